@@ -1,0 +1,1 @@
+"""Error probabilities and terminology checks for machine-translated files."""

@@ -1,0 +1,1 @@
+"""Fetch, build and run the text encoder."""

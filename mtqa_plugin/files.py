@@ -1,0 +1,59 @@
+"""Reading text and writing files, the same way everywhere."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from mtqa_plugin.errors import MtqaError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise MtqaError(f"cannot read: {error.strerror}", path) from error
+
+
+def decode(data: bytes, path: Path) -> tuple[str, str]:
+    """The text of a file that does not declare its encoding, and that encoding."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data).best()
+    if match is None:
+        raise MtqaError("this is not a text file", path)
+    return str(match), match.encoding
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)[0]
+
+
+@contextmanager
+def write_atomically(path: Path) -> Iterator[BinaryIO]:
+    """Open `path` for writing, so that it appears whole or stays as it was."""
+    real = path.resolve()
+    partial = real.with_name(f".mtqa-{os.urandom(6).hex()}.part")
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("x+b") as stream:
+            if real.exists():
+                shutil.copymode(real, partial)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(real)
+    except OSError as error:
+        raise MtqaError(f"cannot write: {error.strerror}", path) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def cache_folder() -> Path:
+    """Where the built encoder and the result cache live."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("MTQA_CACHE") or user_cache_path("mtqa", appauthor=False))

@@ -1,0 +1,1 @@
+"""Bytes to segments, and notes back into the same bytes."""

@@ -1,0 +1,33 @@
+"""What every file format offers to the rest of mtqa."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import BinaryIO, Protocol
+
+from mtqa_plugin.segment import Assessment, Segment
+
+NOTE_PREFIX = "mtqa: "
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    source_language: str | None = None
+    target_language: str | None = None
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    its: bool = False
+
+
+class Document(Protocol):
+    """A file that can be read many times, each time as a stream."""
+
+    def segments(self) -> Iterator[Segment]:
+        """Every segment in document order, skipped ones too."""
+
+    def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
+        """Copy the file with one assessment for each of `segments()`, replacing what mtqa wrote before."""
+
+    def clean(self, out: BinaryIO) -> int:
+        """Copy the file without what mtqa wrote, and count the places that were taken out."""

@@ -1,0 +1,1 @@
+"""Words, lemmas, numbers and facts about each language."""

@@ -1,0 +1,1 @@
+"""Every predictor, with or without a reference."""

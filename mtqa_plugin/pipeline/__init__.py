@@ -1,0 +1,1 @@
+"""The run: from files to assessed segments, notes and reports."""

@@ -1,0 +1,1 @@
+"""Checks that state facts about a segment."""

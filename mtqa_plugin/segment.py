@@ -1,0 +1,122 @@
+"""The plain data that all packages share. Offsets count code points of text without inline tags."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+CATEGORIES = ("predication", "modality", "correlativeness", "compound", "lexical")
+OUTCOMES = ("any", *CATEGORIES)
+FINDING_KINDS = (
+    "term-missing",
+    "term-forbidden",
+    "term-case",
+    "tags",
+    "placeholder",
+    "number",
+    "untranslated",
+    "wrong-language",
+    "inconsistent",
+    "empty",
+    "length",
+)
+
+Severity = Literal["minor", "major", "critical"]
+SEVERITIES: tuple[Severity, ...] = ("minor", "major", "critical")
+Skip = Literal["locked", "do-not-translate", "not-translated", "no-source", "filtered"]
+# "translated" only claims that a translation exists; "confirmed" says that a person approved it.
+State = Literal["unknown", "new", "draft", "translated", "confirmed"]
+Origin = Literal["unknown", "machine", "memory", "human", "source"]
+
+
+class Tag(NamedTuple):
+    """An inline tag, kept apart from the text."""
+
+    position: int
+    kind: Literal["open", "close", "empty"]
+    key: str  # Equal for the same tag in source and target, and for the two ends of a pair.
+    code: str = ""  # What the tag stands for in the original document, where the file says.
+
+
+class Comment(NamedTuple):
+    """A comment that someone other than mtqa wrote."""
+
+    text: str
+    author: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    source: str
+    target: str
+    source_language: str = ""
+    target_language: str = ""
+    id: str = ""  # As a person would look it up; real files repeat ids.
+    reference: str | None = None
+    source_tags: tuple[Tag, ...] = ()
+    target_tags: tuple[Tag, ...] = ()
+    protected: tuple[tuple[int, int], ...] = ()  # Spans of the source that must stay untranslated.
+    skip: Skip | None = None
+    state: State = "unknown"
+    origin: Origin = "unknown"
+    raw_mt: str | None = None
+    comments: tuple[Comment, ...] = ()
+    part: str = ""  # The original file or archive member that holds the segment.
+    line: int | None = None
+
+
+class Link(NamedTuple):
+    """A source word and the target word that translates it."""
+
+    source_start: int
+    source_end: int
+    target_start: int
+    target_end: int
+    strength: float  # From 0 to 1.
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A fact about a segment. `reason` names the sentence that `details` fill to make `message`."""
+
+    kind: str
+    severity: Severity
+    message: str = ""
+    start: int | None = None
+    end: int | None = None
+    source_start: int | None = None
+    source_end: int | None = None
+    reason: str = ""
+    details: Mapping[str, str] = field(default_factory=dict)
+
+
+class Suspect(NamedTuple):
+    """Words that the model doubts. An omission has a place in the source only."""
+
+    start: int | None
+    end: int | None
+    category: str
+    probability: float
+    source_start: int | None = None
+    source_end: int | None = None
+
+
+class Probability(NamedTuple):
+    """The mean over the bootstrap fits, and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """All that mtqa has to say about one segment."""
+
+    segment: Segment
+    probabilities: Mapping[str, Probability] = field(default_factory=dict)  # Empty when not scored.
+    suspects: tuple[Suspect, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    flagged: bool = False
+    note: str = ""  # Without the leading "mtqa: "; empty when no note is to be written.
+    words: int = 0  # Target words, the unit of reading effort.
+    model: str = ""

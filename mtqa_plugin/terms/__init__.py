@@ -1,0 +1,1 @@
+"""Termbases and the term check."""

@@ -1,0 +1,1 @@
+"""From labelled segments to a model file."""

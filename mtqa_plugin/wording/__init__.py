@@ -1,0 +1,1 @@
+"""What notes and messages say, per language."""
