@@ -1,0 +1,112 @@
+"""What a run found: the data that reports, the gate and library callers read."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.segment import Assessment
+
+RISKIEST_KEPT = 5
+
+LanguagePair = tuple[str, str]
+
+
+def risk(assessment: Assessment) -> float:
+    """The probability of any error; 0 for a segment that was not scored."""
+    probability = assessment.probabilities.get("any")
+    return probability.mean if probability else 0.0
+
+
+def urgency(assessment: Assessment) -> tuple[bool, float]:
+    return assessment.flagged, risk(assessment)
+
+
+@dataclass
+class Tally:
+    """Counts over some segments, in constant memory."""
+
+    scored: int = 0
+    flagged: int = 0  # Of the scored segments.
+    words: int = 0
+    flagged_words: int = 0
+    expected: Counter[str] = field(default_factory=Counter)  # Summed probabilities, by outcome.
+    skipped: Counter[str] = field(default_factory=Counter)  # By reason.
+    findings: Counter[str] = field(default_factory=Counter)  # By kind.
+    severities: Counter[str] = field(default_factory=Counter)
+    models: set[str] = field(default_factory=set)
+    riskiest: list[Assessment] = field(default_factory=list)  # Most urgent first.
+
+    def add(self, assessment: Assessment) -> None:
+        for finding in assessment.findings:
+            self.findings[finding.kind] += 1
+            self.severities[finding.severity] += 1
+        if assessment.segment.skip:
+            self.skipped[assessment.segment.skip] += 1
+            return
+        self.scored += 1
+        self.words += assessment.words
+        self.models.add(assessment.model)
+        if assessment.flagged:
+            self.flagged += 1
+            self.flagged_words += assessment.words
+        self.expected.update({outcome: value.mean for outcome, value in assessment.probabilities.items()})
+        if len(self.riskiest) < RISKIEST_KEPT or urgency(assessment) > urgency(self.riskiest[-1]):
+            self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=urgency)
+
+    @classmethod
+    def merge(cls, tallies: Iterable["Tally"]) -> "Tally":
+        total = cls()
+        for tally in tallies:
+            total.scored += tally.scored
+            total.flagged += tally.flagged
+            total.words += tally.words
+            total.flagged_words += tally.flagged_words
+            total.expected.update(tally.expected)
+            total.skipped.update(tally.skipped)
+            total.findings.update(tally.findings)
+            total.severities.update(tally.severities)
+            total.models |= tally.models
+            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=urgency)
+        return total
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """One checked file. `assessments` holds every segment, skipped ones too, and can be read many times."""
+
+    path: Path
+    assessments: Iterable[Assessment]
+    output: Path | None = None
+    dismissed: int = 0
+
+    @cached_property
+    def tallies(self) -> dict[LanguagePair, Tally]:
+        """Counts for each source and target language, in the order of the file."""
+        tallies: dict[LanguagePair, Tally] = {}
+        for assessment in self.assessments:
+            pair = assessment.segment.source_language, assessment.segment.target_language
+            if pair not in tallies:
+                tallies[pair] = Tally()
+            tallies[pair].add(assessment)
+        return tallies
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.merge(self.tallies.values())
+
+
+@dataclass(frozen=True)
+class RunResult:
+    files: Sequence[FileResult]
+    failures: Sequence[MtqaError] = ()  # Files that could not be checked.
+    notices: Sequence[str] = ()  # Sentences on termbases, untested language pairs and the like.
+    reports: Sequence[Path] = ()
+    note_language: str = "en"
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.merge(file.tally for file in self.files)
