@@ -1,0 +1,58 @@
+"""Splitting text into words, in any script."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+_CLUSTERED = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}&&\p{L}]"
+# Letters of the scripts that put no space between words.
+UNSPACED = rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ーｰﾞﾟ{_CLUSTERED}]"
+# A letter, mark or digit of any other script.
+SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}--[\uFE00-\uFE0F\u20E3]]"
+# Soft hyphens and joiners stand inside a word without ending it.
+INVISIBLE = "\u00ad\u200c\u200d\u2060"
+
+_WORD = regex.compile(
+    rf"{SPACED}+(?:(?:[{INVISIBLE}]|['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){SPACED}+)*"
+    rf"|\p{{Han}}|\p{{Hiragana}}[\p{{Hiragana}}\p{{M}}ー]*|\p{{Katakana}}[\p{{Katakana}}\p{{M}}ーｰﾞﾟ]*"
+    rf"|{_CLUSTERED}\p{{M}}*",
+    regex.V1,
+)
+_HAN = regex.compile(r"\p{Han}")
+_CLUSTER = regex.compile(_CLUSTERED, regex.V1)
+_HAN_PER_WORD = 1.6
+_CLUSTERS_PER_WORD = 3.3
+_LONGEST_REMEMBERED = 1000
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def words(text: str, language: str = "") -> tuple[Word, ...]:
+    """Words and numbers, without punctuation. Their script decides the splitting, whatever the language.
+
+    A hyphen divides words and an apostrophe does not. Where there are no spaces, each Han character,
+    each run of one kind of kana and each Thai letter with its marks stands for a word.
+    """
+    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _split(text)
+
+
+def count_words(text: str, language: str = "") -> int:
+    """How many words a reader has to take in; an estimate for scripts without spaces."""
+    count = len(words(text))
+    if text.isascii() or max(text) < "\u0e00":
+        return count
+    han, clusters = len(_HAN.findall(text)), len(_CLUSTER.findall(text))
+    return count - han - clusters + math.ceil(han / _HAN_PER_WORD + clusters / _CLUSTERS_PER_WORD)
+
+
+def _split(text: str) -> tuple[Word, ...]:
+    return tuple([Word(match[0], *match.span()) for match in _WORD.finditer(text)])
+
+
+_remembered = lru_cache(maxsize=4096)(_split)
