@@ -1,0 +1,63 @@
+"""A labelled translation, and the outcomes that its marks amount to."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from mtqa_plugin.segment import OUTCOMES, Segment
+from mtqa_plugin.training.labels import LabelMapping
+
+
+class Mark(NamedTuple):
+    """One error that a rater marked, in the set's own words."""
+
+    label: str | None
+    severity: str | None = None
+    start: int | None = None
+    end: int | None = None
+    rater: str = ""
+    source_start: int | None = None
+    source_end: int | None = None
+    span_lost: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    segment: Segment
+    set: str
+    doc: str
+    marks: tuple[Mark, ...] = ()
+    raters: tuple[str, ...] = ()
+    system: str = ""
+    human: bool = False
+    score: float | None = None
+    metrics: Mapping[str, float] = field(default_factory=dict)  # Scores from elsewhere, such as COMET.
+    expresses: tuple[str, ...] | None = None  # The categories judged here, where the row itself says.
+
+    @property
+    def pair(self) -> str:
+        return f"{self.segment.source_language}-{self.segment.target_language}"
+
+
+def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
+    """For each row and each of OUTCOMES: 1 if any rater marked such an error, 0 if none did, NaN if unknown."""
+    used: dict[str, set[str | None]] = defaultdict(set)
+    for row in rows:
+        used[row.set].update(mark.label for mark in row.marks)
+    expressible = {
+        key: mapping.expressible(*key, used[key[0]]) for key in {(row.set, row.pair) for row in rows}
+    }
+
+    outcomes = np.full((len(rows), len(OUTCOMES)), np.nan)
+    for row, cells in zip(rows, outcomes, strict=True):
+        meanings = [mapping.meaning(row.set, mark.label, mark.severity) for mark in row.marks]
+        cells[0] = any(meaning.is_error for meaning in meanings)
+        for category in expressible[row.set, row.pair] if row.expresses is None else row.expresses:
+            if any(category in meaning.categories for meaning in meanings):
+                cells[OUTCOMES.index(category)] = 1
+            elif not any(category in meaning.one_of for meaning in meanings):
+                cells[OUTCOMES.index(category)] = 0
+    return outcomes
