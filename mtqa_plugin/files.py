@@ -9,6 +9,12 @@ from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 
+# Unicode and the common Windows code pages. With rarer ones on offer, short Slovak files are misread.
+ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030"),
+]
+
 
 def read_bytes(path: Path) -> bytes:
     try:
@@ -21,7 +27,7 @@ def decode(data: bytes, path: Path) -> tuple[str, str]:
     """The text of a file that does not declare its encoding, and that encoding."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data).best()
+    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise MtqaError("this is not a text file", path)
     return str(match), match.encoding

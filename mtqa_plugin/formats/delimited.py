@@ -1,0 +1,103 @@
+"""CSV and TSV text as records that remember where they stand, in whichever regional form it was saved."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from mtqa_plugin.errors import MtqaError
+
+SAMPLE_RECORDS = 200
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_PLAIN_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
+
+csv.field_size_limit(2**31 - 1)
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quoted: bool = True  # Scripts write TSV in which a quotation mark is only text.
+
+
+# Prose is full of commas, so where two fit equally well the rarer character is the separator.
+DIALECTS = (Dialect("\t"), Dialect("\t", quoted=False), Dialect(";"), Dialect(","), Dialect("|"))
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+    start: int
+    end: int  # Before the line end.
+
+
+def records(text: str, dialect: Dialect, path: Path, strict: bool = True) -> Iterator[Record]:
+    declared = _SEPARATOR_LINE.match(text)
+    start = declared.end() if declared else 0
+    first_line = line = 2 if declared else 1
+    stream = io.StringIO(text, newline="")
+    stream.seek(start)
+    reader = csv.reader(
+        stream,
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
+        skipinitialspace=dialect.separator != "\t",
+        strict=strict,
+    )
+    try:
+        for cells in reader:
+            following = stream.tell()
+            yield Record(line, cells, start, start + len(text[start:following].rstrip("\r\n")))
+            start, line = following, first_line + reader.line_num
+    except csv.Error as error:
+        advice = 'put the whole cell in quotation marks and write each " inside it as ""'
+        raise MtqaError(
+            f"a quotation mark is not closed where its cell ends; {advice}", path, line
+        ) from error
+
+
+def find_dialect(text: str, path: Path) -> Dialect:
+    """The dialect under which the most rows have the same several columns."""
+    if declared := _SEPARATOR_LINE.match(text):
+        return Dialect(declared[1])
+
+    def fit(dialect: Dialect) -> float:
+        sample = islice(records(text, dialect, path, strict=False), SAMPLE_RECORDS)
+        widths = Counter(len(record.cells) for record in sample if "".join(record.cells).strip())
+        split = [count for width, count in widths.items() if width > 1]
+        return (sum(split) + max(split)) / widths.total() if split else 0
+
+    dialect = max((d for d in DIALECTS if d.separator in text), key=fit, default=Dialect(","))
+    if dialect == Dialect("\t") and '"' in text and not _quotes_are_syntax(text, path):
+        return Dialect("\t", quoted=False)
+    return dialect
+
+
+def _quotes_are_syntax(text: str, path: Path) -> bool:
+    """Whether a TSV was written by a spreadsheet, which leaves no quotation mark in a bare cell."""
+    bare_or_quoted = re.compile(r'(?:"(?:[^"]|"")*+"|[^"\t]*+)(?:\t(?:"(?:[^"]|"")*+"|[^"\t]*+))*+')
+    found = records(text, Dialect("\t"), path, strict=False)
+    return all(bare_or_quoted.fullmatch(text, record.start, record.end) for record in found)
+
+
+def protect(cell: str) -> str:
+    """Keep a spreadsheet from running the cell as a formula. `unprotect` undoes it."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+
+
+def unprotect(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def format_cell(cell: str, dialect: Dialect) -> str:
+    cell = protect(cell)
+    if not dialect.quoted:
+        return re.sub(r"[\t\r\n]+", " ", cell)
+    # A spreadsheet may split on another separator than ours, and so start a formula in mid-cell.
+    if re.search(r'^ |["\r\n\t,;]', cell) or dialect.separator in cell:
+        return '"' + cell.replace('"', '""') + '"'
+    return cell
