@@ -8,11 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.segment import Assessment
+from mtqa_plugin.segment import Assessment, Segment
 
 RISKIEST_KEPT = 5
 
 LanguagePair = tuple[str, str]
+
+
+def pair_of(segment: Segment) -> LanguagePair:
+    return segment.source_language, segment.target_language
 
 
 def risk(assessment: Assessment) -> float:
@@ -21,8 +25,9 @@ def risk(assessment: Assessment) -> float:
     return probability.mean if probability else 0.0
 
 
-def urgency(assessment: Assessment) -> tuple[bool, float]:
-    return assessment.flagged, risk(assessment)
+def has_result(assessment: Assessment) -> bool:
+    """Whether reports list the segment: it was scored, or it has a finding although it was skipped."""
+    return not assessment.segment.skip or bool(assessment.findings)
 
 
 @dataclass
@@ -38,7 +43,7 @@ class Tally:
     findings: Counter[str] = field(default_factory=Counter)  # By kind.
     severities: Counter[str] = field(default_factory=Counter)
     models: set[str] = field(default_factory=set)
-    riskiest: list[Assessment] = field(default_factory=list)  # Most urgent first.
+    riskiest: list[Assessment] = field(default_factory=list)  # The first few of the flagged, by risk.
 
     def add(self, assessment: Assessment) -> None:
         for finding in assessment.findings:
@@ -53,9 +58,9 @@ class Tally:
         if assessment.flagged:
             self.flagged += 1
             self.flagged_words += assessment.words
+            if len(self.riskiest) < RISKIEST_KEPT or risk(assessment) > risk(self.riskiest[-1]):
+                self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=risk)
         self.expected.update({outcome: value.mean for outcome, value in assessment.probabilities.items()})
-        if len(self.riskiest) < RISKIEST_KEPT or urgency(assessment) > urgency(self.riskiest[-1]):
-            self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=urgency)
 
     @classmethod
     def merge(cls, tallies: Iterable["Tally"]) -> "Tally":
@@ -70,7 +75,7 @@ class Tally:
             total.findings.update(tally.findings)
             total.severities.update(tally.severities)
             total.models |= tally.models
-            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=urgency)
+            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=risk)
         return total
 
 
@@ -88,7 +93,7 @@ class FileResult:
         """Counts for each source and target language, in the order of the file."""
         tallies: dict[LanguagePair, Tally] = {}
         for assessment in self.assessments:
-            pair = assessment.segment.source_language, assessment.segment.target_language
+            pair = pair_of(assessment.segment)
             if pair not in tallies:
                 tallies[pair] = Tally()
             tallies[pair].add(assessment)
@@ -105,8 +110,13 @@ class RunResult:
     failures: Sequence[MtqaError] = ()  # Files that could not be checked.
     notices: Sequence[str] = ()  # Sentences on termbases, untested language pairs and the like.
     reports: Sequence[Path] = ()
-    note_language: str = "en"
+    uncalibrated: Sequence[str] = ()  # Outcomes whose probabilities no one has tested on people's labels.
 
     @cached_property
     def tally(self) -> Tally:
         return Tally.merge(file.tally for file in self.files)
+
+    @cached_property
+    def riskiest(self) -> list[tuple[FileResult, Assessment]]:
+        candidates = ((file, assessment) for file in self.files for assessment in file.tally.riskiest)
+        return heapq.nlargest(RISKIEST_KEPT, candidates, key=lambda candidate: risk(candidate[1]))

@@ -1,0 +1,94 @@
+"""What the terminal shows at the end of a run. All text goes through `plain`, so none is read as markup."""
+
+import heapq
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from mtqa_plugin.reports.labels import breakdown, counted, headline, pair_label, percent, remark, shorten
+from mtqa_plugin.reports.output import printable
+from mtqa_plugin.reports.results import RunResult, risk
+
+ROWS_SHOWN = 15
+TEXT_SHOWN = 200
+
+
+def print_summary(run: RunResult, console: Console) -> None:
+    if not run.files:
+        return
+    blocks = [count_lines(run), file_table(run), riskiest_lines(run), closing_lines(run)]
+    for index, block in enumerate(filter(None, map(list, blocks))):
+        if index:
+            console.print()
+        for item in block:
+            # Lines are left for the terminal to wrap, so that a path can be copied in one piece.
+            console.print(item, soft_wrap=isinstance(item, Text))
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def count_lines(run: RunResult) -> Iterator[Text]:
+    tally, first = run.tally, run.files[0]
+    subject = str(first.path) if len(run.files) == 1 else counted(len(run.files), "file")
+    pairs = {pair for file in run.files for pair in file.tallies}
+    if len(pairs) == 1:
+        subject += f" ({pair_label(*pairs)})"
+    yield plain(f"{subject}: {headline(tally)}", "bold")
+    if tally.scored or tally.findings:
+        yield plain(f"Findings: {breakdown(tally.findings) or 'none'}")
+    if tally.skipped:
+        yield plain(f"Skipped: {breakdown(tally.skipped)}")
+    if dismissed := sum(file.dismissed for file in run.files):
+        yield plain(f"Dismissed: {dismissed:,}")
+    if models := sorted(tally.models - {""}):
+        yield plain(f"Model: {', '.join(models)}")
+    yield from map(plain, run.notices)
+    if not tally.scored:
+        yield plain("Nothing could be scored.", "yellow")
+
+
+def file_table(run: RunResult) -> Iterator[Table | Text]:
+    rows = [(file.path, pair, tally) for file in run.files for pair, tally in file.tallies.items()]
+    if len(rows) < 2:
+        return
+    numbers = (Column(name, justify="right") for name in ("Scored", "Flagged", "Words to read", "Findings"))
+    table = Table(Column("File", overflow="fold"), "Languages", *numbers, box=None, pad_edge=False)
+    for path, pair, tally in heapq.nlargest(ROWS_SHOWN, rows, key=lambda row: row[2].flagged_words):
+        counts = (tally.scored, tally.flagged, tally.flagged_words, tally.findings.total())
+        table.add_row(plain(str(path)), plain(pair_label(pair)), *(f"{count:,}" for count in counts))
+    yield table
+    if len(rows) > ROWS_SHOWN:
+        yield plain(f"... and {len(rows) - ROWS_SHOWN:,} more; --report review.html lists all.")
+
+
+def riskiest_lines(run: RunResult) -> Iterator[Text | Padding]:
+    if not run.riskiest:
+        return
+    yield plain("Riskiest segments", "bold")
+    for file, assessment in run.riskiest:
+        segment = assessment.segment
+        place = segment.id if len(run.files) == 1 else f"{file.path.name}, {segment.id}"
+        yield plain(f"{percent(risk(assessment)):>4}  ", "bold red") + plain(place, "bold")
+        for text, style in (segment.source, "dim"), (segment.target, ""), (remark(assessment), "yellow"):
+            if text:
+                yield Padding(plain(shorten(text, TEXT_SHOWN), style), (0, 0, 0, 6), expand=False)
+
+
+def closing_lines(run: RunResult) -> Iterator[Text]:
+    outputs = [file.output for file in run.files if file.output]
+    if len(outputs) == 1:
+        yield plain(f"Wrote {outputs[0]}", "green")
+    elif outputs:
+        shared = [folder for folder in outputs[0].parents if all(folder in each.parents for each in outputs)]
+        yield plain(f"Wrote {len(outputs):,} files" + (f" under {shared[0]}" if shared else ""), "green")
+    for report in run.reports:
+        yield plain(f"Report: {report}", "green")
+    if outputs:
+        yield plain("Before you deliver, take the notes out again with `mtqa clean`.")
+    if run.failures:
+        yield plain(f"{counted(len(run.failures), 'file')} could not be checked.", "red")
