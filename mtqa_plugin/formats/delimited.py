@@ -18,6 +18,8 @@ _PLAIN_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 csv.field_size_limit(2**31 - 1)
 
+Cell = str | int | float | None
+
 
 class Dialect(NamedTuple):
     separator: str

@@ -12,11 +12,10 @@ from typing import BinaryIO, NamedTuple
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import delimited
+from mtqa_plugin.formats.delimited import Cell
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 HEADER_ROWS = 30  # How far down a header is looked for.
-
-Cell = str | int | float | None
 
 
 class Row(NamedTuple):
@@ -126,7 +125,7 @@ def dump_rows(out: BinaryIO, suffix: str, rows: Iterable[Sequence[Cell]]) -> Non
     if suffix.lower() == ".xlsx":
         from mtqa_plugin.formats.workbook import write_workbook
 
-        write_workbook(out, rows)
+        write_workbook(out, {"Sheet1": rows})
         return
     is_tsv = suffix.lower() == ".tsv"
     dialect = delimited.Dialect("\t" if is_tsv else ",")

@@ -5,14 +5,16 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, time
+from itertools import chain, count, islice, zip_longest
 from pathlib import Path
 from typing import BinaryIO
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.archive import open_archive
+from mtqa_plugin.formats.delimited import Cell
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 MAX_ROWS = 1_048_576
@@ -22,20 +24,16 @@ _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-
-# openpyxl stamps what it writes with the time, and the same input must give the same bytes.
-_FIXED_PARTS = {
-    "[Content_Types].xml": f'<Types xmlns="{_PACKAGE}/content-types">'
-    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-    f'<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>'
-    f'<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/></Types>',
-    "_rels/.rels": f'<Relationships xmlns="{_PACKAGE}/relationships">'
-    f'<Relationship Id="rId1" Type="{_OFFICE}/officeDocument" Target="xl/workbook.xml"/></Relationships>',
-    "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{_OFFICE}">'
-    '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>',
-    "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{_PACKAGE}/relationships">'
-    f'<Relationship Id="rId1" Type="{_OFFICE}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>',
-}
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+# Style 1 is the bold of the header.
+_STYLES = (
+    f'<styleSheet xmlns="{MAIN}"><fonts><font><sz val="11"/><name val="Calibri"/></font>'
+    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
+    '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>'
+    '</fills><borders><border/></borders><cellStyleXfs><xf numFmtId="0" fontId="0"/></cellStyleXfs>'
+    '<cellXfs><xf fontId="0" xfId="0"/><xf fontId="1" xfId="0" applyFont="1"/></cellXfs>'
+    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+)
 
 
 def read_workbook(data: bytes, path: Path) -> list[tuple[str, list[tuple[int, list[str]]]]]:
@@ -79,29 +77,91 @@ def cell_name(column: int, line: int) -> str:
     return f"{letters}{line}"
 
 
-def cell_xml(column: int, line: int, value: str | float | None, prefix: str = "") -> str:
-    name = cell_name(column, line)
+def cell_xml(column: int, line: int, value: Cell, prefix: str = "", style: str = "") -> str:
+    start = f'<{prefix}c r="{cell_name(column, line)}"{style}'
     if not isinstance(value, str):
         if value is None or not math.isfinite(value):
             return ""
-        return f'<{prefix}c r="{name}"><{prefix}v>{float(value):.15g}</{prefix}v></{prefix}c>'
+        return f"{start}><{prefix}v>{float(value):.15g}</{prefix}v></{prefix}c>"
     if len(value) > MAX_CELL_CHARACTERS:
-        raise MtqaError(f"cell {name} is longer than the {MAX_CELL_CHARACTERS:,} characters that XLSX holds")
+        value = value[: MAX_CELL_CHARACTERS - 1] + "…"
     text = escape(_TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value))
     inline = f'<{prefix}is><{prefix}t xml:space="preserve">{text}</{prefix}t></{prefix}is>'
-    return f'<{prefix}c r="{name}" t="inlineStr">{inline}</{prefix}c>' if value else ""
+    return f'{start} t="inlineStr">{inline}</{prefix}c>' if value else ""
 
 
-def write_workbook(out: BinaryIO, rows: Iterable[Sequence[str | float | None]]) -> None:
-    declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+def write_workbook(out: BinaryIO, sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> None:
+    """Write each sheet's rows, header first. Rows past Excel's last continue on a further sheet.
+
+    Not with openpyxl, which stamps a file with the time: the same input must give the same bytes.
+    """
+    titles: list[str] = []
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in _FIXED_PARTS.items():
-            archive.writestr(zipfile.ZipInfo(name), declaration + xml, zipfile.ZIP_DEFLATED)
-        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
-            sheet.write(f'{declaration}<worksheet xmlns="{MAIN}"><sheetData>'.encode())
-            for line, row in enumerate(rows, 1):
-                if line > MAX_ROWS:
-                    raise MtqaError(f"XLSX holds at most {MAX_ROWS:,} rows; write .csv or .tsv instead")
-                cells = "".join(cell_xml(column, line, value) for column, value in enumerate(row))
-                sheet.write(f'<row r="{line}">{cells}</row>'.encode(errors="replace"))
-            sheet.write(b"</sheetData></worksheet>")
+        for name, table in sheets.items():
+            rows = iter(table)
+            header = next(rows, ())
+            for page in count(1):
+                first = list(islice(rows, min(100, MAX_ROWS - 1)))
+                if page > 1 and not first:
+                    break
+                titles.append(name if page == 1 else f"{name} {page}")
+                with archive.open(f"xl/worksheets/sheet{len(titles)}.xml", "w") as sheet:
+                    body = islice(chain(first, rows), MAX_ROWS - 1)
+                    for xml in _sheet_xml(header, first, body):
+                        sheet.write(xml.encode(errors="replace"))
+        for name, xml in _package_parts(titles).items():
+            archive.writestr(zipfile.ZipInfo(name), _DECLARATION + xml, zipfile.ZIP_DEFLATED)
+
+
+def _sheet_xml(
+    header: Sequence[Cell], sample: Sequence[Sequence[Cell]], rows: Iterable[Sequence[Cell]]
+) -> Iterator[str]:
+    yield (
+        f'{_DECLARATION}<worksheet xmlns="{MAIN}"><sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
+    )
+    longest = [
+        max(len(cell) if isinstance(cell, str) else 6 for cell in column)
+        for column in zip_longest(header, *sample)
+    ]
+    widths = "".join(
+        f'<col min="{number}" max="{number}" width="{min(length + 4, 60)}" customWidth="1"/>'
+        for number, length in enumerate(longest, 1)
+    )
+    yield f"<cols>{widths}</cols><sheetData>" if widths else "<sheetData>"
+    for line, row in enumerate(chain([header], rows), 1):
+        style = ' s="1"' if line == 1 else ""
+        cells = "".join(cell_xml(column, line, value, style=style) for column, value in enumerate(row))
+        yield f'<row r="{line}">{cells}</row>'
+    autofilter = f'<autoFilter ref="A1:{cell_name(len(header) - 1, line)}"/>' if header else ""
+    yield f"</sheetData>{autofilter}</worksheet>"
+
+
+def _package_parts(titles: Sequence[str]) -> dict[str, str]:
+    parts = [(f"worksheets/sheet{number}.xml", "worksheet") for number in range(1, len(titles) + 1)]
+    parts.append(("styles.xml", "styles"))
+    types = "".join(
+        f'<Override PartName="/xl/{part}" ContentType="{_TYPE}.{kind}+xml"/>'
+        for part, kind in [("workbook.xml", "sheet.main"), *parts]
+    )
+    sheets = "".join(
+        f'<sheet name={quoteattr(title)} sheetId="{number}" r:id="rId{number}"/>'
+        for number, title in enumerate(titles, 1)
+    )
+    return {
+        "[Content_Types].xml": f'<Types xmlns="{_PACKAGE}/content-types"><Default Extension="rels" '
+        f'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>{types}</Types>',
+        "_rels/.rels": _relationships([("xl/workbook.xml", "officeDocument")]),
+        "xl/_rels/workbook.xml.rels": _relationships(parts),
+        "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{_OFFICE}">'
+        f"<bookViews><workbookView/></bookViews><sheets>{sheets}</sheets></workbook>",
+        "xl/styles.xml": _STYLES,
+    }
+
+
+def _relationships(parts: Sequence[tuple[str, str]]) -> str:
+    links = "".join(
+        f'<Relationship Id="rId{number}" Type="{_OFFICE}/{kind}" Target="{part}"/>'
+        for number, (part, kind) in enumerate(parts, 1)
+    )
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{links}</Relationships>'

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import workbook
 from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.formats.sheets import read_rows, read_table, write_rows
 
@@ -70,3 +71,15 @@ def test_lines_break_only_at_line_ends(tmp_path):
     path = tmp_path / "text.txt"
     path.write_bytes("jeden\u2028riadok\r\n\r\nďalší riadok\n".encode("utf-8-sig"))
     assert read_lines(path) == ["jeden\u2028riadok", "", "ďalší riadok"]
+
+
+def test_rows_past_excels_last_continue_on_a_further_sheet(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_ROWS", 3)
+    with (tmp_path / "out.xlsx").open("wb") as out:
+        workbook.write_workbook(out, {"Terms": TERMS, "Empty": [["en"]]})
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert {sheet.title: [list(row) for row in sheet.values] for sheet in book} == {
+        "Terms": TERMS[:3],
+        "Terms 2": [TERMS[0], TERMS[3]],
+        "Empty": [["en"]],
+    }
