@@ -1,0 +1,76 @@
+"""A translation or a reference, split once for all measures."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from mtqa_plugin.language import words as splitter
+from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.lemmas import lemma
+
+_TOKENIZERS = {"zh": "zh", "yue": "zh", **dict.fromkeys(("ja", "th", "lo", "km", "my"), "char")}
+_SCRIPTS = {
+    "ja": re.compile("[\u3040-\u30ff]"),
+    "th": re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"),
+    "zh": re.compile("[\u3400-\u9fff]"),
+}
+_UNSPACED_SHARE = 0.2
+
+# mteval-v13a in one pass: ASCII punctuation is a token, but for an apostrophe, a point or comma
+# between digits, and a hyphen after anything other than a digit.
+_PUNCTUATION = re.compile(r"([!-&(-/:-@\[-`{-~](?<![0-9][.,](?=[0-9]))(?<![^0-9]-))")
+_IRREGULAR = re.compile(r"[.,][.,][0-9]")
+
+
+def tokenizer_name(language: str) -> str:
+    """Which of sacrebleu's tokenizers suits the language."""
+    return _TOKENIZERS.get(primary(language), "13a")
+
+
+def unspaced_language(sample: str) -> str:
+    """A language that is tokenised as the sample must be, if it is written without spaces."""
+    for language, script in _SCRIPTS.items():
+        if len(script.findall(sample)) > _UNSPACED_SHARE * len(sample):
+            return language
+    return ""
+
+
+@cache
+def _sacrebleu_tokenizer(name: str) -> Callable[[str], str]:
+    from sacrebleu.metrics import BLEU
+
+    return BLEU(tokenize=name).tokenizer
+
+
+def tokenize(text: str, tokenizer: str) -> list[str]:
+    if tokenizer != "13a" or "&" in text or "\n" in text or "<skipped>" in text or _IRREGULAR.search(text):
+        return _sacrebleu_tokenizer(tokenizer)(text.rstrip()).split()
+    return " ".join(_PUNCTUATION.split(" " + text)).split()
+
+
+class Text:
+    """Each split is the one that its measures' usual implementation makes, so that values compare."""
+
+    def __init__(self, raw: str, language: str = ""):
+        self.raw, self.language, self.tokenizer = raw, language, tokenizer_name(language)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Words and punctuation marks, as BLEU sees them."""
+        return tokenize(self.raw, self.tokenizer)
+
+    @cached_property
+    def pieces(self) -> list[str]:
+        """What stands between spaces; the tokens in a language that has no spaces."""
+        return self.raw.split() if self.tokenizer == "13a" else self.tokens
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Words in lower case, without punctuation."""
+        return [unicodedata.normalize("NFC", word.text.lower()) for word in splitter.words(self.raw)]
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        # From the lower-case form, so that a capital cannot give one word two lemmas.
+        return [lemma(word, self.language) for word in self.words]
