@@ -9,6 +9,7 @@ import numpy as np
 from mtqa_plugin.segment import Segment, Suspect
 
 if TYPE_CHECKING:
+    from mtqa_plugin.encoder.alignment import Piece
     from mtqa_plugin.encoder.runtime import Encoded
 
 
@@ -18,6 +19,7 @@ class Batch:
 
     segments: Sequence[Segment]
     encoded: Mapping[str, "Encoded"] = field(default_factory=dict)  # By text.
+    pieces: Sequence[Sequence["Piece"]] = ()  # Each segment's source and target side by side.
     suspects: dict[int, tuple[Suspect, ...]] = field(default_factory=dict)  # By index; families add to it.
 
 

@@ -1,0 +1,90 @@
+"""Which words of a translation stand for which words of its source, by the likeness of their states."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from mtqa_plugin.encoder import spec
+from mtqa_plugin.encoder.runtime import Encoded, even_slices
+from mtqa_plugin.language.words import Word, words
+from mtqa_plugin.segment import Link
+
+SHARPNESS = 20.0  # Turns cosines into odds of being the counterpart.
+WEAKEST_LINK = 0.2
+
+
+@cache
+def state_moments() -> np.ndarray:
+    return np.load(spec.STATE_MOMENTS)
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-6)[:, None]
+
+
+def directions(states: np.ndarray) -> np.ndarray:
+    """Unit vectors in which every channel counts alike. Raw states all point nearly the same way."""
+    mean, deviation = state_moments()
+    return unit_rows((states - mean) / deviation)
+
+
+def softmax(scores: np.ndarray, axis: int) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return odds / odds.sum(axis=axis, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A source and its target, or matching stretches of long ones. Neither side is empty."""
+
+    source: Encoded
+    target: Encoded
+    source_directions: np.ndarray
+    target_directions: np.ndarray
+    cosines: np.ndarray  # A row a target token, a column a source token.
+
+
+def pieces_of(source: Encoded, target: Encoded) -> list[Piece]:
+    """Long texts are divided in proportion, which keeps the work linear in their length."""
+    if not len(source) or not len(target):
+        return []
+    count = math.ceil(max(len(source), len(target)) / spec.WINDOW)
+    pieces = []
+    for cuts in zip(even_slices(len(source), count), even_slices(len(target), count), strict=True):
+        # A side with fewer tokens than there are pieces lends one token to several.
+        left, right = (
+            side[cut.start : max(cut.stop, cut.start + 1)]
+            for side, cut in zip((source, target), cuts, strict=True)
+        )
+        left_directions, right_directions = directions(left.states), directions(right.states)
+        pieces.append(
+            Piece(left, right, left_directions, right_directions, right_directions @ left_directions.T)
+        )
+    return pieces
+
+
+def word_membership(text: str, offsets: np.ndarray) -> tuple[list[Word], np.ndarray]:
+    """The words that these tokens touch, and a matrix that is true where a word holds a token."""
+    first, last = offsets[0, 0], offsets[-1, 1]
+    inside = [word for word in words(text) if word.end > first and word.start < last]
+    spans = np.array([(word.start, word.end) for word in inside], np.int32).reshape(-1, 2)
+    return inside, (spans[:, :1] < offsets[:, 1]) & (spans[:, 1:] > offsets[:, 0])
+
+
+def word_links(source: str, target: str, piece: Piece) -> list[Link]:
+    """Pairs of words that choose each other. A word may have several, as a compound does."""
+    source_words, in_source = word_membership(source, piece.source.offsets)
+    target_words, in_target = word_membership(target, piece.target.offsets)
+    if not source_words or not target_words:
+        return []
+    source_vectors = unit_rows(in_source.astype(np.float32) @ piece.source_directions)
+    target_vectors = unit_rows(in_target.astype(np.float32) @ piece.target_directions)
+    scores = SHARPNESS * (source_vectors @ target_vectors.T)
+    strengths = np.sqrt(softmax(scores, 0) * softmax(scores, 1))
+    kept = strengths >= WEAKEST_LINK
+    return [
+        Link(*source_words[left][1:], *target_words[right][1:], strength)
+        for (left, right), strength in zip(np.argwhere(kept).tolist(), strengths[kept].tolist(), strict=True)
+    ]

@@ -1,0 +1,108 @@
+"""The table of predictor families, and measuring a batch with those that a model needs."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.measures.family import Batch, Family
+from mtqa_plugin.measures.measurement import Measurement
+from mtqa_plugin.segment import Link, Segment
+
+# Modules under measures/, each with a FAMILY. The cheap ones come first: a lookup stops at its family.
+FAMILIES = [
+    "similarity",
+]
+
+CHARACTERS_AT_ONCE = 30_000  # The states of this much text take about 50 MB.
+
+
+def families() -> Iterator[Family]:
+    return (import_module(f"mtqa_plugin.measures.{name}").FAMILY for name in FAMILIES)
+
+
+@cache
+def family_of(predictor: str) -> Family:
+    for family in families():
+        if predictor in family.predictors:
+            return family
+    similar = get_close_matches(predictor, available(encoder=True, reference=True), n=1)
+    raise MtqaError(f'there is no predictor "{predictor}"' + (f'; is it "{similar[0]}"?' if similar else ""))
+
+
+def describe(predictor: str) -> str:
+    return family_of(predictor).predictors[predictor]
+
+
+def signature_of(predictor: str) -> str:
+    return family_of(predictor).signature
+
+
+def available(encoder: bool, reference: bool) -> list[str]:
+    """The predictors that can be measured with, or without, the encoder and a reference."""
+    return [
+        predictor
+        for family in families()
+        if (encoder or not family.needs_encoder) and (reference or not family.needs_reference)
+        for predictor in family.predictors
+    ]
+
+
+class Measurer:
+    """A call takes one core. Calls may run side by side, in threads or in other processes."""
+
+    def __init__(self, predictors: Sequence[str], encoder_folder: Path | None = None):
+        self.predictors = tuple(predictors)
+        self.encoder_folder = encoder_folder
+        self.needs_encoder = any(family.needs_encoder for family in self.families)
+        self.needs_reference = any(family.needs_reference for family in self.families)
+        self.signature = " ".join([*(family.signature for family in self.families), *self.predictors])
+        measured = [name for family in self.families for name in family.predictors]
+        self.columns = [measured.index(predictor) for predictor in self.predictors]
+
+    @property
+    def families(self) -> list[Family]:
+        return list({family.name: family for family in map(family_of, self.predictors)}.values())
+
+    def prepare(self) -> None:
+        """Fetch and load the encoder now, if it is needed, instead of inside the first batch."""
+        if self.needs_encoder:
+            from mtqa_plugin.encoder.runtime import load_encoder
+
+            load_encoder(self.encoder_folder)
+
+    def measure(self, segments: Sequence[Segment]) -> list[Measurement]:
+        measurements: list[Measurement] = []
+        start = characters = 0
+        for end, segment in enumerate(segments, 1):
+            characters += len(segment.source) + len(segment.target) + len(segment.reference or "")
+            if end == len(segments) or (self.needs_encoder and characters >= CHARACTERS_AT_ONCE):
+                measurements += self.measure_together(segments[start:end])
+                start, characters = end, 0
+        return measurements
+
+    def measure_together(self, segments: Sequence[Segment]) -> list[Measurement]:
+        batch = Batch(segments)
+        links = self.encode(batch) if self.needs_encoder else [()] * len(segments)
+        blocks = [np.empty((len(segments), 0)), *(family.measure(batch) for family in self.families)]
+        values = np.concatenate(blocks, axis=1, dtype=np.float32)[:, self.columns]
+        return [Measurement(row, batch.suspects.get(at, ()), links[at]) for at, row in enumerate(values)]
+
+    def encode(self, batch: Batch) -> list[tuple[Link, ...]]:
+        """Give the batch its states, and return each segment's word links."""
+        from mtqa_plugin.encoder.alignment import pieces_of, word_links
+        from mtqa_plugin.encoder.runtime import load_encoder
+
+        texts = [text for segment in batch.segments for text in (segment.source, segment.target)]
+        if any(family.needs_encoder and family.needs_reference for family in self.families):
+            texts += [segment.reference or "" for segment in batch.segments]
+        encoded = batch.encoded = load_encoder(self.encoder_folder).encode(texts)
+        batch.pieces = [pieces_of(encoded[each.source], encoded[each.target]) for each in batch.segments]
+        return [
+            tuple(link for piece in pieces for link in word_links(segment.source, segment.target, piece))
+            for segment, pieces in zip(batch.segments, batch.pieces, strict=True)
+        ]
