@@ -58,7 +58,7 @@ class LabelMapping:
     def expressible(
         self, set_name: str, pair: str = "", labels: Iterable[str | None] = ()
     ) -> tuple[str, ...]:
-        """The categories that a set can tell from "no error". `labels` decide for a set that is not listed."""
+        """The categories that a set can tell from "no error". `labels` decide for an unlisted set."""
         for key in (f"{set_name}.{pair}", set_name):
             if key in self.expresses:
                 return self.expresses[key]

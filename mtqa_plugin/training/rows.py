@@ -43,7 +43,7 @@ class Row:
 
 
 def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
-    """For each row and each of OUTCOMES: 1 if any rater marked such an error, 0 if none did, NaN if unknown."""
+    """A row of OUTCOMES for each row: 1 if any rater marked such an error, 0 if none did, NaN if unknown."""
     used: dict[str, set[str | None]] = defaultdict(set)
     for row in rows:
         used[row.set].update(mark.label for mark in row.marks)
