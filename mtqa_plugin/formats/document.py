@@ -1,12 +1,21 @@
 """What every file format offers to the rest of mtqa."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from mtqa_plugin.segment import Assessment, Segment
 
 NOTE_PREFIX = "mtqa: "
+
+
+@dataclass(frozen=True)
+class Source:
+    """Bytes that can be opened many times: a file, or a member of an archive."""
+
+    path: Path  # What messages call it. Its extension picks the format.
+    open: Callable[[], BinaryIO]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,12 @@
+"""The sizes past which a file is refused. Each lies well above what real jobs bring."""
+
+MEBIBYTE = 1 << 20
+
+MAX_FILE_BYTES = 16 * 1024 * MEBIBYTE
+MAX_DEPTH = 256
+MAX_SEGMENT_CHARACTERS = 100_000
+# A unit is held in memory whole, and so is any one tag or XML comment.
+MAX_UNIT_BYTES = 16 * MEBIBYTE
+# Trados keeps all the comments of a file in one element.
+MAX_COMMENT_TABLE_BYTES = 256 * MEBIBYTE
+MAX_ENTITY_CHARACTERS = 100

@@ -1,0 +1,98 @@
+"""The text of our notes. Each ends in a seal, which tells our words from any that a person types in.
+
+The seal is part of the text because CAT tools keep a comment's text, but not its id or attributes.
+"""
+
+import re
+import unicodedata
+from binascii import crc_hqx
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mtqa_plugin.formats.document import NOTE_PREFIX
+
+AUTHOR = "mtqa"
+_MAX_CHARACTERS = 8000  # MateCat refuses a file with a note of more than 65,535 bytes.
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_START = re.compile(rf"{NOTE_PREFIX.strip()}\s")
+_SEAL = re.compile(r"\[#([0-9a-f]{6})\]")
+_LABEL = re.compile(r"(?:^|\s)\((\d{1,6})/(\d{1,6})\) ")
+
+
+class Parts(NamedTuple):
+    """A comment taken apart. A note that was rewritten beyond recognition is all `theirs`."""
+
+    ours: str  # Without the prefix and the seal.
+    theirs: str
+
+
+def plain_text(text: str) -> str:
+    """One line, without the characters that XML forbids."""
+    return _UNWRITABLE.sub(" ", text).strip()
+
+
+def seal(note: str) -> str:
+    """The full text to write for `Assessment.note`."""
+    text = plain_text(note)
+    if len(text) > _MAX_CHARACTERS:
+        text = text[:_MAX_CHARACTERS] + "…"
+    text = NOTE_PREFIX + text
+    return f"{text} [#{_checksum(_plain(text))}]"
+
+
+def split(comment: str) -> Parts:
+    """Part what `seal` wrote from what a person typed before it, after it or at one place inside."""
+    if AUTHOR not in comment:
+        return Parts("", comment)
+    for mark in _SEAL.finditer(comment):
+        for start in _START.finditer(comment, max(0, mark.start() - 2 * _MAX_CHARACTERS), mark.start()):
+            if parts := _unseal(comment[start.start() : mark.start()], mark[1]):
+                around = (comment[: start.start()], parts.theirs, comment[mark.end() :])
+                return Parts(parts.ours, " ".join(filter(None, map(str.strip, around))))
+    return Parts("", comment)
+
+
+def is_rewritten(comment: str) -> bool:
+    """Whether a person changed one of our notes so much that its words cannot be told from theirs."""
+    rest = split(comment).theirs
+    return bool(_START.search(rest) and _SEAL.search(rest))
+
+
+def join_notes(notes: Sequence[str]) -> str:
+    """One note for a unit, from those of its segments: `(2/3) ...` is about the second of three."""
+    if len(notes) == 1:
+        return notes[0]
+    return " ".join(f"({number}/{len(notes)}) {note}" for number, note in enumerate(notes, 1) if note)
+
+
+def part_notes(note: str, count: int) -> list[str]:
+    """The reverse of `join_notes`."""
+    labels = [label for label in _LABEL.finditer(note) if 0 < int(label[1]) <= count == int(label[2]) > 1]
+    notes = [""] * count
+    if not labels:
+        return [note, *notes[1:]]
+    for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(note)], strict=True):
+        notes[int(label[1]) - 1] = note[label.end() : end]
+    return notes
+
+
+def _plain(text: str) -> str:
+    """Text as it stays when a tool wraps its lines or composes its accents."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _checksum(plain: str) -> str:
+    return f"{len(plain) % 256:02x}{crc_hqx(plain.encode(), 0):04x}"
+
+
+def _unseal(written: str, checksum: str) -> Parts | None:
+    text = _plain(written)
+    if _checksum(text) == checksum:
+        return Parts(written[len(NOTE_PREFIX) :].strip(), "")
+    # The seal's length says how much was typed, so only the place is left to find.
+    typed = (len(text) - int(checksum[:2], 16)) % 256
+    for place in range(len(text) - typed, len(NOTE_PREFIX) - 1, -1):
+        ours, theirs = text[:place] + text[place + typed :], text[place : place + typed]
+        if " " in (theirs[:1], theirs[-1:]) and _checksum(ours) == checksum:
+            return Parts(ours[len(NOTE_PREFIX) :], theirs)
+    return None

@@ -1,0 +1,1 @@
+"""XLIFF and TMX: one scanner and one splicer, and one module for each dialect."""

@@ -1,0 +1,170 @@
+"""What a dialect must say about its units, and the parts of that which all dialects share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+from uuid import UUID
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import limits, notes
+from mtqa_plugin.formats.document import ReadOptions, WriteOptions
+from mtqa_plugin.formats.scores import read_scores
+from mtqa_plugin.formats.xml.inline import Content
+from mtqa_plugin.formats.xml.node import Node
+from mtqa_plugin.formats.xml.splicer import Splicer, escape
+from mtqa_plugin.segment import Assessment, Comment, Segment, Skip
+
+SCORES = "x-mtqa-scores"
+MAX_NOTES = 10  # MateCat refuses a file in which a unit has more.
+# Vendors want a date on each comment. The clock would make two runs on one file differ.
+COMMENT_TIME = "2000-01-01T12:00:00"
+
+
+class Slot(NamedTuple):
+    """A segment, and the elements that hold its two sides."""
+
+    segment: Segment
+    source: Node | None
+    target: Node | None
+
+
+class Dialect(ABC):
+    """One pass over one file. It sees the units, and the start of each element outside them."""
+
+    units: ClassVar[frozenset[str]]
+    author_attribute: ClassVar[str] = "from"
+
+    def __init__(self, root: Node, path: Path, options: ReadOptions, splicer: Splicer) -> None:
+        self.root, self.path, self.options, self.splicer = root, path, options, splicer
+        self.number = 0  # Of the present unit, from 1.
+        self.removed = 0
+        self.rewritten: list[int] = []  # Lines of units with a note that is part ours and part a person's.
+
+    @classmethod
+    @abstractmethod
+    def claims(cls, root: Node) -> bool: ...
+
+    @abstractmethod
+    def read(self, unit: Node) -> list[Slot]: ...
+
+    @abstractmethod
+    def write(
+        self, unit: Node, slots: Sequence[Slot], assessments: Sequence[Assessment], options: WriteOptions
+    ) -> None:
+        """Annotate a unit that holds nothing of ours."""
+
+    @abstractmethod
+    def strip(self, unit: Node) -> None:
+        """Take out what `write` put in, and count it in `removed`."""
+
+    @abstractmethod
+    def read_back(self, unit: Node, slots: Sequence[Slot]) -> list[Assessment]:
+        """The notes and scores that `write` put in."""
+
+    def prepare(self, assessments: Iterator[Assessment]) -> Iterator[Assessment]:
+        """A look at the assessments before anything is written."""
+        return assessments
+
+    def enter(self, element: Node) -> None:  # noqa: B027
+        """An element outside the units begins."""
+
+    def finish(self) -> None:  # noqa: B027
+        """All units have been read."""
+
+    def may_hold_ours(self, unit: Node) -> bool:
+        return self.splicer.holds(unit, b"mtqa")
+
+    def skip_for(self, unit: Node, source: Content, target: Content) -> Skip | None:
+        """Why the text alone leaves nothing to check."""
+        if (
+            len(source.text) > limits.MAX_SEGMENT_CHARACTERS
+            or len(target.text) > limits.MAX_SEGMENT_CHARACTERS
+        ):
+            message = f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters"
+            raise MtqaError(message, self.path, unit.line)
+        if not source.text or source.text.isspace():
+            return "no-source"
+        return "not-translated" if not target.text or target.text.isspace() else None
+
+    def comments(self, nodes: Iterable[Node], author_attribute: str = "") -> tuple[Comment, ...]:
+        """What people wrote in these notes, also inside ours."""
+        found = []
+        for node in nodes:
+            if text := notes.split(node.text()).theirs.strip():
+                author = node.attributes.get(author_attribute or self.author_attribute, "")
+                found.append(Comment(text, "" if author == notes.AUTHOR else author))
+        return tuple(found)
+
+    def strip_notes(self, unit: Node, nodes: Iterable[Node]) -> list[Node]:
+        """Take our words out of notes that people share with us, and list those that are all ours."""
+        ours = []
+        for node in nodes:
+            text = node.text()
+            parts = notes.split(text)
+            if parts.ours and not parts.theirs:
+                ours.append(node)
+            elif parts.ours:
+                self._leave_theirs(node, parts)
+            elif notes.is_rewritten(text):
+                self.rewritten.append(unit.line)
+                continue
+            elif not self._is_signed(node):
+                continue
+            elif text.strip():
+                self._unsign(node)
+            else:
+                ours.append(node)
+            self.removed += 1
+        return ours
+
+    def share_note(self, node: Node, note: str) -> None:
+        """Add our words to a person's note, where a unit has no room for one more."""
+        if not self.splicer.is_lone_tag(node):
+            self.splicer.insert(node.close, f" {escape(notes.seal(note))}")
+
+    def _leave_theirs(self, node: Node, parts: notes.Parts) -> None:
+        splicer = self.splicer
+        start = splicer.content_start(node)
+        shared = splicer.encode(f" {escape(notes.seal(parts.ours))}")
+        if splicer.raw(start, node.close).endswith(shared):
+            splicer.replace(node.close - len(shared), node.close)
+        else:
+            theirs = parts.theirs
+            while (parts := notes.split(theirs)).ours:
+                theirs = parts.theirs
+            splicer.replace(start, node.close, escape(theirs))
+        self._unsign(node)
+
+    def _is_signed(self, node: Node) -> bool:
+        return any(node.attributes.get(name) == notes.AUTHOR for name in _SIGNATURES)
+
+    def _unsign(self, node: Node) -> None:
+        for name, blank in _SIGNATURES.items():
+            if node.attributes.get(name) == notes.AUTHOR:
+                self.splicer.replace_attribute(node, name, blank)
+
+
+# The attributes in which we sign a note, and what stands there once the note is a person's.
+_SIGNATURES = {"from": "", "category": "", "user": ' user=""', "creatoruser": ' creatoruser=""'}
+
+
+def comment_id(position: int, note: str) -> UUID:
+    return UUID(bytes=blake2b(f"{position} {notes.seal(note)}".encode(), digest_size=16).digest(), version=4)
+
+
+def unit_note(assessments: Sequence[Assessment]) -> str:
+    return notes.join_notes([assessment.note.strip() for assessment in assessments])
+
+
+def restore(slots: Sequence[Slot], note_nodes: Iterable[Node], scores: Iterable[Node]) -> list[Assessment]:
+    """The assessments of segments that share a note and a line of scores."""
+    if not slots:
+        return []
+    note = next(filter(None, (notes.split(node.text()).ours for node in note_nodes)), "")
+    assessments = [
+        Assessment(slot.segment, note=text, flagged=bool(text))
+        for slot, text in zip(slots, notes.part_notes(note, len(slots)), strict=True)
+    ]
+    return read_scores(";".join(node.text() for node in scores), assessments)

@@ -1,0 +1,139 @@
+"""An XLIFF or TMX file as a Document: each pass streams it through the scanner and the splicer."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import BinaryIO
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import FORMATS
+from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.xml.dialect import Dialect
+from mtqa_plugin.formats.xml.encoding import encoding_of, from_utf8, read_chunks, to_utf8
+from mtqa_plugin.formats.xml.mqxliff import Mqxliff
+from mtqa_plugin.formats.xml.mxliff import Mxliff
+from mtqa_plugin.formats.xml.node import Node
+from mtqa_plugin.formats.xml.scanner import Scanner
+from mtqa_plugin.formats.xml.sdlxliff import Sdlxliff
+from mtqa_plugin.formats.xml.splicer import Splicer
+from mtqa_plugin.formats.xml.tmx import Tmx
+from mtqa_plugin.formats.xml.xliff1 import Xliff1
+from mtqa_plugin.formats.xml.xliff2 import Xliff2
+from mtqa_plugin.segment import Assessment, Segment
+
+# The first that claims the root element reads the file.
+DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, Xliff1)
+
+
+class XmlDocument:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._source, self._path, self._options = source, source.path, options
+        with closing(read_chunks(source)) as chunks:
+            head = next(chunks, b"")
+        self._encoding = encoding_of(head, self._path)
+        if not head.decode(self._encoding, "replace").lstrip("\ufeff \t\r\n").startswith("<"):
+            raise self._unknown("this is not XML" if head else "the file is empty")
+        self._root = self._read_root()
+        dialect = next((dialect for dialect in DIALECTS if dialect.claims(self._root)), None)
+        if dialect is None:
+            raise self._unknown(f"<{self._root.tag}> starts neither XLIFF nor TMX")
+        self._dialect = dialect
+        # After `clean`: the lines of notes of ours that a person rewrote, and that were therefore kept.
+        self.rewritten: list[int] = []
+
+    def segments(self) -> Iterator[Segment]:
+        dialect = self._new_dialect()
+        for unit in self._units(dialect):
+            for slot in dialect.read(unit):
+                yield slot.segment
+        dialect.finish()
+
+    def assessments(self) -> Iterator[Assessment]:
+        """Every segment, with the note and the probabilities that mtqa wrote for it earlier."""
+        dialect = self._new_dialect()
+        for unit in self._units(dialect):
+            yield from dialect.read_back(unit, dialect.read(unit))
+        dialect.finish()
+
+    def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
+        dialect = self._new_dialect()
+        pending = dialect.prepare(iter(assessments))
+
+        def write(unit: Node) -> None:
+            slots = dialect.read(unit)
+            own = list(islice(pending, len(slots)))
+            if len(own) < len(slots):
+                raise self._changed()
+            dialect.write(unit, slots, own, options)
+
+        # Annotating the cleaned bytes is what makes a second run equal to the first.
+        chunks = self._cleaned(self._new_dialect()) if self._names_mtqa() else self._chunks()
+        out.writelines(from_utf8(self._edited(dialect, chunks, write), self._encoding))
+        if next(pending, None) is not None:
+            raise self._changed()
+
+    def clean(self, out: BinaryIO) -> int:
+        dialect = self._new_dialect()
+        out.writelines(from_utf8(self._cleaned(dialect), self._encoding))
+        self.rewritten = dialect.rewritten
+        return dialect.removed + len(dialect.rewritten)
+
+    def _new_dialect(self) -> Dialect:
+        return self._dialect(self._root, self._path, self._options, Splicer(self._encoding))
+
+    def _chunks(self) -> Iterator[bytes]:
+        return to_utf8(read_chunks(self._source), self._encoding, self._path)
+
+    def _read_root(self) -> Node:
+        scanner = Scanner(self._path, ())
+        for chunk in self._chunks():
+            # In small steps, so that the root comes before any fault further down.
+            for start in range(0, len(chunk), 4096):
+                if nodes := scanner.feed(chunk[start : start + 4096]):
+                    return nodes[0]
+        return scanner.feed(b"", final=True)[0]
+
+    def _names_mtqa(self) -> bool:
+        tail = b""
+        for chunk in self._chunks():
+            if b"mtqa" in tail + chunk:
+                return True
+            tail = chunk[-3:]
+        return False
+
+    def _units(self, dialect: Dialect) -> Iterator[Node]:
+        scanner = Scanner(self._path, dialect.units)
+        for chunk in chain(filter(None, self._chunks()), [b""]):
+            yield from _route(dialect, scanner.feed(chunk, final=not chunk))
+
+    def _edited(
+        self, dialect: Dialect, chunks: Iterable[bytes], edit: Callable[[Node], None]
+    ) -> Iterator[bytes]:
+        scanner, splicer = Scanner(self._path, dialect.units), dialect.splicer
+        for chunk in chain(filter(None, chunks), [b""]):
+            splicer.feed(chunk)
+            for unit in _route(dialect, scanner.feed(chunk, final=not chunk)):
+                edit(unit)
+            yield splicer.release(scanner.settled if chunk else None)
+
+    def _cleaned(self, dialect: Dialect) -> Iterator[bytes]:
+        def strip(unit: Node) -> None:
+            if dialect.may_hold_ours(unit):
+                dialect.strip(unit)
+
+        return self._edited(dialect, self._chunks(), strip)
+
+    def _unknown(self, fault: str) -> MtqaError:
+        return MtqaError(f"unknown format: {fault}; mtqa reads {', '.join(FORMATS)}", self._path)
+
+    def _changed(self) -> MtqaError:
+        return MtqaError("the file changed while it was being checked; run the check again", self._path)
+
+
+def _route(dialect: Dialect, nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        if node.name in dialect.units:
+            dialect.number += 1
+            yield node
+        else:
+            dialect.enter(node)
