@@ -1,4 +1,4 @@
-"""Reading a text for the grammar that its words show: negation, modal verbs, clause links, clashing endings."""
+"""The grammar that the words of a text show: negation, modal verbs, clause links, clashing endings."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -74,7 +74,7 @@ class MarkReader:
         self._classes = [
             (name, *_endings_and_exceptions(endings)) for name, endings in known.get("classes", {}).items()
         ]
-        self._lists, self._openers = WordLists(), WordLists()
+        self._lists, self._openers, self._unlisted = WordLists(), WordLists(), WordLists()
         self._phrases: dict[str, list[tuple[list[str], int]]] = {}
         self._clash_kinds = [clash["kind"] for clash in known.get("clashes", ())]
         self._compile()
@@ -118,6 +118,8 @@ class MarkReader:
         for mark, entries in self.facts.get("hints", {}).items():
             for entry in entries.split():
                 self._lists.add(entry, _HINT[mark])
+        for entry in self.facts.get("unlisted", "").split():
+            self._unlisted.add(entry, 1)
         for index, clash in enumerate(self.facts.get("clashes", ())):
             for side, shift in (("first", _FIRST), ("second", _SECOND)):
                 for entry in clash[side].split():
@@ -177,9 +179,9 @@ class MarkReader:
         return parts
 
     def _is_strange(self, word: str) -> bool:
-        return (
-            self._has_dictionary and len(word) > 3 and word.isalpha() and not is_known(word, self._language)
-        )
+        if not self._has_dictionary or len(word) <= 3 or not word.isalpha():
+            return False
+        return not (self._unlisted.lookup(word) or is_known(word, self._language))
 
 
 def _endings_and_exceptions(entries: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -15,6 +15,8 @@ from mtqa_plugin.segment import Link, Segment
 
 # Modules under measures/, each with a FAMILY. The cheap ones come first: a lookup stops at its family.
 FAMILIES = [
+    "surface",
+    "cues",
     "similarity",
 ]
 
