@@ -18,6 +18,9 @@ FAMILIES = [
     "surface",
     "cues",
     "similarity",
+    "reference.scorers",
+    "reference.bertscore",
+    "reference.parts_of_speech",
 ]
 
 CHARACTERS_AT_ONCE = 30_000  # The states of this much text take about 50 MB.

@@ -35,7 +35,7 @@ class Aligner:
     `weights` are the costs of supplying each reference word, by insertion or by substitution.
     """
 
-    def __init__(self, length: int, reference: str, weights: Sequence[int] | None = None):
+    def __init__(self, length: int, reference: str, weights: Sequence[int] | None = None) -> None:
         self.reference, self.weights = reference, weights
         self._places = places_of(reference)
         self._slope = len(reference) / length

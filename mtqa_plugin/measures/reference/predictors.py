@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from mtqa_plugin.encoder import spec
 from mtqa_plugin.measures.family import Batch, Family
 from mtqa_plugin.measures.reference.corpus import Corpus, Scores
 from mtqa_plugin.measures.reference.table import Measure
@@ -39,4 +40,5 @@ def family(
         return np.column_stack(columns)
 
     descriptions = {predictor: entry.description for predictor, entry in measures.items()}
-    return Family(name, f"{name}:{version}", descriptions, measure, needs_encoder, needs_reference=True)
+    signature = f"{name}:{version}" + (f"|{spec.BUILD}" if needs_encoder else "")
+    return Family(name, signature, descriptions, measure, needs_encoder, needs_reference=True)

@@ -52,7 +52,7 @@ def tokenize(text: str, tokenizer: str) -> list[str]:
 class Text:
     """Each split is the one that its measures' usual implementation makes, so that values compare."""
 
-    def __init__(self, raw: str, language: str = ""):
+    def __init__(self, raw: str, language: str = "") -> None:
         self.raw, self.language, self.tokenizer = raw, language, tokenizer_name(language)
 
     @cached_property
