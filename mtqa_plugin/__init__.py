@@ -1,1 +1,56 @@
-"""Error probabilities and terminology checks for machine-translated files."""
+"""Error probabilities and terminology checks for machine translation.
+
+Names load on first use, so that importing the package, and starting the command, costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mtqa_plugin.errors import MtqaError
+    from mtqa_plugin.pipeline.library import (
+        check_file,
+        check_files,
+        check_segments,
+        clean_file,
+        load_model,
+        load_termbase,
+    )
+    from mtqa_plugin.pipeline.settings import Settings
+    from mtqa_plugin.pipeline.settings_file import find_settings
+    from mtqa_plugin.reports.results import FileResult, RunResult
+    from mtqa_plugin.segment import Assessment, Finding, Probability, Segment, Suspect
+
+__all__ = [
+    "Assessment",
+    "FileResult",
+    "Finding",
+    "MtqaError",
+    "Probability",
+    "RunResult",
+    "Segment",
+    "Settings",
+    "Suspect",
+    "check_file",
+    "check_files",
+    "check_segments",
+    "clean_file",
+    "find_settings",
+    "load_model",
+    "load_termbase",
+]
+
+_HOMES = ("errors", "segment", "pipeline.settings_file", "reports.results", "pipeline.library")
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        for home in _HOMES:
+            module = import_module(f"{__name__}.{home}")
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

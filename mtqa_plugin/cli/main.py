@@ -1,15 +1,25 @@
 """The `mtqa` command. A subcommand's module loads only when it runs, which keeps start-up short."""
 
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import as_failure, unknown
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = {
     "check": "Score a translated file and write notes into a copy of it.",
     "clean": "Take out all that mtqa wrote.",
+    "dismiss": "Set a segment's findings aside until its text changes.",
     "explain": "Show why one segment got its probabilities.",
     "watch": "Check every file that is dropped into a folder.",
     "convert": "Convert between bilingual file formats.",
@@ -22,7 +32,9 @@ COMMANDS = {
     "evaluate": "Measure a model against labelled segments.",
     "download": "Fetch and build the encoder ahead of time.",
     "shortcuts": "Make drag-and-drop Check and Clean shortcuts.",
+    "completion": "Print the Tab-completion script for your shell.",
 }
+FAILED = 2  # Status 1 belongs to gates alone, though click, rich and Python itself would all use it.
 
 
 class LazyCommands(click.Group):
@@ -30,18 +42,63 @@ class LazyCommands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"mtqa_plugin.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name in COMMANDS:
+            return import_module(f"mtqa_plugin.cli.{cmd_name}").command
+        if ctx.resilient_parsing or cmd_name.startswith("-"):
+            return None
+        raise click.UsageError(str(unknown("command", cmd_name, COMMANDS)), ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        names = [
+            CompletionItem(name, help=text) for name, text in COMMANDS.items() if name.startswith(incomplete)
+        ]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
+
     def invoke(self, ctx: click.Context) -> Any:
+        prepare_process(ctx)
         try:
-            return super().invoke(ctx)
-        except MtqaError as error:
-            click.echo(f"mtqa: {error}", err=True)
-            ctx.exit(2)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+        except click.exceptions.Exit:
+            raise
+        except click.ClickException as error:
+            error.exit_code = FAILED
+            raise
+        except (KeyboardInterrupt, click.Abort):
+            complain("interrupted; no file was left half-written")
+        except (BrokenPipeError, SystemExit):  # rich answers a closed pipe with SystemExit(1).
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except Exception as error:
+            complain(as_failure(error))
+        raise click.exceptions.Exit(FAILED)
+
+
+def complain(problem: object) -> None:
+    from mtqa_plugin.reports.output import printable
+
+    with suppress(OSError):
+        click.echo(f"mtqa: {printable(str(problem))}", err=True)
+
+
+def prepare_process(ctx: click.Context) -> None:
+    # A Windows pipe has a legacy code page, and a Slovak letter must not end the run.
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    if threading.current_thread() is threading.main_thread():
+        # Being stopped, or losing the terminal, tidies up as Ctrl+C does.
+        for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+            if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                ctx.call_on_close(partial(signal.signal, number, signal.SIG_DFL))
 
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})

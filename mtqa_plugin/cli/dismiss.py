@@ -1,0 +1,24 @@
+"""`mtqa dismiss`."""
+
+from pathlib import Path
+
+import click
+
+from mtqa_plugin.cli.options import PATH, language_options
+from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.pipeline.dismissals import dismiss
+from mtqa_plugin.reports.output import printable
+
+
+@click.command("dismiss")
+@click.argument("file", type=PATH)
+@click.argument("segment_id", metavar="ID")
+@click.argument("kinds", nargs=-1, metavar="[KIND]...")
+@language_options
+def command(file: str, segment_id: str, kinds: tuple[str, ...], **languages: str | None) -> None:
+    """Set a segment's findings aside until its text changes: all, or kinds such as number, terms or guess.
+
+    The record goes into FILE.mtqa-ignore, beside the file.
+    """
+    record = dismiss(Path(file), segment_id, kinds, ReadOptions(**languages))
+    click.echo(printable(f"Dismissed in {record}"))

@@ -1,0 +1,96 @@
+"""The options that the checking commands share, and the settings that they make."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from mtqa_plugin.pipeline.settings import Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# A missing file is reported by whoever reads it, in one line and without stopping the other files.
+PATH = click.Path(readable=False, allow_dash=True)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def switch(flag: str, name: str, value: bool, text: str) -> Callable[[F], F]:
+    """A flag that leaves the settings file in charge when it is absent."""
+    return click.option(
+        flag, name, is_flag=True, help=text, callback=lambda ctx, param, given: value if given else None
+    )
+
+
+language_options = together(
+    click.option("--source-lang", "source_language", metavar="L", help="Where the file does not settle it."),
+    click.option("--target-lang", "target_language", metavar="L", help="Likewise; or one of several."),
+)
+scoring_options = together(
+    click.option(
+        "-t", "--termbase", type=PATH, multiple=True, metavar="FILE", help="A termbase; repeat to combine."
+    ),
+    click.option(
+        "--reference", type=PATH, help="A translated file, a TMX memory, or plain text with a line a segment."
+    ),
+    click.option(
+        "--model", type=PATH, metavar="NAME|FILE", help="default, reference, light (no download) or a file."
+    ),
+    language_options,
+    click.option("--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."),
+    click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="In place of mtqa.toml."),
+    click.option("--no-settings", is_flag=True, help="Read no settings file."),
+)
+note_options = together(
+    click.option("--threshold", metavar="P", help="Flag from this probability of any error, as in 0.6."),
+    click.option("--budget", metavar="SHARE", help="Flag the riskiest share of words, as in 30%."),
+    click.option(
+        "--origin",
+        "origins",
+        multiple=True,
+        metavar="O",
+        help="Only machine, memory, human, source, unknown.",
+    ),
+    click.option(
+        "--state",
+        "states",
+        multiple=True,
+        metavar="S",
+        help="Only new, draft, translated, confirmed, unknown.",
+    ),
+    switch(
+        "--guess-confirmed", "guess_confirmed", True, "Note the model's guesses on confirmed segments too."
+    ),
+    click.option("--disable", "disabled_rules", multiple=True, metavar="KIND", help="Switch a check off."),
+    click.option("--note-lang", "note_language", metavar="en|sk", help="The language of the notes."),
+    switch("--its", "its", True, "Also write ITS 2.0 quality issues."),
+)
+speed_options = together(
+    switch("--no-cache", "cache", False, "Neither read nor write the result cache."),
+    click.option("--workers", type=click.IntRange(1), metavar="N", help="Cores to use; all by default."),
+)
+
+
+def settings_from(options: dict[str, Any]) -> Settings:
+    """The settings files, overruled by the options that were given. `reference` is not a setting."""
+    from mtqa_plugin.pipeline.settings_file import find_settings
+    from mtqa_plugin.pipeline.workers import usable_cores
+
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    file = given.pop("settings_file", None)
+    settings = (Settings() if given.pop("no_settings", False) else find_settings(file=file)).changed(**given)
+    return settings.changed(workers=settings.workers or usable_cores())
+
+
+def keep_numpy_to_one_thread() -> None:
+    """Call before numpy loads. A check runs a batch on each core itself, and more threads only compete."""
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")

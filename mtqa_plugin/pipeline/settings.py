@@ -1,0 +1,103 @@
+"""Everything that can be chosen about a check, with its default."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from mtqa_plugin.errors import MtqaError, unknown
+from mtqa_plugin.segment import OUTCOMES, Origin, State
+
+if TYPE_CHECKING:
+    from mtqa_plugin.model import Model
+    from mtqa_plugin.terms import Termbase
+
+StrPath = str | PathLike[str]
+ANY_LANGUAGE = "*"
+SHARE = re.compile(r"\s*(\d+(?:[.,]\d*)?|[.,]\d+)\s*(%?)\s*")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Fields take what people write (a single name for a list, "30%" for a share) and keep one form."""
+
+    # A loaded termbase, paths, or either of them by target language; "*" is for every language.
+    termbase: "Termbase | StrPath | Sequence[StrPath] | Mapping[str, Any] | None" = None
+    model: "Model | StrPath | None" = None  # None: `reference` for segments that have one, else `default`.
+    source_language: str | None = None
+    target_language: str | None = None
+    threshold: float | str | Mapping[str, float] | None = None  # For any error, or by outcome.
+    budget: float | str | None = None  # The share of words to flag, in place of a threshold.
+    origins: Collection[str] = ()  # Empty: all.
+    states: Collection[str] = ()
+    guess_confirmed: bool = False
+    disabled_rules: Collection[str] = ()
+    note_language: str = "en"
+    wording: Mapping[str, str] = field(default_factory=dict)
+    its: bool = False
+    fail_on: Collection[str] = ()
+    baseline: StrPath | None = None
+    cache: bool = True
+    workers: int | None = None
+    encoder: StrPath | None = None
+    scheduler: str | None = None
+    files: tuple[Path, ...] = ()  # The settings files that these came from.
+
+    def __post_init__(self) -> None:
+        plain = {
+            "threshold": thresholds_of(self.threshold),
+            "budget": None if self.budget is None else share_of(self.budget, "budget"),
+            "origins": choices_of(self.origins, "origin", get_args(Origin)),
+            "states": choices_of(self.states, "state", get_args(State)),
+            "disabled_rules": names_of(self.disabled_rules),
+            "fail_on": (self.fail_on,) if isinstance(self.fail_on, str) else tuple(self.fail_on),
+        }
+        for name, value in plain.items():
+            object.__setattr__(self, name, value)
+        if self.threshold and self.budget is not None:
+            raise MtqaError("give a threshold or a budget, not both")
+        if self.workers is not None and self.workers < 1:
+            raise MtqaError("workers must be 1 or more")
+
+    def changed(self, **changes: Any) -> "Settings":
+        """These settings with others on top. A new threshold ends a budget, and the other way round."""
+        names = [each.name for each in fields(self)]
+        for name in changes.keys() - names:
+            raise unknown("setting", name, names)
+        if "threshold" in changes or "budget" in changes:
+            changes = {"threshold": None, "budget": None} | changes
+        return replace(self, **changes)
+
+
+def share_of(value: object, name: str) -> float:
+    match = SHARE.fullmatch(f"{value:f}" if isinstance(value, float) else str(value))
+    share = float(match[1].replace(",", ".")) / (100 if match[2] else 1) if match else None
+    if share is None or share > 1:
+        raise MtqaError(f'the {name} must be from 0 to 1 or a percentage, such as 0.3 or 30%, not "{value}"')
+    return share
+
+
+def thresholds_of(value: object) -> dict[str, float] | None:
+    if value is None:
+        return None
+    by_outcome = value if isinstance(value, Mapping) else {"any": value}
+    for outcome in by_outcome.keys() - OUTCOMES:
+        raise unknown("category", outcome, OUTCOMES)
+    return {outcome: share_of(share, "threshold") for outcome, share in by_outcome.items()}
+
+
+def names_of(values: Collection[str]) -> tuple[str, ...]:
+    listed = [values] if isinstance(values, str) else values
+    return tuple(name.strip() for value in listed for name in value.split(",") if name.strip())
+
+
+def choices_of(values: Collection[str], what: str, choices: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(
+        {"mt": "machine", "tm": "memory"}.get(name.lower(), name.lower()) for name in names_of(values)
+    )
+    for name in names:
+        if name not in choices:
+            raise unknown(what, name, choices)
+    return names
