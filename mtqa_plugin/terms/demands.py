@@ -1,0 +1,92 @@
+"""What a source text asks of its translation."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mtqa_plugin.terms.capitals import cased_words, is_other_word, miscased
+from mtqa_plugin.terms.glossary import Glossary, Sense
+from mtqa_plugin.terms.index import Index
+from mtqa_plugin.terms.matcher import Match, Reach, find
+from mtqa_plugin.terms.text import Text
+from mtqa_plugin.terms.usage import Use, is_part_of_other_word, use_of
+
+
+class Occurrence(NamedTuple):
+    match: Match
+    senses: list[Sense]  # All entries that have this term.
+    use: Use = "unsure"
+
+    def demanding(self, glossary: Glossary) -> list[Sense]:
+        """The senses that have a translation and fit the way that the word is used."""
+        return [sense for sense in self.senses if sense.concept.allowed and _fits(sense, self.use, glossary)]
+
+
+def occurrences(
+    index: Index[Sense], text: Text, glossary: Glossary
+) -> Iterator[tuple[tuple[str, ...], Match, list[Sense]]]:
+    """Where the indexed terms surely stand, with the senses whose case and form fit."""
+    for words, senses in index.candidates(text):
+        for match in find(words, text, Reach.CERTAIN):
+            if fitting := [sense for sense in senses if is_meant(sense, words, text, match, glossary)]:
+                yield words, match, fitting
+
+
+def is_meant(sense: Sense, words: tuple[str, ...], text: Text, match: Match, glossary: Glossary) -> bool:
+    if sense.term.exact and tuple(text.tokens[index].form for index in sorted(match.own)) != words:
+        return False
+    cased = cased_words(sense.term, sense.concept, glossary)
+    if not cased or (text.text.isupper() and not sense.term.case_sensitive):
+        return True
+    return not is_other_word(sense.term, miscased(cased, text, match), text.language)
+
+
+def source_terms(source: Text, glossary: Glossary) -> list[Occurrence]:
+    """The terms of a source in order, without those that lie inside a longer one with a translation."""
+    by_place: dict[frozenset[int], Occurrence] = {}
+    for words, match, senses in occurrences(glossary.sources, source, glossary):
+        use = use_of(words, source, match)
+        if is_part_of_other_word(source, match, use):
+            continue
+        other = by_place.get(match.own)
+        if other is None or (other.match.in_compound and not match.in_compound):
+            by_place[match.own] = Occurrence(match, senses, use)
+        elif other.match.in_compound == match.in_compound:
+            # The term that is spelled like the text comes first, and is the one that a message names.
+            exact = words == tuple(source.tokens[index].form for index in sorted(match.own))
+            merged = senses + other.senses if exact else other.senses + senses
+            by_place[match.own] = Occurrence(match, merged, use if exact else other.use)
+    covering: dict[int, list[frozenset[int]]] = {}
+    for own, found in by_place.items():
+        if any(sense.concept.allowed for sense in found.senses):
+            for index in own:
+                covering.setdefault(index, []).append(own)
+    longest = [
+        found
+        for own, found in by_place.items()
+        if not any(own < other for other in covering.get(found.match.first, ()))
+    ]
+    return sorted(longest, key=lambda found: (found.match.first, -found.match.last))
+
+
+def part_of_speech(sense: Sense) -> str:
+    return next(
+        (term.part_of_speech for term in (sense.term, *sense.concept.allowed) if term.part_of_speech), ""
+    )
+
+
+def has_verb(sense: Sense, glossary: Glossary) -> bool:
+    """Whether a translation looks like a verb."""
+    return any(
+        glossary.target_language.fits("infinitive", word)
+        for term in sense.concept.allowed
+        for word in term.text.replace(",", " ").split()
+    )
+
+
+def _fits(sense: Sense, use: Use, glossary: Glossary) -> bool:
+    marked = part_of_speech(sense)
+    if use == "verb" and not marked and "infinitive" in glossary.target_language.patterns:
+        return (
+            has_verb(sense, glossary) or glossary.source_language.capital_nouns and sense.term.text.islower()
+        )
+    return (marked, use) not in (("noun", "verb"), ("properNoun", "verb"), ("verb", "noun"))

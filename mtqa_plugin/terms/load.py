@@ -1,0 +1,64 @@
+"""Opening termbase files of any kind."""
+
+import gc
+import re
+from collections.abc import Collection, Iterator
+from os import PathLike
+from pathlib import Path
+
+from mtqa_plugin import files
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.terms.entries import Entry
+from mtqa_plugin.terms.fields import key
+from mtqa_plugin.terms.termbase import Termbase
+
+_LARGEST_FILE = 1 << 30
+_XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s]*<(?:\?xml|!|[\w:]+[\s>][^\t,;]*<)")
+_XML_SUFFIXES = (".tbx", ".tbxm", ".xml")
+
+
+def load_termbase(*paths: str | PathLike[str], forbidden_statuses: Collection[str] = ()) -> Termbase:
+    """Read and combine termbases. `forbidden_statuses` are a termbase's own words for "do not use"."""
+    entries: list[Entry] = []
+    # The collector would walk the growing list again and again, and there are no cycles to find.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        for path in dict.fromkeys(map(Path, paths)):
+            found = list(_read(path))
+            if not found:
+                raise MtqaError("found no terms in this file", path)
+            entries += found
+    finally:
+        if collecting:
+            gc.enable()
+    if forbidden_statuses:
+        entries = [_forbid(entry, set(map(key, forbidden_statuses))) for entry in entries]
+    return Termbase(entries)
+
+
+def _read(path: Path) -> Iterator[Entry]:
+    if path.is_file() and path.stat().st_size > _LARGEST_FILE:
+        raise MtqaError("a termbase may have up to 1 GB; export only the languages that you need", path)
+    data = files.read_bytes(path)
+    if path.suffix.lower() == ".sdltb" or data[4:19] in (b"Standard Jet DB", b"Standard ACE DB"):
+        raise MtqaError(
+            "this is MultiTerm's own database; open it in MultiTerm, export it with the "
+            '"Default export definition" under Termbase Management, and give mtqa the XML file',
+            path,
+        )
+    if path.suffix.lower() in _XML_SUFFIXES or _XML_START.match(data[:1000].replace(b"\0", b"")):
+        from mtqa_plugin.terms.read_xml import read_xml
+
+        return read_xml(data, path)
+    from mtqa_plugin.terms.read_table import read_table
+
+    return read_table(data, path)
+
+
+def _forbid(entry: Entry, statuses: set[str]) -> Entry:
+    terms = (
+        term._replace(status="forbidden", unknown_status="") if key(term.unknown_status) in statuses else term
+        for term in entry.terms
+    )
+    return entry._replace(terms=tuple(terms))

@@ -1,0 +1,195 @@
+"""When two words are forms of one word: by the dictionary, and by endings where the dictionary is silent.
+
+The facts come from languages/<code>.toml, whose keys languages/default.toml explains.
+"""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import regex
+
+from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.lemmas import is_known, lemma, listed_lemma
+
+_FOLDER = Path(__file__).with_name("languages")
+_REMEMBERED = 50_000
+_LONGEST_WORD = 80
+
+
+class Reading(NamedTuple):
+    lemmas: frozenset[str]
+    known: bool
+    stems: frozenset[tuple[int, str]]  # With the number of the paradigm whose ending was taken off.
+
+
+@lru_cache(maxsize=256)
+def morphology(language: str) -> "Morphology":
+    return _morphology(primary(language))
+
+
+@cache
+def _morphology(code: str) -> "Morphology":
+    return Morphology(code, _facts("default") | _facts(code))
+
+
+def _facts(code: str) -> dict[str, Any]:
+    path = _FOLDER / f"{code}.toml"
+    if not code.isalpha() or not path.is_file():
+        return {}
+    facts = tomllib.loads(path.read_text("utf-8"))
+    return _facts(facts.pop("like")) | facts if "like" in facts else facts
+
+
+def _listed(text: str) -> list[str]:
+    return [item.replace("-", "") for item in text.split()]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def unaccented(word: str) -> str:
+    """The word without accents, letter for letter."""
+    return word if word.isascii() else "".join(_base_letter(letter) for letter in word)
+
+
+def _base_letter(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0] if letter < "\u0530" else letter
+
+
+class Morphology:
+    """One language's words. All words given to it are in lower case."""
+
+    def __init__(self, language: str, facts: dict[str, Any]):
+        self.language = language
+        self.paradigms = [_listed(paradigm) for paradigm in facts["paradigms"]]
+        self.families = [_listed(family) for family in facts["families"]]
+        self.shortest_stem: int = facts["shortest_stem"]
+        self.trusts_endings: bool = facts["trusts_endings"]
+        self.free_order: bool = facts["free_order"]
+        self.head_first: bool = facts["head_first"]
+        self.capital_nouns: bool = facts["capital_nouns"]
+        self.shortest_part: int = facts["shortest_part"]
+        self.words = {name: frozenset(_listed(text)) for name, text in facts["words"].items()}
+        self.patterns = {name: regex.compile(text) for name, text in facts["patterns"].items()}
+        self._changes = [(regex.compile(old), new) for old, new in facts["stem_changes"]]
+        self._paradigms_by_ending: dict[str, list[int]] = {}
+        for number, paradigm in enumerate(self.paradigms):
+            for ending in dict.fromkeys(paradigm):
+                self._paradigms_by_ending.setdefault(ending, []).append(number)
+        self._longest_ending = max(map(len, self._paradigms_by_ending), default=0)
+        self.read = lru_cache(maxsize=_REMEMBERED)(self._read)
+        self.roots = lru_cache(maxsize=_REMEMBERED)(self._roots)
+
+    def listed(self, name: str) -> frozenset[str]:
+        return self.words.get(name, frozenset())
+
+    def fits(self, name: str, word: str) -> bool:
+        return name in self.patterns and self.patterns[name].search(word) is not None
+
+    def is_common(self, word: str) -> bool:
+        """Whether the dictionary has the word in small letters, which a name would not be."""
+        return listed_lemma(word, self.language) is not None
+
+    def inflects(self, term: str, word: str, *, lenient: bool = False) -> bool:
+        """Whether `word` is a form of `term`.
+
+        The dictionary gives one lemma to a form that two words share; `lenient` lets the endings overrule it.
+        """
+        if term == word:
+            return True
+        if term[-1] == "*":
+            return word.startswith(term[:-1])
+        ours, theirs = self.read(term), self.read(word)
+        if term in theirs.lemmas:
+            return True
+        if self.fits("own_word", term):
+            return not theirs.known and (0, term) in theirs.stems
+        if not ours.lemmas.isdisjoint(theirs.lemmas):
+            return True
+        if (
+            ours.known
+            and theirs.known
+            and not (lenient and self.trusts_endings and word not in theirs.lemmas)
+        ):
+            return self._is_negated(term, word)
+        return not ours.stems.isdisjoint(theirs.stems) or self._is_negated(term, word)
+
+    def possible_terms(self, word: str) -> set[str]:
+        """Spellings that `word` might be a form of; `inflects` decides."""
+        reading = self.read(word)
+        stems = reading.stems.union(*(self._stems(form) for form in reading.lemmas - {word}))
+        found = {stem + ending for number, stem in stems for ending in self.paradigms[number]}
+        for prefix in self.listed("negation"):
+            found |= {form.removeprefix(prefix) for form in reading.lemmas}
+        return found | reading.lemmas | {word}
+
+    def derives(self, term: str, word: str) -> bool:
+        """Whether `word` is the same verb in another dress: its participle, its noun or its other aspect."""
+        ours = self.roots(term)
+        if not ours:
+            return False
+        bare = [word[len(prefix) :] for prefix in self.listed("verb_prefixes") if word.startswith(prefix)]
+        return any(not ours.isdisjoint(self.roots(form)) for form in (word, *bare) if form)
+
+    def qualifies(self, term: str, word: str) -> bool:
+        """Whether `word` is the adjective of the noun `term`, or the noun of the adjective."""
+        return self._is_adjective_of(term, word) or self._is_adjective_of(word, term)
+
+    def _is_adjective_of(self, noun: str, adjective: str) -> bool:
+        if unaccented(noun[:2]) != unaccented(adjective[:2]):
+            return False
+        stems = {
+            unaccented(stem) for form in {noun, *self.read(noun).lemmas} for _, stem in self.read(form).stems
+        }
+        return any(
+            unaccented(stem) in stems
+            for form in self._citation_forms(adjective)
+            for suffix in self.listed("adjective_suffixes")
+            if form.endswith(suffix)
+            for stem in self._variants(form.removesuffix(suffix))
+        )
+
+    def _is_negated(self, term: str, word: str) -> bool:
+        return any(
+            word.startswith(prefix)
+            and self.fits("infinitive", term)
+            and term in self.read(word[len(prefix) :]).lemmas | {lemma(word, self.language)[len(prefix) :]}
+            for prefix in self.listed("negation")
+        )
+
+    def _read(self, word: str) -> Reading:
+        lemmas = {lemma(word, self.language)}
+        if self.capital_nouns:
+            lemmas.add(lemma(word.capitalize(), self.language))
+        known = is_known(word, self.language)
+        return Reading(frozenset(lemmas), known, frozenset(self._stems(word)))
+
+    def _stems(self, word: str) -> Iterator[tuple[int, str]]:
+        if len(word) > _LONGEST_WORD:
+            return
+        hosts = [word]
+        if clitics := self.patterns.get("clitics"):
+            hosts += [word[:at] for at in range(self.shortest_stem, len(word)) if clitics.fullmatch(word, at)]
+        for host in hosts:
+            for at in range(max(self.shortest_stem, len(host) - self._longest_ending), len(host) + 1):
+                if numbers := self._paradigms_by_ending.get(host[at:]):
+                    for stem in self._variants(host[:at]):
+                        yield from ((number, stem) for number in numbers)
+
+    def _variants(self, stem: str) -> set[str]:
+        return {stem, *(old.sub(new, stem, 1) for old, new in self._changes)}
+
+    def _citation_forms(self, word: str) -> set[str]:
+        reading = self.read(word)
+        return {word, *reading.lemmas, *(stem + self.paradigms[number][0] for number, stem in reading.stems)}
+
+    def _roots(self, word: str) -> frozenset[tuple[int, str]]:
+        return frozenset(
+            (number, unaccented(form.removesuffix(suffix)))
+            for form in self._citation_forms(word)
+            for number, family in enumerate(self.families)
+            for suffix in family
+            if form.endswith(suffix) and len(form) - len(suffix) >= 3
+        )

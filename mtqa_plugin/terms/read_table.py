@@ -1,0 +1,186 @@
+"""Glossaries in CSV, TSV and XLSX, and the bare lists of OmegaT and KpopMT."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mtqa_plugin import files
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats.sheets import HEADER_ROWS, SUFFIXES, Row, parse_sheets
+from mtqa_plugin.language.codes import recognise
+from mtqa_plugin.terms.columns import Column, read_header
+from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
+from mtqa_plugin.terms.fields import Field, answer, keeps_source, make_term, role_of, status_of, term_type
+
+_BAR = re.compile(r"(?<!\\)\|")
+_LIST_GAP = re.compile(r"\t| {4}")
+_TERM_FIELDS = {"status", "approved", "forbidden", "preferred", "part_of_speech", "case_sensitive", "exact"}
+_TERM_FIELDS |= {"memoq_flags", "synonyms"}
+_KPOPMT_NAME = re.compile(r"(?:^|[-_.])(flexi|fner|slang)(?:$|[-_.])")
+
+
+def read_table(data: bytes, path: Path) -> Iterator[Entry]:
+    sheets = _list_rows(data, path) or parse_sheets(data, path)
+    headers = [_find_header(rows) for rows in sheets]
+    for rows, header in zip(sheets, headers, strict=True):
+        if header:
+            index, columns = header
+            body = [row for row in rows[index + 1 :] if row.cells != rows[index].cells]
+            yield from _Glossary(columns, body, path).entries()
+        elif not any(headers):  # Beside a real glossary, a sheet without a header is its read-me.
+            yield from _bare_entries(rows, path)
+
+
+def _list_rows(data: bytes, path: Path) -> list[list[Row]]:
+    """OmegaT and KpopMT know no quoting, and begin a comment with `#`. Empty for any other file."""
+    if path.suffix.lower() in SUFFIXES or data.startswith((b"PK\x03\x04", b"\xd0\xcf")):
+        return []
+    lines = re.split(r"\r\n?|\n", files.decode(data, path)[0])
+    rows = [
+        Row(number, line.split("\t") if "\t" in line else _LIST_GAP.split(line.strip(), maxsplit=1))
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not line.startswith("#")
+    ]
+    is_list = sum(len(row.cells) > 1 for row in rows) * 2 > len(rows)
+    # Excel's "Unicode text" has tabs too, but quotes its cells.
+    quoted = any(cell.startswith('"') and cell.count('"') != 2 for row in rows for cell in row.cells)
+    return [rows] if is_list and not quoted else []
+
+
+def _find_header(rows: Sequence[Row]) -> tuple[int, list[Column]] | None:
+    for index, row in enumerate(rows[:HEADER_ROWS]):
+        if columns := read_header(row.cells):
+            # Far down a bare list, a row that looks like a header is a term.
+            above = [row for row in rows[:index] if row.cell(0).strip() and row.cell(1).strip()]
+            return (index, columns) if len(above) < 5 or len(columns) > 3 else None
+    return None
+
+
+def _bare_entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
+    """Source, target, and a comment or a status."""
+    pairs = [row for row in rows if row.cell(0).strip() and row.cell(1).strip()]
+    if sum(row.cells[0].strip().rstrip(".").isdigit() for row in pairs) * 2 >= len(pairs):
+        message = (
+            'cannot tell which columns hold the terms; head them with their languages, such as "en" and "sk"'
+        )
+        raise MtqaError(message, path, rows[0].line)
+    kind = term_type(name[1]) if (name := _KPOPMT_NAME.search(path.name.lower())) else ""
+    case: tuple[Field, ...] = ()
+    if kind:
+        case = (("case_sensitive", "no" if kind == "group-lexicon" else "yes"),)
+    for row in pairs:
+        remark = row.cell(2).strip()
+        status = (("status", remark),) if remark and status_of(remark) else ()
+        terms = _synonyms(row.cells[0], ANY_SOURCE, case) + _synonyms(row.cells[1], ANY_TARGET, case + status)
+        yield Entry(tuple(terms), path, row.line, keeps_source(status), kind, "" if status else remark)
+
+
+def _split(cell: str) -> list[str]:
+    return [part.replace("\\|", "|") for part in _BAR.split(cell)] if "|" in cell else [cell]
+
+
+def _synonyms(cell: str, language: str, fields: tuple[Field, ...]) -> list[Term]:
+    return [make_term(text, language, fields) for text in _split(cell) if text.strip()]
+
+
+class _Glossary:
+    """The rows under one header. A field describes the terms to its left, or the row if it stands first."""
+
+    def __init__(self, columns: list[Column], rows: Sequence[Row], path: Path):
+        self.columns, self.rows, self.path = columns, rows, path
+        self.at = {column.role: index for index, column in reversed(list(enumerate(columns)))}
+        self.fields: dict[int, list[tuple[int, str]]] = {
+            index: [] for index, column in enumerate(columns) if column.role == "term"
+        }
+        self.keeping = [
+            (i, column.role)
+            for i, column in enumerate(columns)
+            if column.role in ("keep", "translate", "status")
+        ]
+        self.note, self.type = self.at.get("note"), self.at.get("type")
+        for index, column in enumerate(columns):
+            if column.role in _TERM_FIELDS:
+                for owner in self._owners(index, column):
+                    self.fields[owner].append((index, column.role))
+
+    def _owners(self, index: int, column: Column) -> list[int]:
+        if column.language:
+            named = [at for at in self.fields if self.columns[at].language == column.language]
+            if not named:
+                self.fields[index] = []  # Such as "sk forbidden" with no other Slovak column.
+                return [index]
+            return [max((at for at in named if at < index), default=named[0])]
+        before = [at for at in self.fields if at < index]
+        if not before:
+            return list(self.fields)
+        listed = [row for row in self.rows if "|" in row.cell(index)] if column.role == "approved" else []
+        # A list of statuses belongs to the column with as many synonyms.
+        return [
+            max(
+                before,
+                key=lambda at: (sum(r.cell(at).count("|") == r.cell(index).count("|") for r in listed), at),
+            )
+        ]
+
+    def entries(self) -> Iterator[Entry]:
+        entries = (self._entry(row) for row in self.rows)
+        if "language" not in self.at or any(self.columns[at].language for at in self.fields):
+            yield from (entry for entry in entries if entry.terms)
+            return
+        if "id" not in self.at:
+            raise MtqaError('with one term a row, a column "id" must say which belong together', self.path)
+        concepts: dict[str, Entry] = {}
+        concept = ""
+        for row, entry in zip(self.rows, entries, strict=True):
+            concept = row.cell(self.at["id"]).strip() or concept
+            first = concepts.get(concept)
+            concepts[concept] = first._replace(terms=first.terms + entry.terms) if first else entry
+        yield from (entry for entry in concepts.values() if entry.terms)
+
+    def _entry(self, row: Row) -> Entry:
+        terms: list[Term] = []
+        for at, fields in self.fields.items():
+            cell = row.cell(at) if self.columns[at].role == "term" else ""
+            language = self._language(row, self.columns[at].language)
+            if "memoq_flags" in self.at:
+                cell = cell.replace("|", "")  # In memoQ a bar ends the stem, and synonyms have columns.
+            filled = [(role, value) for index, role in fields if (value := row.cell(index).strip())]
+            terms += _described(cell, language, filled) if filled else _synonyms(cell, language, ())
+        keep = bool(self.keeping) and keeps_source((role, row.cell(index)) for index, role in self.keeping)
+        kind = row.cell(self.type)
+        return Entry(
+            tuple(terms), self.path, row.line, keep, kind and term_type(kind), row.cell(self.note).strip()
+        )
+
+    def _language(self, row: Row, language: str) -> str:
+        """The column's language, unless the row states its own."""
+        at = self.at.get(f"{language}_language" if language else "language")
+        if at is None:
+            return language
+        label = row.cell(at).strip()
+        code = recognise(label) or language
+        if not code:
+            raise MtqaError(f'"{label}" is not a language', self.path, row.line)
+        return code
+
+
+def _described(cell: str, language: str, fields: list[Field]) -> list[Term]:
+    """A cell's synonyms, each with its share of fields such as `Approved|Not approved`."""
+    texts = _split(cell)
+    listed: list[Term] = []
+    shares = []
+    for role, value in fields:
+        if role == "synonyms":
+            listed += _synonyms(value, language, ())
+        elif role == "forbidden" and answer(value.split("|")[0]) is None and role_of(value) != "forbidden":
+            # The column lists the forbidden terms themselves.
+            listed += _synonyms(re.sub(r"[;,]", "|", value), language, (("status", "forbidden"),))
+        else:
+            parts = value.split("|")
+            shares.append((role, parts if len(parts) > 1 else parts * len(texts)))
+    terms = [
+        make_term(text, language, tuple((role, parts[i]) for role, parts in shares if i < len(parts)))
+        for i, text in enumerate(texts)
+        if text.strip()
+    ]
+    return terms + [term for term in listed if any(map(str.isalnum, term.text))]

@@ -1,0 +1,132 @@
+"""A text as the matcher sees it: bare words, each with its place and what stands before it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from mtqa_plugin.language.addresses import address_spans
+from mtqa_plugin.language.lemmas import is_known
+from mtqa_plugin.language.placeholders import blank, placeholder_spans
+from mtqa_plugin.language.words import INVISIBLE, SPACED, UNSPACED
+from mtqa_plugin.segment import Tag
+from mtqa_plugin.terms.morphology import morphology
+
+# What may stand between two words, from the tightest bond to the loosest.
+NOTHING, HYPHEN, SPACE, COMMA, STOP = range(5)
+
+# An access key's mark may stand inside a word; "C++" and "C#" are not "C".
+_TOKEN = regex.compile(
+    rf"{SPACED}+(?:(?:[{INVISIBLE}_~]|&(?!#?\w+;)){SPACED}+)*(?:(?:\+\+?|#)(?![\w+#]))?"
+    rf"|{UNSPACED}[\p{{M}}ﾞﾟ]*",
+    regex.V1,
+)
+_MARKS = regex.compile(
+    rf"[{INVISIBLE}]|[&_~](?=\p{{Ll}})|(?<=\p{{Lu}})[&_~](?=\p{{Lu}}{{2}})|(?<=\p{{Lu}}{{3}})[&_~]"
+)
+_UNSPACED = regex.compile(UNSPACED, regex.V1)
+_ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};")
+_BONDS = (
+    (STOP, re.compile(r"[.!?;:…](?:\s|$)|[。！？；：\n|•]")),
+    (COMMA, re.compile(r"[,()，、]|\s[-–—]\s")),
+    (HYPHEN, re.compile(r"^[-‐‑–'’ʼ.]$")),
+)
+
+
+class Token(NamedTuple):
+    form: str  # Normalised and in small letters.
+    text: str  # Normalised, with its capitals.
+    start: int
+    end: int
+    gap: int
+
+
+class Text:
+    def __init__(
+        self, text: str, language: str, tags: Sequence[Tag] = (), hidden: Sequence[tuple[int, int]] = ()
+    ):
+        """`hidden` spans hold no terms; nor do placeholders and addresses."""
+        self.text = text
+        self.language = morphology(language)
+        spans = [*hidden, *placeholder_spans(text), *address_spans(text)]
+        if "\\" in text or "&" in text:
+            spans += [match.span() for match in _ESCAPE.finditer(text)]
+        self.tokens = _tokens(blank(text, spans), _breaks(text, tags, language))
+        self.places: dict[str, list[int]] = {}
+        for index, token in enumerate(self.tokens):
+            self.places.setdefault(token.form, []).append(index)
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        return self.tokens[first].start, self.tokens[last].end
+
+    def quote(self, first: int, last: int) -> str:
+        return " ".join(self.text[slice(*self.span(first, last))].split())
+
+    def neighbour(self, index: int, step: int) -> str:
+        """The word just before (-1) or after (1) this one; empty where punctuation parts them."""
+        other = index + step
+        if 0 <= other < len(self.tokens) and self.tokens[max(index, other)].gap < COMMA:
+            return self.tokens[other].form
+        return ""
+
+
+def term_words(term: str) -> tuple[str, ...]:
+    """A term's words, spelled as in a `Text`. A star after a word stands for any ending."""
+    if term.replace(" ", "").isalnum() and (term.isascii() or _is_plain(term)):
+        return tuple(term.lower().split())
+    return tuple(token.form + "*" * term.startswith("*", token.end) for token in term_tokens(term))
+
+
+def term_tokens(term: str) -> list[Token]:
+    return _tokens(term, ())
+
+
+def is_unspaced(word: str) -> bool:
+    return word >= "\u0e00" and _UNSPACED.match(word) is not None
+
+
+def _is_plain(term: str) -> bool:
+    return max(term) < "\u0250" and "İ" not in term and unicodedata.is_normalized("NFKC", term)
+
+
+def _tokens(text: str, breaks: Sequence[int]) -> list[Token]:
+    tokens = []
+    previous = None
+    for begin, finish in zip((0, *breaks), (*breaks, len(text)), strict=True):
+        for match in _TOKEN.finditer(text, begin, finish):
+            start, end = match.span()
+            gap = STOP if previous is None else SPACE if start == begin else _bond(text[previous:start])
+            tokens.append(Token(*_spellings(match[0]), start, end, gap))
+            previous = end
+    return tokens
+
+
+@lru_cache(maxsize=50_000)
+def _spellings(word: str) -> tuple[str, str]:
+    clean = unicodedata.normalize("NFKC", _MARKS.sub("", word))
+    # Turkish capitals and the optional dots of Russian do not make another word.
+    return clean.replace("İ", "i").lower().replace("ё", "е"), clean
+
+
+@lru_cache(maxsize=1024)
+def _bond(between: str) -> int:
+    return next((bond for bond, pattern in _BONDS if pattern.search(between)), SPACE if between else NOTHING)
+
+
+def _breaks(text: str, tags: Sequence[Tag], language: str) -> list[int]:
+    """Where a tag stands in place of a space, as a line break does, and not inside a word."""
+    breaks = set()
+    for tag in tags:
+        at = tag.position
+        if 0 < at < len(text) and text[at - 1 : at + 1].isalnum() and not is_unspaced(text[at]):
+            before = re.split(r"\W", text[max(0, at - 80) : at])[-1]
+            after = re.split(r"\W", text[at : at + 80])[0]
+            both_words = (
+                min(len(before), len(after)) > 2 and is_known(before, language) and is_known(after, language)
+            )
+            if (tag.kind == "empty" or both_words) and not is_known(before + after, language):
+                breaks.add(at)
+    return sorted(breaks)

@@ -1,0 +1,77 @@
+"""How a word is used in its sentence, as far as its neighbours tell."""
+
+from typing import Literal
+
+from mtqa_plugin.language.lemmas import is_known
+from mtqa_plugin.terms.matcher import Match
+from mtqa_plugin.terms.text import HYPHEN, STOP, Text
+
+Use = Literal["noun", "verb", "unsure"]
+
+
+def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
+    """Whether an occurrence of a term is a noun or a verb."""
+    language = text.language
+    first, last = text.tokens[match.first], text.tokens[match.last]
+    if language.capital_nouns and len(words) == 1 and first.gap != STOP and text.text != text.text.lower():
+        return "verb" if first.text.islower() else "noun"
+    if any(language.fits("verb_form", t.form) and t.form not in words for t in (first, last)):
+        return "verb"
+    before, after = text.neighbour(match.first, -1), text.neighbour(match.last, 1)
+    earlier = text.neighbour(match.first - 1, -1) if before else ""
+    if before in language.listed("before_nouns"):
+        return "noun"
+    if first.form == words[0] and len(words) == 1 and not language.fits("own_word", first.form):
+        if before in language.listed("before_verbs") and earlier not in language.listed("before_nouns"):
+            return "verb"
+        if before in language.listed("infinitive_marks") and earlier in language.listed("before_infinitives"):
+            return "verb"
+        opens = not before or before in language.listed("openers") | language.listed("infinitive_marks")
+        following = text.neighbour(match.last + 1, 1) if after in language.listed("particles") else after
+        if opens and following in language.listed("objects"):
+            return "verb"
+    elif (
+        len(words) == 1
+        and before in language.listed("subjects")
+        and not language.fits("own_word", first.form)
+    ):
+        return "verb"
+    if first.form == words[0] and _ends_noun_phrase(text, before, after):
+        return "noun"
+    if earlier in language.listed("articles") and after not in language.listed("objects"):
+        return "noun"
+    return "unsure"
+
+
+def _ends_noun_phrase(text: Text, before: str, after: str) -> bool:
+    """Whether a bare word closes a run such as "this issue" or "site issue", where a verb would inflect."""
+    language = text.language
+    if before in language.listed("singular_pointers"):
+        return True
+    is_closed = not after or after in language.listed("linking") | language.listed("auxiliaries")
+    return is_closed and language.fits("singular", before) and not _is_grammar(text, before)
+
+
+def _is_grammar(text: Text, word: str) -> bool:
+    return any(word in listed for listed in text.language.words.values())
+
+
+def is_attribute(text: Text, match: Match) -> bool:
+    """Whether the term describes the next word, as in "valve cover", where other languages use an adjective."""
+    language = text.language
+    after = text.neighbour(match.last, 1)
+    return after.isalpha() and not _is_grammar(text, after) and not language.fits("verb_form", after)
+
+
+def is_part_of_other_word(text: Text, match: Match, use: Use) -> bool:
+    """Whether a prefix or particle makes it another word: "non-stop", "sign-up", "sign out"."""
+    language, tokens = text.language, text.tokens
+    before, after = text.neighbour(match.first, -1), text.neighbour(match.last, 1)
+    if before and tokens[match.first].gap == HYPHEN:
+        whole = text.quote(match.first - 1, match.last)
+        if before in language.listed("affixes") or ("-" in whole and is_known(whole, language.language)):
+            return True
+    if after and tokens[match.last + 1].gap == HYPHEN:
+        return after in language.listed("particles") | language.listed("affixes")
+    opens = use != "noun" and not before
+    return (use == "verb" or opens) and after in language.listed("changing_particles")
