@@ -35,6 +35,9 @@ class Document(Protocol):
     def segments(self) -> Iterator[Segment]:
         """Every segment in document order, skipped ones too."""
 
+    def stored(self) -> Iterator[Assessment]:
+        """Each of `segments()`, with the note and the probabilities that mtqa wrote for it earlier."""
+
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         """Copy the file with one assessment for each of `segments()`, replacing what mtqa wrote before."""
 

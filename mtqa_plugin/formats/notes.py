@@ -7,15 +7,20 @@ import re
 import unicodedata
 from binascii import crc_hqx
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from mtqa_plugin.formats.document import NOTE_PREFIX
 
 AUTHOR = "mtqa"
 _MAX_CHARACTERS = 8000  # MateCat refuses a file with a note of more than 65,535 bytes.
+_MAX_SEARCHED = 1500
+_MAX_TRIES = 8
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _START = re.compile(rf"{NOTE_PREFIX.strip()}\s")
-_SEAL = re.compile(r"\[#([0-9a-f]{6})\]")
+# A note may end in the code that dismisses it, which then shares the seal's brackets: [#3f9a-4c3fa9].
+_CODE = re.compile(r" \[#([0-9a-f]{4})\]$")
+_SEAL = re.compile(r"\[#(?:(?P<code>[0-9a-f]{4})-)?(?P<checksum>[0-9a-f]{6})\]")
 _LABEL = re.compile(r"(?:^|\s)\((\d{1,6})/(\d{1,6})\) ")
 
 
@@ -26,30 +31,31 @@ class Parts(NamedTuple):
     theirs: str
 
 
-def plain_text(text: str) -> str:
-    """One line, without the characters that XML forbids."""
-    return _UNWRITABLE.sub(" ", text).strip()
-
-
 def seal(note: str) -> str:
-    """The full text to write for `Assessment.note`."""
-    text = plain_text(note)
+    """The full text to write for `Assessment.note`: one line, without the characters that XML forbids."""
+    text = _UNWRITABLE.sub(" ", note).strip()
+    code = _CODE.search(text, max(0, len(text) - 8))
+    text = text[: code.start()].rstrip() if code else text
     if len(text) > _MAX_CHARACTERS:
         text = text[:_MAX_CHARACTERS] + "…"
     text = NOTE_PREFIX + text
-    return f"{text} [#{_checksum(_plain(text))}]"
+    return f"{text} [#{code[1] + '-' if code else ''}{_checksum(_plain(text))}]"
+
+
+def extend(note: str, words: str) -> str:
+    """Add words at the end of a note, but before its code."""
+    code = _CODE.search(note)
+    return f"{note[: code.start()]} {words}{code[0]}" if code else f"{note} {words}"
 
 
 def split(comment: str) -> Parts:
     """Part what `seal` wrote from what a person typed before it, after it or at one place inside."""
-    if AUTHOR not in comment:
-        return Parts("", comment)
-    for mark in _SEAL.finditer(comment):
-        for start in _START.finditer(comment, max(0, mark.start() - 2 * _MAX_CHARACTERS), mark.start()):
-            if parts := _unseal(comment[start.start() : mark.start()], mark[1]):
-                around = (comment[: start.start()], parts.theirs, comment[mark.end() :])
-                return Parts(parts.ours, " ".join(filter(None, map(str.strip, around))))
-    return Parts("", comment)
+    ours = ""
+    for _ in range(_MAX_TRIES):  # A tool may have merged several notes into one.
+        if AUTHOR not in comment or not (parts := _split_first(comment)):
+            break
+        ours, comment = ours or parts.ours, parts.theirs
+    return Parts(ours, comment)
 
 
 def is_rewritten(comment: str) -> bool:
@@ -85,14 +91,31 @@ def _checksum(plain: str) -> str:
     return f"{len(plain) % 256:02x}{crc_hqx(plain.encode(), 0):04x}"
 
 
-def _unseal(written: str, checksum: str) -> Parts | None:
+def _split_first(comment: str) -> Parts | None:
+    for unseal in (_untouched, _typed_into):
+        for mark in islice(_SEAL.finditer(comment), _MAX_TRIES):
+            starts = list(_START.finditer(comment, max(0, mark.start() - 2 * _MAX_CHARACTERS), mark.start()))
+            for start in reversed(starts[-_MAX_TRIES:]):
+                if parts := unseal(comment[start.start() : mark.start()], mark["checksum"]):
+                    around = (comment[: start.start()], parts.theirs, comment[mark.end() :])
+                    ours = f"{parts.ours} [#{mark['code']}]" if mark["code"] else parts.ours
+                    return Parts(ours, " ".join(filter(None, map(str.strip, around))))
+    return None
+
+
+def _untouched(written: str, checksum: str) -> Parts | None:
+    return Parts(written[len(NOTE_PREFIX) :].strip(), "") if _checksum(_plain(written)) == checksum else None
+
+
+def _typed_into(written: str, checksum: str) -> Parts | None:
+    """The seal's length says how much was typed, so only the place is left to find."""
     text = _plain(written)
-    if _checksum(text) == checksum:
-        return Parts(written[len(NOTE_PREFIX) :].strip(), "")
-    # The seal's length says how much was typed, so only the place is left to find.
-    typed = (len(text) - int(checksum[:2], 16)) % 256
-    for place in range(len(text) - typed, len(NOTE_PREFIX) - 1, -1):
-        ours, theirs = text[:place] + text[place + typed :], text[place : place + typed]
-        if " " in (theirs[:1], theirs[-1:]) and _checksum(ours) == checksum:
-            return Parts(ours[len(NOTE_PREFIX) :], theirs)
+    if len(text) > _MAX_SEARCHED:
+        return None
+    for typed in range((len(text) - int(checksum[:2], 16)) % 256, len(text), 256):
+        for place in range(len(text) - typed, len(NOTE_PREFIX) - 1, -1):
+            ours, theirs = text[:place] + text[place + typed :], text[place : place + typed]
+            is_words = " " in (theirs[:1], theirs[-1:]) or place + typed == len(text)
+            if is_words and _checksum(ours) == checksum:
+                return Parts(ours[len(NOTE_PREFIX) :], theirs)
     return None

@@ -1,7 +1,7 @@
 """What a dialect must say about its units, and the parts of that which all dialects share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -9,7 +9,7 @@ from uuid import UUID
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import limits, notes
-from mtqa_plugin.formats.document import ReadOptions, WriteOptions
+from mtqa_plugin.formats.document import NOTE_PREFIX, ReadOptions, WriteOptions
 from mtqa_plugin.formats.scores import read_scores
 from mtqa_plugin.formats.xml.inline import Content
 from mtqa_plugin.formats.xml.node import Node
@@ -33,8 +33,9 @@ class Slot(NamedTuple):
 class Dialect(ABC):
     """One pass over one file. It sees the units, and the start of each element outside them."""
 
-    units: ClassVar[frozenset[str]]
-    author_attribute: ClassVar[str] = "from"
+    unit_name: ClassVar[str]
+    # Other elements that come whole to `read`, `write` and `strip`. They hold no segments.
+    tables: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, root: Node, path: Path, options: ReadOptions, splicer: Splicer) -> None:
         self.root, self.path, self.options, self.splicer = root, path, options, splicer
@@ -63,7 +64,7 @@ class Dialect(ABC):
     def read_back(self, unit: Node, slots: Sequence[Slot]) -> list[Assessment]:
         """The notes and scores that `write` put in."""
 
-    def prepare(self, assessments: Iterator[Assessment]) -> Iterator[Assessment]:
+    def prepare(self, assessments: Iterable[Assessment]) -> Iterable[Assessment]:
         """A look at the assessments before anything is written."""
         return assessments
 
@@ -88,12 +89,12 @@ class Dialect(ABC):
             return "no-source"
         return "not-translated" if not target.text or target.text.isspace() else None
 
-    def comments(self, nodes: Iterable[Node], author_attribute: str = "") -> tuple[Comment, ...]:
+    def comments(self, nodes: Iterable[Node], author_attribute: str = "from") -> tuple[Comment, ...]:
         """What people wrote in these notes, also inside ours."""
         found = []
         for node in nodes:
             if text := notes.split(node.text()).theirs.strip():
-                author = node.attributes.get(author_attribute or self.author_attribute, "")
+                author = node.attributes.get(author_attribute, "")
                 found.append(Comment(text, "" if author == notes.AUTHOR else author))
         return tuple(found)
 
@@ -107,7 +108,7 @@ class Dialect(ABC):
                 ours.append(node)
             elif parts.ours:
                 self._leave_theirs(node, parts)
-            elif notes.is_rewritten(text):
+            elif notes.is_rewritten(text) or (self._is_signed(node) and text.startswith(NOTE_PREFIX)):
                 self.rewritten.append(unit.line)
                 continue
             elif not self._is_signed(node):
@@ -119,10 +120,10 @@ class Dialect(ABC):
             self.removed += 1
         return ours
 
-    def share_note(self, node: Node, note: str) -> None:
+    def share_note(self, nodes: Sequence[Node], note: str) -> None:
         """Add our words to a person's note, where a unit has no room for one more."""
-        if not self.splicer.is_lone_tag(node):
-            self.splicer.insert(node.close, f" {escape(notes.seal(note))}")
+        if host := next((node for node in reversed(nodes) if node.text().strip()), None):
+            self.splicer.insert(host.close, f" {escape(notes.seal(note))}")
 
     def _leave_theirs(self, node: Node, parts: notes.Parts) -> None:
         splicer = self.splicer
@@ -131,10 +132,7 @@ class Dialect(ABC):
         if splicer.raw(start, node.close).endswith(shared):
             splicer.replace(node.close - len(shared), node.close)
         else:
-            theirs = parts.theirs
-            while (parts := notes.split(theirs)).ours:
-                theirs = parts.theirs
-            splicer.replace(start, node.close, escape(theirs))
+            splicer.replace(start, node.close, escape(parts.theirs))
         self._unsign(node)
 
     def _is_signed(self, node: Node) -> bool:
@@ -150,8 +148,19 @@ class Dialect(ABC):
 _SIGNATURES = {"from": "", "category": "", "user": ' user=""', "creatoruser": ' creatoruser=""'}
 
 
-def comment_id(position: int, note: str) -> UUID:
-    return UUID(bytes=blake2b(f"{position} {notes.seal(note)}".encode(), digest_size=16).digest(), version=4)
+def unit_note_with_risk(assessments: Sequence[Assessment]) -> str:
+    """For dialects with no place for scores: each note also gives the probability of any error."""
+    return notes.join_notes([_with_risk(assessment) for assessment in assessments])
+
+
+def _with_risk(assessment: Assessment) -> str:
+    note, risk = assessment.note.strip(), assessment.probabilities.get("any")
+    return notes.extend(note, f"(p={risk.mean:.2f})") if note and risk else note
+
+
+def comment_id(position: int, note: str) -> str:
+    digest = blake2b(f"{position} {notes.seal(note)}".encode(), digest_size=16).digest()
+    return str(UUID(bytes=digest, version=4))
 
 
 def unit_note(assessments: Sequence[Assessment]) -> str:

@@ -48,8 +48,7 @@ class XmlDocument:
                 yield slot.segment
         dialect.finish()
 
-    def assessments(self) -> Iterator[Assessment]:
-        """Every segment, with the note and the probabilities that mtqa wrote for it earlier."""
+    def stored(self) -> Iterator[Assessment]:
         dialect = self._new_dialect()
         for unit in self._units(dialect):
             yield from dialect.read_back(unit, dialect.read(unit))
@@ -57,7 +56,7 @@ class XmlDocument:
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         dialect = self._new_dialect()
-        pending = dialect.prepare(iter(assessments))
+        pending = iter(dialect.prepare(assessments))
 
         def write(unit: Node) -> None:
             slots = dialect.read(unit)
@@ -102,14 +101,14 @@ class XmlDocument:
         return False
 
     def _units(self, dialect: Dialect) -> Iterator[Node]:
-        scanner = Scanner(self._path, dialect.units)
+        scanner = Scanner(self._path, {dialect.unit_name, *dialect.tables})
         for chunk in chain(filter(None, self._chunks()), [b""]):
             yield from _route(dialect, scanner.feed(chunk, final=not chunk))
 
     def _edited(
         self, dialect: Dialect, chunks: Iterable[bytes], edit: Callable[[Node], None]
     ) -> Iterator[bytes]:
-        scanner, splicer = Scanner(self._path, dialect.units), dialect.splicer
+        scanner, splicer = Scanner(self._path, {dialect.unit_name, *dialect.tables}), dialect.splicer
         for chunk in chain(filter(None, chunks), [b""]):
             splicer.feed(chunk)
             for unit in _route(dialect, scanner.feed(chunk, final=not chunk)):
@@ -132,8 +131,10 @@ class XmlDocument:
 
 def _route(dialect: Dialect, nodes: Iterable[Node]) -> Iterator[Node]:
     for node in nodes:
-        if node.name in dialect.units:
+        if node.name == dialect.unit_name:
             dialect.number += 1
+            yield node
+        elif node.name in dialect.tables:
             yield node
         else:
             dialect.enter(node)

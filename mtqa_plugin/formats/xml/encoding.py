@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -25,7 +25,7 @@ _SIGNATURES = {
 _DECLARED = re.compile(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)""")
 
 
-def read_chunks(source: Source) -> Iterator[bytes]:
+def read_chunks(source: Source) -> Generator[bytes, None, None]:
     try:
         with source.open() as stream:
             yield from iter(partial(stream.read, CHUNK_BYTES), b"")
@@ -59,13 +59,15 @@ def to_utf8(chunks: Iterable[bytes], encoding: str, path: Path) -> Iterator[byte
         except UnicodeDecodeError as error:
             line += error.object[: error.start].decode(encoding, "replace").count("\n")
             raise MtqaError(f"these bytes are not {encoding}, the file's encoding", path, line) from error
+        except UnicodeError as error:
+            raise MtqaError(f"cannot read {encoding} text; save the file as UTF-8", path) from error
         # A few East Asian encodings spell one character in two ways, of which we could write only one.
         unmatched += chunk
         if not unmatched.startswith(again):
             raise MtqaError(f"cannot write this {encoding} text back unchanged; save the file as UTF-8", path)
         unmatched = unmatched[len(again) :]
         line += text.count("\n")
-        yield text.encode()
+        yield text.encode(errors="surrogatepass")
 
 
 def from_utf8(chunks: Iterable[bytes], encoding: str) -> Iterable[bytes]:

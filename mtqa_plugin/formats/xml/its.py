@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mtqa_plugin.formats.notes import plain_text
+from mtqa_plugin.formats.notes import seal, split
 from mtqa_plugin.formats.xml.dialect import Slot
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.spans import byte_range
-from mtqa_plugin.formats.xml.splicer import Splicer, escape
-from mtqa_plugin.segment import Assessment
+from mtqa_plugin.formats.xml.splicer import Splicer, quoted
+from mtqa_plugin.segment import Assessment, Finding, Suspect
 
 _NAMESPACE = "http://www.w3.org/2005/11/its"
 _DECLARATION = f' xmlns:its="{_NAMESPACE}"'
 _REFERENCE = "locQualityIssuesRef"
+_COMMENT = "locQualityIssueComment"
 _ID_PREFIX = "mtqa-"
+_WE_DECLARED = "-ns"  # Ends the id of a list whose reference brought the namespace declaration with it.
+_OUR_MARKERS = ("x-its", "its:generic")
 _TYPES = {
     "term-missing": "terminology",
     "term-forbidden": "terminology",
@@ -25,6 +28,7 @@ _TYPES = {
     "wrong-language": "mistranslation",
     "inconsistent": "inconsistency",
     "empty": "omission",
+    "omission": "omission",
     "length": "length",
     "predication": "grammar",
     "modality": "mistranslation",
@@ -71,14 +75,13 @@ def write_xliff1(
         name = f"{_ID_PREFIX}{number}-{index}"
         _mark(splicer, place, f'mtype="x-its"{_DECLARATION} its:{_REFERENCE}="#{name}"')
         lists.append(_issue_list(name, place.issues))
-    if unplaced:
-        name = f"{_ID_PREFIX}{number}"
+    # An element can refer to one list only, and another tool may have been here first.
+    holders = (unit, unit.child("target"), unit.child("source"))
+    if unplaced and (holder := next((node for node in holders if node and not _reference(node)), None)):
+        declared = holder.attributes.get("xmlns:its") or unit.inherited("xmlns:its")
+        name = f"{_ID_PREFIX}{number}{'' if declared else _WE_DECLARED}"
+        splicer.add_attributes(holder, f'{"" if declared else _DECLARATION} its:{_REFERENCE}="#{name}"')
         lists.append(_issue_list(name, unplaced))
-        # An element can refer to one list only, and another tool may have been here first.
-        holders = (unit, unit.child("target"), unit.child("source"))
-        if holder := next((node for node in holders if node and not _reference(node)), None):
-            declared = holder.attributes.get("xmlns:its") or unit.inherited("xmlns:its")
-            splicer.add_attributes(holder, f'{"" if declared else _DECLARATION} its:{_REFERENCE}="#{name}"')
     if lists:
         splicer.append(unit, "".join(lists))
 
@@ -87,7 +90,7 @@ def write_xliff2(
     splicer: Splicer, unit: Node, number: int, slots: Sequence[Slot], assessments: Sequence[Assessment]
 ) -> None:
     """XLIFF 2 refers to issues from markers only, so those without a place mark the whole segment."""
-    lists = []
+    lists: list[str] = []
     for slot, assessment in zip(slots, assessments, strict=True):
         unplaced: list[str] = []
         places = _places(splicer, _issues(slot, assessment), unplaced)
@@ -104,44 +107,49 @@ def write_xliff2(
 
 
 def strip(splicer: Splicer, unit: Node) -> int:
-    if not splicer.holds(unit, b"locQualityIssues"):
+    """Take out our issues. A list stays, with its marker, if a person has added an issue to it."""
+    if not splicer.holds(unit, b"locQualityIssue"):
         return 0
-    removed = 0
-    for node in (unit, *unit.descendants()):
+    nodes, removed = (unit, *unit.descendants()), 0
+    gone: set[Node] = set()
+    emptied: dict[str, bool] = {}
+    for issues in (node for node in nodes if node.name == "locQualityIssues"):
+        ours = []
+        for issue in issues.children():
+            parts = split(issue.attributes.get(_COMMENT, ""))
+            removed += bool(parts.ours)
+            if parts.ours and parts.theirs:
+                splicer.replace_attribute(issue, _COMMENT, f" {_COMMENT}={quoted(parts.theirs)}")
+            elif parts.ours:
+                ours.append(issue)
+        emptied[issues.attributes.get("xml:id", "")] = is_empty = splicer.take_out(issues, ours)
+        if is_empty:
+            splicer.remove(issues)
+            gone.add(issues)
+    for node in nodes:
         reference = _reference(node)
-        if node.name == "locQualityIssues" and node.attributes.get("xml:id", "").startswith(_ID_PREFIX):
-            splicer.remove(node)
-        elif not reference or not node.attributes[reference].startswith(
-            (f"#{_ID_PREFIX}", f"#its={_ID_PREFIX}")
-        ):
+        name = node.attributes.get(reference, "").removeprefix("#").removeprefix("its=")
+        if not reference or not emptied.get(name, name.startswith(_ID_PREFIX)):
             continue
-        elif node.name == "mrk":
-            splicer.unwrap(node)
-        else:
-            splicer.replace_attribute(node, reference)
-            if _declared_for(splicer, node, reference):
-                splicer.replace_attribute(node, "xmlns:its")
         removed += 1
+        if node.name == "mrk" and node.attributes.get("mtype", node.attributes.get("type")) in _OUR_MARKERS:
+            splicer.unwrap(node)
+            gone.add(node)
+            continue
+        splicer.replace_attribute(node, reference)
+        del node.attributes[reference]
+        if name.endswith(_WE_DECLARED) and not _needs_prefix(node, gone):
+            splicer.replace_attribute(node, "xmlns:its")
     return removed
 
 
-def _declared_for(splicer: Splicer, node: Node, reference: str) -> bool:
-    """Whether the namespace is declared on `node` for our reference alone."""
-    names = list(node.attributes)
-    if "xmlns:its" not in names[: names.index(reference)]:
+def _needs_prefix(node: Node, gone: set[Node]) -> bool:
+    """Whether another tool has come to rely on the declaration that we put on `node`."""
+    if node in gone or _ID_PREFIX in node.attributes.get(_reference(node), ""):
         return False
-    for user in (node, *node.descendants()):
-        ours = (_reference(user) and _ID_PREFIX in user.attributes[_reference(user)]) or user.name in (
-            "locQualityIssues",
-            "locQualityIssue",
-        )
-        if user is not node and ("xmlns:its" in user.attributes or (ours and user.name == "locQualityIssue")):
-            continue
-        if user.prefix == "its:" or any(
-            n.startswith("its:") and not (ours and n == reference) for n in user.attributes
-        ):
-            return False
-    return True
+    return any(name.startswith("its:") for name in (node.tag, *node.attributes)) or any(
+        _needs_prefix(child, gone) for child in node.children() if "xmlns:its" not in child.attributes
+    )
 
 
 def _reference(node: Node) -> str:
@@ -149,39 +157,26 @@ def _reference(node: Node) -> str:
 
 
 def _issues(slot: Slot, assessment: Assessment) -> list[Issue]:
-    """What the note speaks of: all findings, and the suspects of a flagged segment."""
-    found = [
-        (finding, finding.kind, finding.message or finding.kind, _SEVERITIES[finding.severity])
+    """All findings, and the suspects of a flagged segment."""
+    issues = [
+        _issue(slot, finding, finding.kind, finding.message or finding.kind, _SEVERITIES[finding.severity])
         for finding in assessment.findings
     ]
-    issues = []
-    for item, kind, comment, severity in (
-        *found,
-        *(
-            (
-                suspect,
-                suspect.category,
-                f"possible {suspect.category} error",
-                round(100 * suspect.probability),
-            )
-            for suspect in assessment.suspects
-            if assessment.flagged
-        ),
-    ):
-        in_source = item.start is None and item.source_start is not None
-        issue_type = "omission" if in_source and kind == "lexical" else _TYPES.get(kind, "other")
-        comment = escape(plain_text(f"mtqa: {comment}")).replace('"', "&quot;")
-        markup = (
-            f'<its:locQualityIssue locQualityIssueType="{issue_type}" '
-            f'locQualityIssueSeverity="{severity}" locQualityIssueComment="{comment}"/>'
-        )
-        span = (
-            (slot.source, item.source_start, item.source_end)
-            if in_source
-            else (slot.target, item.start, item.end)
-        )
-        issues.append(Issue(markup, *span))
+    for suspect in assessment.suspects if assessment.flagged else ():
+        kind = "omission" if suspect.start is None and suspect.source_start is not None else suspect.category
+        comment = f"possible {kind if kind == 'omission' else 'error'} ({suspect.category})"
+        issues.append(_issue(slot, suspect, kind, comment, round(100 * suspect.probability)))
     return issues
+
+
+def _issue(slot: Slot, item: Finding | Suspect, kind: str, comment: str, severity: int) -> Issue:
+    markup = (
+        f'<its:locQualityIssue locQualityIssueType="{_TYPES.get(kind, "other")}" '
+        f'locQualityIssueSeverity="{severity}" {_COMMENT}={quoted(seal(comment))}/>'
+    )
+    if item.start is None:
+        return Issue(markup, slot.source, item.source_start, item.source_end)
+    return Issue(markup, slot.target, item.start, item.end)
 
 
 def _places(splicer: Splicer, issues: Sequence[Issue], unplaced: list[str]) -> list[Place]:

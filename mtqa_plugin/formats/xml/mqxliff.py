@@ -6,7 +6,7 @@ from html import unescape
 
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.formats.notes import AUTHOR, seal
-from mtqa_plugin.formats.xml.dialect import COMMENT_TIME, Slot, comment_id, restore, unit_note
+from mtqa_plugin.formats.xml.dialect import COMMENT_TIME, Slot, comment_id, restore, unit_note_with_risk
 from mtqa_plugin.formats.xml.inline import Content, read_content
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import escape
@@ -40,18 +40,22 @@ class Mqxliff(Xliff1):
             skip = "locked"
         live = [comment for comment in _comments(unit) if comment.attributes.get("deleted") != "true"]
         comments = self.comments(live, "creatoruser") + self.comments(unit.children("note"))
-        return [Status(state, _origin(unit, status), skip, None, comments)] * len(pairs)
+        match = unit.child("insertedmatch")
+        origin = _origin(match, status)
+        raw_mt = self.content(match.child("target")).text if match and origin == "machine" else None
+        return [Status(state, origin, skip, raw_mt or None, comments)] * len(pairs)
 
     def write(
         self, unit: Node, slots: Sequence[Slot], assessments: Sequence[Assessment], options: WriteOptions
     ) -> None:
-        if not (note := unit_note(assessments)):
+        if not (note := unit_note_with_risk(assessments)):
             return
         comments = unit.child("comments")
         mq = comments.prefix if comments else self.root.prefix_for(_NAMESPACE)
         markup = (
-            f'<{mq}comment id="{comment_id(self.number, note)}" creatoruser="{AUTHOR}" time="{COMMENT_TIME}Z" '
-            f'deleted="false" category="0" appliesto="Target" origin="User">{escape(seal(note))}</{mq}comment>'
+            f'<{mq}comment id="{comment_id(self.number, note)}" creatoruser="{AUTHOR}" '
+            f'time="{COMMENT_TIME}Z" deleted="false" category="0" appliesto="Target" origin="User">'
+            f"{escape(seal(note))}</{mq}comment>"
         )
         if comments:
             self.splicer.append(comments, markup)
@@ -81,8 +85,7 @@ def _native(code: str) -> str:
     return unescape(original[1]) if original else "" if code == "{}" else code
 
 
-def _origin(unit: Node, status: str) -> Origin:
-    match = unit.child("insertedmatch")
+def _origin(match: Node | None, status: str) -> Origin:
     if status == "MachineTranslated" or (match and match.attributes.get("source", "").startswith("MT /")):
         return "machine"
     if match:

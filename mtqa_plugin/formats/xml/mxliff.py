@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mtqa_plugin.formats.document import WriteOptions
-from mtqa_plugin.formats.xml.dialect import Slot, unit_note
+from mtqa_plugin.formats.xml.dialect import Slot, unit_note_with_risk
 from mtqa_plugin.formats.xml.inline import Content, read_content
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.xliff1 import Pair, Status, Xliff1
@@ -57,7 +57,7 @@ class Mxliff(Xliff1):
     def write(
         self, unit: Node, slots: Sequence[Slot], assessments: Sequence[Assessment], options: WriteOptions
     ) -> None:
-        self.add_after_target(unit, self.note_markup(unit, unit_note(assessments), ""))
+        self.add_after_target(unit, self.note_markup(unit, unit_note_with_risk(assessments), ""))
 
     def strip(self, unit: Node) -> None:
         self.splicer.take_out(unit, self.strip_notes(unit, unit.children("comment")), lasting=True)

@@ -1,5 +1,6 @@
 """Streams XML through expat, and builds a small tree with byte offsets for each unit."""
 
+import struct
 from collections.abc import Collection
 from pathlib import Path
 from typing import NoReturn
@@ -20,6 +21,7 @@ _KNOWN_NAMESPACES = (
     "MQXliff",
     "AcrossXliff",
 )
+_MAX_OFFSET = 2 ** (8 * struct.calcsize("l") - 1) - 1  # expat counts in a C long: 32 bits on Windows.
 _HINTS = {
     expat.errors.XML_ERROR_INVALID_TOKEN: 'a stray "<" or "&", a control character or a wrong encoding',
     expat.errors.XML_ERROR_NO_ELEMENTS: "the file ends too early",
@@ -37,7 +39,7 @@ class Scanner:
         self._inside: list[Node] = []  # The open unit and its open descendants.
         self._names: dict[str, str] = {}
         self._past_root_tag = False
-        self._fed = 0
+        self._fed = self._parsed = 0
         parser = self._parser = expat.ParserCreate("utf-8")
         parser.buffer_text = parser.specified_attributes = True
         parser.EntityDeclHandler = self._declare_entity
@@ -55,10 +57,13 @@ class Scanner:
             message = f"malformed XML at column {error.offset + 1}: {_HINTS.get(reason, reason)}"
             raise MtqaError(message, self._path, error.lineno) from error
         self._fed += len(chunk)
+        # expat may put off a long token, and then has no index to give.
+        self._parsed = max(self._parsed, self._parser.CurrentByteIndex)
+        if self._fed > _MAX_OFFSET:
+            self._refuse("on this system the XML parser stops at 2 GB; split the file")
         in_table = self._inside and self._inside[0].name == "doc-info"
         limit = limits.MAX_COMMENT_TABLE_BYTES if in_table else limits.MAX_UNIT_BYTES
-        unparsed = self._fed - self._parser.CurrentByteIndex
-        if self._fed - self.settled > limit or unparsed > limits.MAX_UNIT_BYTES:
+        if self._fed - self.settled > limit or self._fed - self._parsed > limits.MAX_UNIT_BYTES:
             self._refuse(f"a unit or a tag here is larger than {limit // limits.MEBIBYTE} MB")
         found, self._found = self._found, []
         return found
@@ -68,10 +73,8 @@ class Scanner:
         """The offset before which no later node can ask for an edit."""
         if self._inside:
             return self._inside[0].start
-        return self._parser.CurrentByteIndex if self._past_root_tag or self._closed() else 0
-
-    def _closed(self) -> bool:
-        return bool(self._names) and not self._outside
+        # A table may have to go right after the root's start tag, which shows only at its first child.
+        return self._parsed if self._past_root_tag else 0
 
     def _start_outside(self, tag: str, attributes: dict[str, str]) -> None:
         node = Node()

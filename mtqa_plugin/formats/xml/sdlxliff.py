@@ -1,6 +1,6 @@
 """Trados's XLIFF. A unit is a paragraph; a comment is a marker in it and an entry in a table at the top."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mtqa_plugin.formats.document import ReadOptions, WriteOptions
@@ -38,7 +38,7 @@ _ORIGINS: dict[str, Origin] = {
 
 
 class Sdlxliff(Xliff1):
-    units = frozenset({"doc-info", "trans-unit"})
+    tables = ("doc-info",)
 
     def __init__(self, root: Node, path: Path, options: ReadOptions, splicer: Splicer) -> None:
         super().__init__(root, path, options, splicer)
@@ -50,10 +50,11 @@ class Sdlxliff(Xliff1):
 
     @classmethod
     def claims(cls, root: Node) -> bool:
-        return root.name == "xliff" and root.prefix_for(_NAMESPACE) is not None
+        """Other tools declare the namespace in plain XLIFF, so it must be in use too."""
+        return root.name == "xliff" and f"{root.prefix_for(_NAMESPACE)}version" in root.attributes
 
     def read(self, unit: Node) -> list[Slot]:
-        if unit.name == "trans-unit":
+        if unit.name == self.unit_name:
             return super().read(unit)
         for definition in _definitions(unit):
             comments = [node for node in definition.descendants() if node.name == "Comment"]
@@ -102,15 +103,15 @@ class Sdlxliff(Xliff1):
         ids = dict.fromkeys(marker.attributes.get(f"{self._sdl}cid", "") for marker in markers)
         return [comment for name in ids for comment in self._table.get(name, ())]
 
-    def prepare(self, assessments: Iterator[Assessment]) -> Iterator[Assessment]:
+    def prepare(self, assessments: Iterable[Assessment]) -> Iterable[Assessment]:
         """The table comes before the units, so all notes must be known at the start."""
-        everything = list(assessments)
+        everything = list(assessments) if isinstance(assessments, Iterator) else assessments
         self._unwritten = [
             (comment_id(number, assessment.note), _severity(assessment), escape(seal(assessment.note)))
             for number, assessment in enumerate(everything)
             if _has_comment(assessment)
         ]
-        return iter(everything)
+        return everything
 
     def enter(self, element: Node) -> None:
         super().enter(element)
@@ -155,7 +156,8 @@ class Sdlxliff(Xliff1):
         unwritten, self._unwritten = self._unwritten, []
         return "".join(
             f'<{p}cmt-def id="{name}"><{p}Comments><{p}Comment severity="{severity}" user="{AUTHOR}" '
-            f'date="{COMMENT_TIME}.0000000+00:00" version="1.0">{text}</{p}Comment></{p}Comments></{p}cmt-def>'
+            f'date="{COMMENT_TIME}.0000000+00:00" version="1.0">{text}</{p}Comment>'
+            f"</{p}Comments></{p}cmt-def>"
             for name, severity, text in unwritten
         )
 

@@ -11,6 +11,7 @@ from operator import itemgetter
 from mtqa_plugin.formats.xml.node import Node
 
 _TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _ATTRIBUTE = re.compile(rb"""\s([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 # What we found before filling an empty parent is kept as spaces in our own end tag, where no parser looks.
 _WAS_LONE_TAG, _WAS_EMPTY = " >", "  >"
@@ -64,7 +65,7 @@ class Splicer:
         """Markup with character references for whatever the file's encoding lacks."""
         if self._encoding.startswith("utf"):
             return markup.encode()
-        return markup.encode("ascii", "xmlcharrefreplace")
+        return _BEYOND_ASCII.sub(lambda character: _spell(character[0], self._encoding), markup).encode()
 
     def replace(self, start: int, end: int, markup: str = "") -> None:
         self._edits.append((start, end, self.encode(markup)))
@@ -128,5 +129,15 @@ class Splicer:
                 self.replace(node.start + attribute.start(), node.start + attribute.end(), markup)
 
 
+def _spell(character: str, encoding: str) -> str:
+    survives = character.encode(encoding, "replace").decode(encoding, "replace") == character
+    return character if survives else f"&#{ord(character)};"
+
+
 def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def quoted(text: str) -> str:
+    """An attribute's value, with its quotes."""
+    return '"' + escape(text).replace('"', "&quot;") + '"'

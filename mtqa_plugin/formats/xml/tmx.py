@@ -20,7 +20,7 @@ _ANY_SOURCE = ("", "*all*")
 
 
 class Tmx(Dialect):
-    units = frozenset({"tu"})
+    unit_name = "tu"
 
     _declared_source = ""
     _last_target = ""
@@ -149,9 +149,15 @@ def _roles(
 
 
 def _origin(unit: Node, variant: Node | None) -> Origin:
-    """TMX has no field for it, but by an old convention of Trados a machine's user name is `MT!`."""
-    attributes = variant.attributes if variant and len(variant.attributes) > 1 else unit.attributes
-    return "machine" if attributes.get("changeid", attributes.get("creationid")) == "MT!" else "unknown"
+    """TMX has no field for it. Tools use a property, or the user name `MT!` as Trados once did."""
+    for node in (variant, unit) if variant else ():
+        if node.attributes.get("changeid", node.attributes.get("creationid")) == "MT!":
+            return "machine"
+        for prop in node.children("prop"):
+            kind = prop.attributes.get("type", "").lower()
+            if kind in ("origin", "x-origin") and prop.text().strip().lower() in ("mt", "nmt"):
+                return "machine"
+    return "unknown"
 
 
 def _last_of_preamble(holder: Node) -> Node | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.formats.notes import AUTHOR, seal
@@ -23,8 +23,8 @@ _STATES: dict[str, State] = {
     "signed-off": "confirmed",
     "final": "confirmed",
 }
-_MACHINE = re.compile(r"(?<![a-z])(?:[ns]?mt|machine|deepl|google|microsoft)(?![a-z])", re.IGNORECASE)
-_MEMORY = re.compile(r"match|leveraged|fuzzy|tm-suggestion")
+_MACHINE = re.compile(r"(?<![a-z])(?:[ns]?mt|machine|deepl)(?![a-z])", re.IGNORECASE)
+_MEMORY = re.compile(r"(?<!no-)match|leveraged|fuzzy|tm-suggestion")
 
 
 class Pair(NamedTuple):
@@ -44,7 +44,8 @@ class Status(NamedTuple):
 
 
 class Xliff1(Dialect):
-    units = frozenset({"trans-unit"})
+    unit_name = "trans-unit"
+    tables: ClassVar[tuple[str, ...]] = ("locQualityIssues",)  # Ocelot moves these out of the units.
 
     _file: dict[str, str] = {}  # noqa: RUF012
 
@@ -57,6 +58,8 @@ class Xliff1(Dialect):
             self._file = element.attributes
 
     def read(self, unit: Node) -> list[Slot]:
+        if unit.name != self.unit_name:
+            return []
         pairs = self.pairs(unit)
         source_label = self.options.source_language or self._file.get("source-language")
         target_label = self.options.target_language or self._file.get("target-language")
@@ -107,17 +110,8 @@ class Xliff1(Dialect):
     def statuses(self, unit: Node, pairs: Sequence[Pair]) -> list[Status]:
         target = unit.child("target")
         attributes = target.attributes if target else {}
-        label, qualifier = attributes.get("state"), attributes.get("state-qualifier")
-        state: State = (
-            _STATES.get(label, "draft" if label.startswith("needs") else "unknown") if label else "unknown"
-        )
-        origin: Origin = "unknown"
-        if qualifier:
-            origin = (
-                "machine" if _MACHINE.search(qualifier) else "memory" if _MEMORY.search(qualifier) else origin
-            )
-        if unit.attributes.get("approved") == "yes" and state != "draft":
-            state = "confirmed"
+        state = _state(attributes.get("state", ""), unit.attributes.get("approved") == "yes")
+        origin = _origin(attributes.get("state-qualifier", ""))
         comments = self.comments(unit.children("note")) + _across_comments(unit)
         skip: Skip | None = "do-not-translate" if unit.inherited("translate") == "no" else None
         machine = self.machine_translations(unit)
@@ -158,7 +152,7 @@ class Xliff1(Dialect):
                 f'<{prefix}context context-type="{SCORES}">{scores}</{prefix}context></{prefix}context-group>'
             )
         self.add_after_target(unit, markup)
-        if options.its and not first_version:
+        if options.its and not first_version and unit.children():
             its.write_xliff1(self.splicer, unit, self.number, slots, assessments)
 
     def note_markup(self, unit: Node, note: str, attributes: str) -> str:
@@ -166,7 +160,7 @@ class Xliff1(Dialect):
             return ""
         present = unit.children("note")
         if len(present) == MAX_NOTES:
-            self.share_note(present[-1], note)
+            self.share_note(present, note)
             return ""
         return f'<{unit.prefix}note from="{AUTHOR}"{attributes}>{escape(seal(note))}</{unit.prefix}note>'
 
@@ -214,6 +208,17 @@ def segment_markers(node: Node | None) -> tuple[dict[str, Node], bool]:
         elif part.name == "g" or (part.name == "mrk" and not is_deleted(part)):
             pending += reversed(part.content)
     return markers, outside
+
+
+def _state(label: str, approved: bool) -> State:
+    state = _STATES.get(label) or ("draft" if label.startswith("needs") else "unknown")
+    return "confirmed" if approved and state != "draft" else state
+
+
+def _origin(qualifier: str) -> Origin:
+    if not qualifier:
+        return "unknown"
+    return "machine" if _MACHINE.search(qualifier) else "memory" if _MEMORY.search(qualifier) else "unknown"
 
 
 def _scores_in(group: Node) -> list[Node]:

@@ -24,7 +24,7 @@ _STATES: dict[str, State] = {
 
 
 class Xliff2(Dialect):
-    units = frozenset({"unit"})
+    unit_name = "unit"
 
     @classmethod
     def claims(cls, root: Node) -> bool:
@@ -92,15 +92,16 @@ class Xliff2(Dialect):
             its.write_xliff2(self.splicer, unit, self.number, slots, assessments)
         if scores and room > bool(note):
             self._write_scores(unit, scores)
-        if note and not room and present:
-            self.share_note(present[-1], note)
-        elif note and room:
+        if note and not room:
+            self.share_note(present, note)
+        elif note:
             self._write_note(unit, note)
 
     def _write_scores(self, unit: Node, scores: str) -> None:
         metadata = unit.child("metadata")
         mda = metadata.prefix if metadata else "mda:"
-        group = f'<{mda}metaGroup category="{AUTHOR}"><{mda}meta type="{SCORES}">{scores}</{mda}meta></{mda}metaGroup>'
+        meta = f'<{mda}meta type="{SCORES}">{scores}</{mda}meta>'
+        group = f'<{mda}metaGroup category="{AUTHOR}">{meta}</{mda}metaGroup>'
         if metadata:
             self.splicer.append(metadata, group)
         else:
