@@ -20,3 +20,12 @@ def shared():
 @pytest.fixture(scope="session")
 def samples():
     return ROOT / "sample_files"
+
+
+@pytest.fixture(autouse=True)
+def own_cache_and_settings(tmp_path_factory, monkeypatch):
+    """No test sees the user's results or settings. The encoder, which is slow to build, is shared."""
+    folder = tmp_path_factory.mktemp("user")
+    monkeypatch.setattr("mtqa_plugin.pipeline.cache.cache_folder", lambda: folder)
+    monkeypatch.setattr("mtqa_plugin.pipeline.settings_file.user_file", lambda: folder / "mtqa.toml")
+    return folder
