@@ -48,7 +48,8 @@ def find(words: tuple[str, ...], text: Text, reach: Reach) -> list[Match]:
     language = text.language
     if any(map(is_unspaced, words)):
         return list(_unspaced(words, text, reach))
-    places = [_places(word, text, reach) for word in words]
+    # In a phrase, the other words vouch for a form that could also belong to another word.
+    places = [_places(word, text, reach, lenient=len(words) > 1) for word in words]
     found = list(_in_order(places, text, reach))
     if reach >= Reach.INFLECTED and 1 < len(words) < 4:
         found += _in_order([_places("".join(words), text, reach)], text, reach)
@@ -95,8 +96,8 @@ def unspaced_stem(words: tuple[str, ...], language: Morphology) -> tuple[str, ..
     return words[: -len(ending[0])] if ending else words
 
 
-def _is_form(language: Morphology, word: str, form: str, reach: Reach) -> bool:
-    if language.inflects(word, form, lenient=reach >= Reach.LIKELY):
+def _is_form(language: Morphology, word: str, form: str, reach: Reach, lenient: bool) -> bool:
+    if language.inflects(word, form, lenient=lenient or reach >= Reach.LIKELY):
         return True
     return reach >= Reach.LIKELY and bool(
         (language.shortest_part and compounds.contains(language, word, form))
@@ -105,14 +106,14 @@ def _is_form(language: Morphology, word: str, form: str, reach: Reach) -> bool:
     )
 
 
-def _places(word: str, text: Text, reach: Reach) -> list[Place]:
+def _places(word: str, text: Text, reach: Reach, lenient: bool = False) -> list[Place]:
     if reach == Reach.SURFACE:
         return [(index, index) for index in text.places.get(word, ())]
     language, tokens = text.language, text.tokens
     loosest = SPACE if reach >= Reach.LIKELY else HYPHEN
     places = []
     for form, indexes in text.places.items():
-        if _is_form(language, word, form, reach):
+        if _is_form(language, word, form, reach, lenient):
             places += [(index, index) for index in indexes]
         elif word.startswith(form):
             places += [

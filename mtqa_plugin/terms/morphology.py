@@ -20,10 +20,14 @@ _REMEMBERED = 50_000
 _LONGEST_WORD = 80
 
 
+Stem = tuple[int, str]  # With the number of the paradigm whose ending was taken off.
+
+
 class Reading(NamedTuple):
     lemmas: frozenset[str]
     known: bool
-    stems: frozenset[tuple[int, str]]  # With the number of the paradigm whose ending was taken off.
+    stems: frozenset[Stem]
+    term_stems: frozenset[Stem]  # Those that it has as a term: a dictionary form is not read as inflected.
 
 
 @lru_cache(maxsize=256)
@@ -63,7 +67,12 @@ class Morphology:
 
     def __init__(self, language: str, facts: dict[str, Any]):
         self.language = language
-        self.paradigms = [_listed(paradigm) for paradigm in facts["paradigms"]]
+        paradigms = [*facts["paradigms"], *facts["adjectives"]]
+        self.paradigms = [_listed(paradigm.replace("|", " ")) for paradigm in paradigms]
+        self._dictionary_endings = [
+            _listed(text.partition("|")[0]) if "|" in text else _listed(text)[:1] for text in paradigms
+        ]
+        self._first_adjective = len(facts["paradigms"])
         self.families = [_listed(family) for family in facts["families"]]
         self.shortest_stem: int = facts["shortest_stem"]
         self.trusts_endings: bool = facts["trusts_endings"]
@@ -108,13 +117,14 @@ class Morphology:
             return not theirs.known and (0, term) in theirs.stems
         if not ours.lemmas.isdisjoint(theirs.lemmas):
             return True
-        if (
-            ours.known
-            and theirs.known
-            and not (lenient and self.trusts_endings and word not in theirs.lemmas)
-        ):
-            return self._is_negated(term, word)
-        return not ours.stems.isdisjoint(theirs.stems) or self._is_negated(term, word)
+        shared = ours.term_stems & theirs.stems
+        may_overrule = lenient and self.trusts_endings and word not in theirs.lemmas
+        if shared and (may_overrule or not (ours.known and theirs.known)):
+            return True
+        # The dictionary files many forms of adjectives as nouns or adverbs.
+        if any(number >= self._first_adjective for number, _ in shared):
+            return True
+        return self._is_negated(term, word)
 
     def possible_terms(self, word: str) -> set[str]:
         """Spellings that `word` might be a form of; `inflects` decides."""
@@ -164,9 +174,16 @@ class Morphology:
         if self.capital_nouns:
             lemmas.add(lemma(word.capitalize(), self.language))
         known = is_known(word, self.language)
-        return Reading(frozenset(lemmas), known, frozenset(self._stems(word)))
+        stems = term_stems = frozenset(self._stems(word))
+        if known and lemmas == {word}:
+            term_stems = frozenset(
+                (number, stem)
+                for number, stem in stems
+                if any(stem + ending == word for ending in self._dictionary_endings[number])
+            )
+        return Reading(frozenset(lemmas), known, stems, term_stems)
 
-    def _stems(self, word: str) -> Iterator[tuple[int, str]]:
+    def _stems(self, word: str) -> Iterator[Stem]:
         if len(word) > _LONGEST_WORD:
             return
         hosts = [word]
@@ -185,7 +202,7 @@ class Morphology:
         reading = self.read(word)
         return {word, *reading.lemmas, *(stem + self.paradigms[number][0] for number, stem in reading.stems)}
 
-    def _roots(self, word: str) -> frozenset[tuple[int, str]]:
+    def _roots(self, word: str) -> frozenset[Stem]:
         return frozenset(
             (number, unaccented(form.removesuffix(suffix)))
             for form in self._citation_forms(word)

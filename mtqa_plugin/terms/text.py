@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 
-from mtqa_plugin.language.addresses import address_spans
+from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.lemmas import is_known
-from mtqa_plugin.language.placeholders import blank, placeholder_spans
+from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.words import INVISIBLE, SPACED, UNSPACED
 from mtqa_plugin.segment import Tag
 from mtqa_plugin.terms.morphology import morphology
@@ -51,10 +51,10 @@ class Text:
         """`hidden` spans hold no terms; nor do placeholders and addresses."""
         self.text = text
         self.language = morphology(language)
-        spans = [*hidden, *placeholder_spans(text), *address_spans(text)]
+        spans = list(hidden)
         if "\\" in text or "&" in text:
             spans += [match.span() for match in _ESCAPE.finditer(text)]
-        self.tokens = _tokens(blank(text, spans), _breaks(text, tags, language))
+        self.tokens = _tokens(blank(prose(text), spans), _breaks(text, tags, language))
         self.places: dict[str, list[int]] = {}
         for index, token in enumerate(self.tokens):
             self.places.setdefault(token.form, []).append(index)

@@ -36,20 +36,26 @@ def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
         and not language.fits("own_word", first.form)
     ):
         return "verb"
-    if first.form == words[0] and _ends_noun_phrase(text, before, after):
+    if len(words) == 1 and _ends_noun_phrase(text, before, after, is_plural=first.form != words[0]):
         return "noun"
     if earlier in language.listed("articles") and after not in language.listed("objects"):
         return "noun"
     return "unsure"
 
 
-def _ends_noun_phrase(text: Text, before: str, after: str) -> bool:
-    """Whether a bare word closes a run such as "this issue" or "site issue", where a verb would inflect."""
+def _ends_noun_phrase(text: Text, before: str, after: str, is_plural: bool) -> bool:
+    """Whether the word closes a run such as "this issue", "site issue" or "technical issues"."""
     language = text.language
-    if before in language.listed("singular_pointers"):
-        return True
-    is_closed = not after or after in language.listed("linking") | language.listed("auxiliaries")
-    return is_closed and language.fits("singular", before) and not _is_grammar(text, before)
+    if "singular" not in language.patterns:
+        return False
+    is_closed = not after or any(
+        after in language.listed(name) for name in ("linking", "auxiliaries", "infinitive_marks")
+    )
+    if is_plural:
+        return is_closed or not before
+    # After a singular, a verb would have its ending.
+    follows_singular = language.fits("singular", before) and not _is_grammar(text, before)
+    return before in language.listed("singular_pointers") or (is_closed and follows_singular)
 
 
 def _is_grammar(text: Text, word: str) -> bool:
@@ -73,5 +79,7 @@ def is_part_of_other_word(text: Text, match: Match, use: Use) -> bool:
             return True
     if after and tokens[match.last + 1].gap == HYPHEN:
         return after in language.listed("particles") | language.listed("affixes")
+    if use == "verb" and after in language.listed("objects"):
+        after = text.neighbour(match.last + 1, 1)
     opens = use != "noun" and not before
     return (use == "verb" or opens) and after in language.listed("changing_particles")
