@@ -1,14 +1,18 @@
 """Bytes to segments, and notes back into the same bytes."""
 
+import re
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.document import Document, ReadOptions, Source
+from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source
 from mtqa_plugin.formats.limits import MAX_FILE_BYTES, MEBIBYTE
 
 _XML = "xml.document:XmlDocument"
+_PACKAGE = "package:PackageDocument"
+_TABLE = "table:TableDocument"
+_TEXT = "aligned_text:open_text"
 
 # Extension -> what makes a Document of (Source, ReadOptions). It is imported on first use.
 FORMATS = {
@@ -20,12 +24,33 @@ FORMATS = {
     ".mxliff": _XML,
     ".txlf": _XML,
     ".tmx": _XML,
+    ".sdlppx": _PACKAGE,
+    ".sdlrpx": _PACKAGE,
+    ".wsxz": _PACKAGE,
+    ".mqxlz": _PACKAGE,
+    ".xlz": _PACKAGE,
+    ".zip": _PACKAGE,
+    ".po": "po:PoDocument",
+    ".csv": _TABLE,
+    ".tsv": _TABLE,
+    ".xlsx": _TABLE,
+    ".jsonl": "jsonl:JsonLinesDocument",
+    ".txt": _TEXT,
 }
+# A folder holds many such files that are no job, so a scan looks inside them.
+_GENERAL = {".zip", ".csv", ".tsv", ".xlsx", ".jsonl"}
+_LANGUAGE_SUFFIX = re.compile(r"\.(?:[a-z]{2}(?:[-_][a-z]{2,4})?|tgt|target)")
 
 
 def is_supported(path: Path) -> bool:
-    """Whether a scan of a folder or an archive should pick this file up."""
-    return path.suffix.lower() in FORMATS
+    """Whether a scan of a folder should pick this file up. Plain text is checked only when it is named."""
+    suffix = path.suffix.lower()
+    if suffix not in _GENERAL:
+        return suffix in FORMATS and suffix != ".txt"
+    try:
+        return getattr(open_document(path), "has_header", True)
+    except MtqaError as error:
+        return not isinstance(error, NotBilingual)  # One that cannot be read is reported, not passed over.
 
 
 def open_document(path: Path, options: ReadOptions = ReadOptions()) -> Document:  # noqa: B008
@@ -40,5 +65,6 @@ def open_document(path: Path, options: ReadOptions = ReadOptions()) -> Document:
 
 def open_source(source: Source, options: ReadOptions) -> Document:
     """XLIFF and TMX are known by their content, so they open under any unlisted extension too."""
-    opener = resolve_name(f"{__name__}.{FORMATS.get(source.path.suffix.lower(), _XML)}")
-    return opener(source, options)
+    suffix = source.path.suffix.lower()
+    opener = FORMATS.get(suffix) or (_TEXT if _LANGUAGE_SUFFIX.fullmatch(suffix) else _XML)
+    return resolve_name(f"{__name__}.{opener}")(source, options)

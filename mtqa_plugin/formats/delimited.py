@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -103,3 +103,19 @@ def format_cell(cell: str, dialect: Dialect) -> str:
     if re.search(r'^ |["\r\n\t,;]', cell) or dialect.separator in cell:
         return '"' + cell.replace('"', '""') + '"'
     return cell
+
+
+def with_cells(text: str, record: Record, dialect: Dialect, change: Mapping[int, Cell]) -> str:
+    """A record's text with some columns set, or taken out where the value is None."""
+    raw, separator = text[record.start : record.end], re.escape(dialect.separator)
+    if dialect.quoted and '"' in raw:
+        cell = rf'(?: *"(?:[^"]|"")*+"|[^{separator}]*+)(?={separator})'
+        cells: list[str | None] = re.findall(f"({cell}){separator}", raw + dialect.separator)
+    else:
+        cells = list(raw.split(dialect.separator))
+    for column, value in sorted(change.items()):
+        if value is not None:
+            cells += [""] * (column + 1 - len(cells))
+        if column < len(cells):
+            cells[column] = None if value is None else format_cell(str(value), dialect)
+    return dialect.separator.join(cell for cell in cells if cell is not None)

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.segment import Assessment, Segment
 
 NOTE_PREFIX = "mtqa: "
+
+
+class NotBilingual(MtqaError):
+    """A sound table or archive that holds no translation job."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,11 @@ class Document(Protocol):
     def segments(self) -> Iterator[Segment]:
         """Every segment in document order, skipped ones too."""
 
-    def stored(self) -> Iterator[Assessment]:
+    def assessments(self) -> Iterator[Assessment]:
         """Each of `segments()`, with the note and the probabilities that mtqa wrote for it earlier."""
+
+    def assessments(self) -> Iterator[Assessment]:
+        """The same segments, with the note and the probabilities that mtqa wrote for each earlier."""
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         """Copy the file with one assessment for each of `segments()`, replacing what mtqa wrote before."""

@@ -10,3 +10,9 @@ MAX_UNIT_BYTES = 16 * MEBIBYTE
 # Trados keeps all the comments of a file in one element.
 MAX_COMMENT_TABLE_BYTES = 256 * MEBIBYTE
 MAX_ENTITY_CHARACTERS = 100
+
+MAX_ZIP_MEMBERS = 50_000
+MAX_UNPACKED_BYTES = 4 * 1024 * MEBIBYTE
+MAX_MEMBER_PATH_CHARACTERS = 1_000
+# Tables, PO, JSON Lines and plain text are held in memory whole. For XLSX this is the unpacked size.
+MAX_FLAT_FILE_BYTES = 1024 * MEBIBYTE

@@ -7,6 +7,7 @@ from mtqa_plugin import files
 
 # Not str.splitlines: it also breaks at U+2028 and form feeds, which would shift a line-aligned file.
 LINE_END = re.compile(r"\r*\n|\r")
+WHOLE_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
 def split_lines(text: str) -> list[str]:

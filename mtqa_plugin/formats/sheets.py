@@ -16,6 +16,7 @@ from mtqa_plugin.formats.delimited import Cell
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 HEADER_ROWS = 30  # How far down a header is looked for.
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 class Row(NamedTuple):
@@ -68,9 +69,9 @@ def column_key(name: str) -> str:
 
 def parse_sheets(data: bytes, path: Path) -> list[list[Row]]:
     """The rows that are not empty, for each visible sheet that has any."""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if data.startswith(_OLD_OFFICE):
         raise MtqaError("this is an old or password-protected Excel file; save it as plain .xlsx", path)
-    if data.startswith(b"PK\x03\x04"):
+    if is_workbook(data):
         from mtqa_plugin.formats.workbook import read_workbook
 
         sheets = [
@@ -80,8 +81,16 @@ def parse_sheets(data: bytes, path: Path) -> list[list[Row]]:
         text = files.decode(data, path)[0]
         found = delimited.records(text, delimited.find_dialect(text, path), path)
         sheets = [[row_of(record) for record in found]]
-    filled = ([row for row in rows if "".join(row.cells).strip()] for rows in sheets)
-    return [rows for rows in filled if rows]
+    return filled(sheets)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_OFFICE))
+
+
+def filled(sheets: Iterable[Iterable[Row]]) -> list[list[Row]]:
+    with_text = ([row for row in rows if "".join(row.cells).strip()] for rows in sheets)
+    return [rows for rows in with_text if rows]
 
 
 def row_of(record: delimited.Record) -> Row:

@@ -15,6 +15,7 @@ from xml.sax.saxutils import escape, quoteattr
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.archive import open_archive
 from mtqa_plugin.formats.delimited import Cell
+from mtqa_plugin.formats.limits import MAX_FLAT_FILE_BYTES
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 MAX_ROWS = 1_048_576
@@ -40,7 +41,7 @@ def read_workbook(data: bytes, path: Path) -> list[tuple[str, list[tuple[int, li
     """The name and the numbered rows of each visible sheet."""
     from openpyxl import load_workbook
 
-    open_archive(io.BytesIO(data), path).close()
+    open_archive(io.BytesIO(data), path, MAX_FLAT_FILE_BYTES).close()
     sheets = []
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -1,0 +1,132 @@
+"""Line-aligned text as a Document: job.sk.txt beside job.en.txt. A note follows its line after a tab."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import notes
+from mtqa_plugin.formats.document import NOTE_PREFIX, Document, ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.flat import Text, make_segment, paired, read_whole
+from mtqa_plugin.formats.lines import LINE_END, read_lines, split_lines
+from mtqa_plugin.language.codes import best_matches, recognise, same_language
+from mtqa_plugin.segment import Assessment, Comment, Segment
+
+_NAME = re.compile(
+    r"((?:.*?[._-])??)([a-z]{2}(?:[-_](?:[A-Z]{2}|[A-Z][a-z]{3}))?|source|src|target|tgt)((?i:\.txt)?)"
+)
+_SOURCE_NAMES = {"target": "source", "tgt": "src"}
+_NOTE = re.compile(rf"\t({NOTE_PREFIX}[^\r\n]*\[#[0-9a-f]{{6}}\][^\r\n]*)")
+
+
+class Name(NamedTuple):
+    """A file name that says which side it holds."""
+
+    before: str
+    side: str  # A language code, or a word such as "target".
+    after: str
+
+
+def parse_name(path: Path) -> Name | None:
+    found = _NAME.fullmatch(path.name)
+    is_side = found and (found[2] in (*_SOURCE_NAMES, *_SOURCE_NAMES.values()) or recognise(found[2]))
+    return Name(*found.groups()) if found and is_side else None
+
+
+def partners(path: Path) -> dict[str, Path]:
+    """The files beside `path` whose names differ from its own only in the side."""
+    own = parse_name(path)
+    if not own:
+        return {}
+    beside = (other for other in sorted(path.parent.iterdir()) if other.name.startswith(own.before))
+    named = ((parse_name(other), other) for other in beside if other.name != path.name)
+    return {name.side: other for name, other in named if name and name._replace(side=own.side) == own}
+
+
+def open_text(source: Source, options: ReadOptions) -> Document:
+    """One of a pair of files, or else a single file with a tab between source and target."""
+    document = AlignedTextDocument(source, options)
+    if partners(source.path) or not document.has_columns:
+        return document
+    from mtqa_plugin.formats.table import TableDocument
+
+    return TableDocument(source, options)
+
+
+class AlignedTextDocument:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._path, self._options = source.path, options
+        self._file = Text(read_whole(source), self._path)
+        self.rewritten: list[int] = []
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The other files that this one is read with."""
+        return [self._find_source()[0]]
+
+    @property
+    def has_columns(self) -> bool:
+        lines = [line for line in split_lines(self._file.text[:100_000]) if line.strip()]
+        return 2 * sum("\t" in _NOTE.sub("", line) for line in lines) > len(lines)
+
+    def segments(self) -> Iterator[Segment]:
+        return (assessment.segment for assessment in self.assessments())
+
+    def assessments(self) -> Iterator[Assessment]:
+        source_path, languages = self._find_source()
+        sources, targets = read_lines(source_path), split_lines(self._file.text)
+        shared = min(len(sources), len(targets))
+        if "".join(sources[shared:] + targets[shared:]).strip():
+            message = f"has {len(targets):,} lines, but {source_path.name} has {len(sources):,}"
+            raise MtqaError(f"{message}; `mtqa align` pairs texts that are not in step", self._path)
+        for number, (source, line) in enumerate(zip(sources, targets, strict=False), 1):
+            target, *remark = _NOTE.split(line)
+            note, typed = notes.split("".join(remark))
+            values = {"id": str(number), "source": source, "target": target, **languages}
+            comments = (Comment(typed),) if typed else ()
+            segment = make_segment(values, self._options, self._path, number, comments=comments)
+            yield Assessment(segment, note=note, flagged=bool(note))
+
+    def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
+        text = self._file.text
+        written = [assessment.note for _, assessment in paired(self.segments(), assessments, self._path)]
+        pieces = []
+        for line, end, note in zip_longest(split_lines(text), LINE_END.findall(text), written, fillvalue=""):
+            target, *remark = _NOTE.split(line)
+            typed = notes.split("".join(remark)).theirs
+            # A person's words are found again by the note before them, so that note cannot go.
+            ours = f"{self._file.seal(note)} {typed}".strip() if note else "".join(remark) if typed else ""
+            pieces += [target, ours and f"\t{ours}", end]
+        self._file.write(out, "".join(pieces))
+
+    def clean(self, out: BinaryIO) -> int:
+        def strip(remark: re.Match[str]) -> str:
+            typed = notes.split(remark[1]).theirs
+            return typed and f"\t{typed}"
+
+        text, places = _NOTE.subn(strip, self._file.text)
+        self.rewritten = [number for number, line in enumerate(split_lines(text), 1) if _NOTE.search(line)]
+        self._file.write(out, text)
+        return places
+
+    def _find_source(self) -> tuple[Path, dict[str, str]]:
+        own, beside, wanted = parse_name(self._path), partners(self._path), self._options.source_language
+        if own and _SOURCE_NAMES.get(own.side) in beside:
+            return beside[_SOURCE_NAMES[own.side]], {}
+        beside = {
+            side: path for side, path in beside.items() if len(side.replace("_", "-").split("-")[0]) == 2
+        }
+        if not own or not beside:
+            advice = "name the translation and its source alike, such as job.sk.txt beside job.en.txt"
+            raise MtqaError(
+                f"found no source for these lines; {advice}, or put a tab between them", self._path
+            )
+        sides = best_matches(wanted, beside) if wanted else list(beside)
+        # Without a word from the user, an English file is more likely the source, given by mistake.
+        in_doubt = same_language(own.side, "en") and not (wanted or self._options.target_language)
+        if len(sides) != 1 or in_doubt:
+            message = f"give the file of the translation, and choose its source among {', '.join(beside)}"
+            raise MtqaError(f"{message} with --source-lang", self._path)
+        return beside[sides[0]], {"source_language": sides[0], "target_language": own.side}

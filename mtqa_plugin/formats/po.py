@@ -1,0 +1,178 @@
+"""Gettext PO as a Document. A note is a translator's comment, and the scores are an extracted one."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import BinaryIO
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import notes
+from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
+from mtqa_plugin.formats.scores import read_scores, write_scores
+from mtqa_plugin.segment import Assessment, Comment, Segment
+
+_CHARSET = re.compile(rb'^[ \t]*"Content-Type:[^"]*charset=(?!CHARSET)([\w.:-]+)', re.MULTILINE)
+_STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]|\\.)*+)"')
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
+_ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_END = r"(?:\r\n?|\n|\Z)"
+_TRANSLATOR_LINES = re.compile(rf"(?<![^\r\n])(?:#(?:[ \t][^\r\n]*)?{_END})+")
+# Some tools wrap long comments.
+_SCORES = re.compile(rf"(?<![^\r\n])#\. mtqa-scores: ([^\r\n]*{_END}(?:#\.(?: [a-z]+=\S+)+ ?{_END})*)")
+
+
+@dataclass
+class Entry:
+    start: int
+    line: int = 0  # Of its first keyword.
+    comments_end: int = 0
+    place: int | None = None  # Where our lines go: after the translator's own.
+    strings: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def translations(self) -> list[str]:
+        return [text for keyword, text in self.strings.items() if keyword.startswith("msgstr")]
+
+    @property
+    def is_header(self) -> bool:
+        return not self.strings.get("msgid") and "msgctxt" not in self.strings
+
+
+def parse_entries(text: str, path: Path) -> Iterator[Entry]:
+    """The entries in force, the header too. Obsolete ones are passed over."""
+    entry, keyword = Entry(0), ""
+    for number, found in enumerate(WHOLE_LINE.finditer(text), 1):
+        line = found[0].strip()
+        if not line:
+            continue
+        string = None if line[0] == "#" else _STRING.fullmatch(line)
+        if line[0] != "#" and not (string and (string[1] or keyword)):
+            raise MtqaError("this line is neither a comment nor a quoted string of a PO file", path, number)
+        if keyword.startswith("msgstr") and (not string or string[1] in ("msgctxt", "msgid")):
+            yield entry
+            entry, keyword = Entry(found.start()), ""
+        if line.startswith("#~"):
+            entry = Entry(found.end())
+            continue
+        if entry.place is None and line[:2] not in ("#", "# ", "#\t"):
+            entry.place = found.start()
+        if string:
+            if not keyword:
+                entry.line, entry.comments_end = number, found.start()
+            keyword = string[1] or keyword
+            if string[1] in entry.strings or (keyword.startswith("msgstr") and "msgid" not in entry.strings):
+                raise MtqaError(f"an entry is incomplete before this {keyword}", path, number)
+            entry.strings[keyword] = entry.strings.get(keyword, "") + _ESCAPE.sub(_unescape, string[2])
+    if keyword.startswith("msgstr"):
+        yield entry
+    elif keyword:
+        raise MtqaError("the last entry has no msgstr", path, entry.line)
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    code = escape[1]
+    if code[0] in "01234567" or len(code) > 1:
+        return chr(int(code[1:], 16) if code[0] == "x" else int(code, 8))
+    return _ESCAPED.get(code, code)
+
+
+class PoDocument:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._path, self._options = source.path, options
+        self.rewritten: list[int] = []
+        data = read_whole(source)
+        charset = _CHARSET.search(data)
+        self._file = Text(data, self._path, charset[1].decode() if charset else "")
+
+    def segments(self) -> Iterator[Segment]:
+        return (assessment.segment for assessment in self.assessments())
+
+    def assessments(self) -> Iterator[Assessment]:
+        text = self._file.text
+        header: dict[str, str] = {}
+        number = 0
+        for entry in parse_entries(text, self._path):
+            if entry.is_header:
+                header = dict(re.findall(r"^([\w-]+):[ \t]*(.*)", entry.translations[0], re.MULTILINE))
+                continue
+            number += 1
+            yield from self._assessments_of(entry, text[entry.start : entry.comments_end], header, number)
+
+    def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
+        text = self._cleaned()[0]
+        line_end = first[0] if (first := LINE_END.search(text)) else "\n"
+        places = (e.place for e in parse_entries(text, self._path) if not e.is_header for _ in e.translations)
+        edits = []
+        for place, group in groupby(paired(places, assessments, self._path), key=lambda pair: pair[0]):
+            own = [assessment for _, assessment in group]
+            note, scores = notes.join_notes([a.note.strip() for a in own]), write_scores(own)
+            lines = (note and f"# {self._file.seal(note)}{line_end}") + (
+                scores and f"#. mtqa-scores: {scores}{line_end}"
+            )
+            edits.append((place, place, lines))
+        self._file.write(out, edited(text, edits))
+
+    def clean(self, out: BinaryIO) -> int:
+        text, places = self._cleaned()
+        self._file.write(out, text)
+        lines = enumerate(WHOLE_LINE.findall(text), 1) if notes.AUTHOR in text else ()
+        self.rewritten = [number for number, line in lines if line[:1] == "#" and notes.is_rewritten(line)]
+        return places + len(self.rewritten)
+
+    def _cleaned(self) -> tuple[str, int]:
+        text, places = _SCORES.subn("", self._file.text)
+        edits = [
+            (block.start(), block.end(), _without_note(block[0]))
+            for block in _TRANSLATOR_LINES.finditer(text)
+            if notes.split(_uncommented(block[0])).ours
+        ]
+        return edited(text, edits), places + len(edits)
+
+    def _assessments_of(
+        self, entry: Entry, above: str, header: dict[str, str], number: int
+    ) -> list[Assessment]:
+        typed = notes.split(_uncommented("".join(_TRANSLATOR_LINES.findall(above))))
+        others = [line.strip() for line in WHOLE_LINE.findall(_SCORES.sub("", above))] if "#" in above else []
+        extracted = "\n".join(line[2:].strip() for line in others if line.startswith("#."))
+        comments = (Comment(typed.theirs.strip()), Comment(extracted, "developer"))
+        fuzzy = any(line.startswith("#,") and re.search(r"\bfuzzy\b", line) for line in others)
+        name, targets = entry.strings.get("msgctxt") or str(number), entry.translations
+        singular = entry.strings["msgid"]
+        plural = entry.strings.get("msgid_plural", singular)
+        assessments = []
+        for form, (target, note) in enumerate(
+            zip(targets, notes.part_notes(typed.ours, len(targets)), strict=True)
+        ):
+            values = {
+                "id": f"{name}[{form}]" if len(targets) > 1 else name,
+                "source": singular if form == 0 and len(targets) > 1 else plural,
+                "target": target,
+                # Gettext's messages are English unless the file says otherwise.
+                "source_language": header.get("X-Source-Language") or "en",
+                "target_language": header.get("Language", "").partition("@")[0],
+                "state": "new" if not target else "draft" if fuzzy else "translated",
+            }
+            said = tuple(comment for comment in comments if comment.text)
+            segment = make_segment(values, self._options, self._path, entry.line, comments=said)
+            assessments.append(Assessment(segment, note=note, flagged=bool(note)))
+        return read_scores(";".join(_SCORES.findall(above)), assessments)
+
+
+def _uncommented(lines: str) -> str:
+    return "\n".join(line[1:].strip() for line in WHOLE_LINE.findall(lines)).strip()
+
+
+def _without_note(block: str) -> str:
+    """A translator's comment lines without our note, which an editor may have wrapped or typed into."""
+    lines = WHOLE_LINE.findall(block)
+    while notes.split(_uncommented("".join(lines))).ours:
+        stop = next(n for n in range(len(lines) + 1) if notes.split(_uncommented("".join(lines[:n]))).ours)
+        start = max(n for n in range(stop) if notes.split(_uncommented("".join(lines[n:stop]))).ours)
+        theirs = " ".join(notes.split(_uncommented("".join(lines[start:stop]))).theirs.split())
+        line_end = lines[stop - 1][len(lines[stop - 1].rstrip("\r\n")) :]
+        lines[start:stop] = [f"# {theirs}{line_end}"] if theirs else []
+    return "".join(lines)

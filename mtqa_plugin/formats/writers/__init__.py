@@ -1,0 +1,123 @@
+"""New files made of segments, in any format that mtqa reads back."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import write_atomically
+from mtqa_plugin.formats import open_source
+from mtqa_plugin.formats.aligned_text import parse_name
+from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.writers import markup, plain
+from mtqa_plugin.formats.writers.survey import FEATURES, Survey, survey_of
+from mtqa_plugin.language.codes import same_language
+from mtqa_plugin.segment import Assessment, Segment
+
+
+class Format(NamedTuple):
+    title: str
+    suffixes: tuple[str, ...]
+    write: Callable[[BinaryIO, Iterable[Segment], Survey], None]
+    holds: set[str]  # Keys of FEATURES.
+    one_pair: bool = False
+
+
+_COMMON = {"notes", "scores", "ids", "languages", "comments", "line breaks"}
+_TABLE = _COMMON | {"states", "locks", "origins", "raw_mt", "references", "parts", "controls"}
+_XLIFF = _COMMON | {"tags", "locks", "parts"}
+
+WRITERS = {
+    "xliff1.2": Format(
+        "XLIFF 1.2", (".xlf", ".xliff"), markup.write_xliff1, _XLIFF | {"states", "authors", "raw_mt"}
+    ),
+    "xliff2.1": Format("XLIFF 2.1", (".xlf2", ".xliff2"), markup.write_xliff2, _XLIFF | {"controls"}, True),
+    "tmx": Format("TMX", (".tmx",), markup.write_tmx, _COMMON | {"tags"}),
+    "po": Format("PO", (".po",), plain.write_po, _COMMON | {"controls"}, True),
+    "csv": Format("CSV", (".csv",), partial(plain.write_table, ".csv"), _TABLE),
+    "tsv": Format("TSV", (".tsv",), partial(plain.write_table, ".tsv"), _TABLE),
+    "xlsx": Format("XLSX", (".xlsx",), partial(plain.write_table, ".xlsx"), _TABLE),
+    "jsonl": Format("JSON Lines", (".jsonl",), plain.write_json_lines, set(FEATURES)),
+    "text": Format("plain text", (".txt",), plain.write_bitext, {"controls"}, True),
+}
+
+
+class Written(NamedTuple):
+    paths: tuple[Path, ...]
+    title: str
+    segments: int
+    lost: Counter[str]  # What the format cannot hold, and in how many segments.
+
+
+def format_for(path: Path, name: str | None = None) -> Format:
+    """The format of that name, or else the one that the extension stands for."""
+    suffix = path.suffix.lower()
+    by_suffix = next((each for each in WRITERS.values() if suffix in each.suffixes), None)
+    if name is None and by_suffix is None and parse_name(path):
+        return WRITERS["text"]
+    chosen = WRITERS.get(name) if name else by_suffix
+    if chosen is None:
+        suffixes = ", ".join(each.suffixes[0] for each in WRITERS.values())
+        raise MtqaError(f"cannot write this format; end the name in {suffixes}, or give --to", path)
+    if by_suffix and by_suffix is not chosen and not by_suffix.title[:5] == chosen.title[:5] == "XLIFF":
+        raise MtqaError(f"the name stands for {by_suffix.title}, not for {chosen.title}", path)
+    return chosen
+
+
+def write_assessments(
+    path: Path, assessments: Iterable[Assessment], name: str | None = None, keep: Iterable[Path] = ()
+) -> Written:
+    """Write a new file. `assessments` is read several times, and no file in `keep` is written over."""
+    chosen, survey = format_for(path, name), survey_of(assessments)
+    if not survey.segments:
+        raise MtqaError("there is no segment to write", path)
+    if chosen.one_pair and len(survey.pairs) > 1:
+        pairs = ", ".join(" to ".join(pair) for pair in survey.pairs[:10])
+        raise MtqaError(
+            f"{chosen.title} holds one language pair; choose among {pairs} with --target-lang", path
+        )
+
+    def segments() -> Iterator[Segment]:
+        return (assessment.segment for assessment in assessments)
+
+    sides = _text_files(path, survey) if chosen is WRITERS["text"] else {}
+    paths = tuple(sides.values()) or (path,)
+    for needed in keep:
+        if any(each.exists() and each.samefile(needed) for each in paths):
+            raise MtqaError("will not write over an input", needed)
+    with ExitStack() as stack:
+        outs = [stack.enter_context(write_atomically(each)) for each in paths]
+        for side, out in zip(sides, outs, strict=False):
+            plain.write_side(out, (getattr(segment, side) for segment in segments()))
+        if "notes" in chosen.holds and (survey.features["notes"] or survey.features["scores"]):
+            # Written bare and then annotated, so that notes get their shape in one place.
+            bare = Path(stack.enter_context(tempfile.TemporaryDirectory()), "bare")
+            with bare.open("wb") as out:
+                chosen.write(out, segments(), survey)
+            source = Source(path.with_suffix(chosen.suffixes[0]), partial(open, bare, "rb"))
+            open_source(source, ReadOptions()).annotate(outs[0], assessments, WriteOptions())
+        elif not sides:
+            chosen.write(outs[0], segments(), survey)
+    holds = chosen.holds | ({"languages"} if sides else set())
+    lost = Counter({FEATURES[key]: count for key, count in survey.features.items() if key not in holds})
+    return Written(paths, chosen.title, survey.segments, lost)
+
+
+def write_segments(path: Path, segments: Iterable[Segment], name: str | None = None) -> Written:
+    return write_assessments(path, [Assessment(segment) for segment in segments], name)
+
+
+def _text_files(path: Path, survey: Survey) -> dict[str, Path]:
+    """A name such as job.sk.txt asks for a file a language; any other for one file with tabs."""
+    name, (source, target) = parse_name(path), survey.pairs[0]
+    if name and same_language(name.side, target):
+        return {"source": path.with_name("".join(name._replace(side=source))), "target": path}
+    if name and same_language(name.side, source):
+        return {"source": path, "target": path.with_name("".join(name._replace(side=target)))}
+    if path.suffix.lower() != ".txt":
+        raise MtqaError(f"for plain text, end the name in .txt or .{target}", path)
+    return {}

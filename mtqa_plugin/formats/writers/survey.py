@@ -1,0 +1,72 @@
+"""What a job holds besides its text, so that a writer can plan for it or say that it is lost."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.segment import Assessment
+
+CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+LINE_BREAKS = re.compile(r"\r\n|[\t\r\n\x0b\x0c\x85\u2028\u2029]")
+
+FEATURES = {
+    "tags": "inline tags",
+    "notes": "mtqa's notes",
+    "scores": "mtqa's scores",
+    "comments": "comments",
+    "authors": "the authors of comments",
+    "ids": "segment ids",
+    "languages": "languages",
+    "states": "states",
+    "locks": "locks",
+    "origins": "origins",
+    "raw_mt": "raw machine translation",
+    "references": "reference translations",
+    "protected": "do-not-translate marks",
+    "parts": "the names of the original files",
+    "line breaks": "tabs and line breaks in a segment",
+    "controls": "control characters",
+}
+
+
+class Survey(NamedTuple):
+    segments: int
+    pairs: list[tuple[str, str]]
+    features: Counter[str]  # In how many segments each occurs.
+
+
+def survey_of(assessments: Iterable[Assessment]) -> Survey:
+    pairs: dict[tuple[str, str], None] = {}
+    features: Counter[str] = Counter()
+    number = 0
+    for number, assessment in enumerate(assessments, 1):
+        segment = assessment.segment
+        pairs[segment.source_language, segment.target_language] = None
+        text = segment.source + segment.target
+        special = not text.isprintable()
+        present = (
+            segment.source_tags or segment.target_tags,
+            assessment.note,
+            assessment.probabilities,
+            segment.comments,
+            segment.comments and any(comment.author for comment in segment.comments),
+            segment.id not in ("", str(number)),
+            True,
+            segment.state != "unknown",
+            segment.skip in ("locked", "do-not-translate"),
+            segment.origin != "unknown",
+            segment.raw_mt,
+            segment.reference,
+            segment.protected,
+            segment.part,
+            special and LINE_BREAKS.search(text),
+            special and CONTROLS.search(text),
+        )
+        features.update([key for key, value in zip(FEATURES, present, strict=True) if value])
+    whole = [pair for pair in pairs if all(pair)]
+    if number and not whole:
+        side = "target" if any(source for source, _ in pairs) else "source"
+        raise MtqaError(f"the input names no {side} language; give it with --{side}-lang")
+    return Survey(number, whole, features)
