@@ -43,9 +43,6 @@ class Document(Protocol):
     def assessments(self) -> Iterator[Assessment]:
         """Each of `segments()`, with the note and the probabilities that mtqa wrote for it earlier."""
 
-    def assessments(self) -> Iterator[Assessment]:
-        """The same segments, with the note and the probabilities that mtqa wrote for each earlier."""
-
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         """Copy the file with one assessment for each of `segments()`, replacing what mtqa wrote before."""
 
