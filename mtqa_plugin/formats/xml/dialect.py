@@ -1,7 +1,7 @@
 """What a dialect must say about its units, and the parts of that which all dialects share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -148,6 +148,10 @@ class Dialect(ABC):
 _SIGNATURES = {"from": "", "category": "", "user": ' user=""', "creatoruser": ' creatoruser=""'}
 
 
+def unit_note(assessments: Sequence[Assessment]) -> str:
+    return notes.join_notes([assessment.note.strip() for assessment in assessments])
+
+
 def unit_note_with_risk(assessments: Sequence[Assessment]) -> str:
     """For dialects with no place for scores: each note also gives the probability of any error."""
     return notes.join_notes([_with_risk(assessment) for assessment in assessments])
@@ -158,13 +162,13 @@ def _with_risk(assessment: Assessment) -> str:
     return notes.extend(note, f"(p={risk.mean:.2f})") if note and risk else note
 
 
-def comment_id(position: int, note: str) -> str:
-    digest = blake2b(f"{position} {notes.seal(note)}".encode(), digest_size=16).digest()
-    return str(UUID(bytes=digest, version=4))
-
-
-def unit_note(assessments: Sequence[Assessment]) -> str:
-    return notes.join_notes([assessment.note.strip() for assessment in assessments])
+def comment_id(position: int, note: str, taken: Container[str | None]) -> str:
+    """The same for the same note, unless an earlier one has stayed because a person wrote in it."""
+    digest = f"{position} {notes.seal(note)}".encode()
+    while True:
+        digest = blake2b(digest, digest_size=16).digest()
+        if (name := str(UUID(bytes=digest, version=4))) not in taken:
+            return name
 
 
 def restore(slots: Sequence[Slot], note_nodes: Iterable[Node], scores: Iterable[Node]) -> list[Assessment]:

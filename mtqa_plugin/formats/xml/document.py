@@ -48,7 +48,7 @@ class XmlDocument:
                 yield slot.segment
         dialect.finish()
 
-    def stored(self) -> Iterator[Assessment]:
+    def assessments(self) -> Iterator[Assessment]:
         dialect = self._new_dialect()
         for unit in self._units(dialect):
             yield from dialect.read_back(unit, dialect.read(unit))

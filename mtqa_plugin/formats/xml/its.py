@@ -59,6 +59,7 @@ def write_xliff1(
     splicer: Splicer, unit: Node, number: int, slots: Sequence[Slot], assessments: Sequence[Assessment]
 ) -> None:
     """Issues with a place get a marker; the unit refers to the others."""
+    stem = _free_stem(splicer, unit, number)
     places: list[Place] = []
     unplaced: list[str] = []
     for slot, assessment in zip(slots, assessments, strict=True):
@@ -72,14 +73,14 @@ def write_xliff1(
         places += _places(splicer, issues, unplaced)
     lists = []
     for index, place in enumerate(places, 1):
-        name = f"{_ID_PREFIX}{number}-{index}"
+        name = f"{stem}-{index}"
         _mark(splicer, place, f'mtype="x-its"{_DECLARATION} its:{_REFERENCE}="#{name}"')
         lists.append(_issue_list(name, place.issues))
     # An element can refer to one list only, and another tool may have been here first.
     holders = (unit, unit.child("target"), unit.child("source"))
     if unplaced and (holder := next((node for node in holders if node and not _reference(node)), None)):
         declared = holder.attributes.get("xmlns:its") or unit.inherited("xmlns:its")
-        name = f"{_ID_PREFIX}{number}{'' if declared else _WE_DECLARED}"
+        name = f"{stem}{'' if declared else _WE_DECLARED}"
         splicer.add_attributes(holder, f'{"" if declared else _DECLARATION} its:{_REFERENCE}="#{name}"')
         lists.append(_issue_list(name, unplaced))
     if lists:
@@ -90,6 +91,7 @@ def write_xliff2(
     splicer: Splicer, unit: Node, number: int, slots: Sequence[Slot], assessments: Sequence[Assessment]
 ) -> None:
     """XLIFF 2 refers to issues from markers only, so those without a place mark the whole segment."""
+    stem = _free_stem(splicer, unit, number)
     lists: list[str] = []
     for slot, assessment in zip(slots, assessments, strict=True):
         unplaced: list[str] = []
@@ -98,7 +100,7 @@ def write_xliff2(
         if unplaced and side and side.content:
             places.insert(0, Place(splicer.content_start(side), side.close, side.prefix, unplaced))
         for place in places:
-            name = f"{_ID_PREFIX}{number}-{len(lists) + 1}"
+            name = f"{stem}-{len(lists) + 1}"
             attributes = f'id="{name}m" type="its:generic"{_DECLARATION} its:{_REFERENCE}="#its={name}"'
             _mark(splicer, place, attributes)
             lists.append(_issue_list(name, place.issues))
@@ -141,6 +143,14 @@ def strip(splicer: Splicer, unit: Node) -> int:
         if name.endswith(_WE_DECLARED) and not _needs_prefix(node, gone):
             splicer.replace_attribute(node, "xmlns:its")
     return removed
+
+
+def _free_stem(splicer: Splicer, unit: Node, number: int) -> str:
+    """How the ids of a unit's lists begin. An earlier list may have stayed."""
+    stem = f"{_ID_PREFIX}{number}"
+    while splicer.holds(unit, f"#{stem}".encode()) or splicer.holds(unit, f"#its={stem}".encode()):
+        stem += "x"
+    return stem
 
 
 def _needs_prefix(node: Node, gone: set[Node]) -> bool:

@@ -52,8 +52,9 @@ class Mqxliff(Xliff1):
             return
         comments = unit.child("comments")
         mq = comments.prefix if comments else self.root.prefix_for(_NAMESPACE)
+        name = comment_id(self.number, note, [comment.attributes.get("id") for comment in _comments(unit)])
         markup = (
-            f'<{mq}comment id="{comment_id(self.number, note)}" creatoruser="{AUTHOR}" '
+            f'<{mq}comment id="{name}" creatoruser="{AUTHOR}" '
             f'time="{COMMENT_TIME}Z" deleted="false" category="0" appliesto="Target" origin="User">'
             f"{escape(seal(note))}</{mq}comment>"
         )

@@ -57,7 +57,7 @@ class Mxliff(Xliff1):
     def write(
         self, unit: Node, slots: Sequence[Slot], assessments: Sequence[Assessment], options: WriteOptions
     ) -> None:
-        self.add_after_target(unit, self.note_markup(unit, unit_note_with_risk(assessments), ""))
+        self.write_note(unit, unit_note_with_risk(assessments))
 
     def strip(self, unit: Node) -> None:
         self.splicer.take_out(unit, self.strip_notes(unit, unit.children("comment")), lasting=True)

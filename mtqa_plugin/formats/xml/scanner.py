@@ -104,7 +104,8 @@ class Scanner:
 
     def _unit_handlers(self) -> tuple:
         """Closures, because these three run for nearly every token of the file."""
-        inside, names, parser, max_depth = self._inside, self._names, self._parser, limits.MAX_DEPTH
+        inside, outside, names, parser = self._inside, self._outside, self._names, self._parser
+        max_depth = limits.MAX_DEPTH
 
         def start(tag: str, attributes: dict[str, str]) -> None:
             node = Node()
@@ -113,7 +114,7 @@ class Scanner:
             node.start = parser.CurrentByteIndex
             inside[-1].content.append(node)
             inside.append(node)
-            if len(inside) > max_depth:
+            if len(outside) + len(inside) > max_depth:
                 self._refuse_depth()
 
         def end(_: str) -> None:

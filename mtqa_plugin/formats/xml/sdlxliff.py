@@ -45,7 +45,8 @@ class Sdlxliff(Xliff1):
         self._sdl = root.prefix_for(_NAMESPACE)
         self._table: dict[str, list[Node]] = {}  # The comments of the file, by the id that markers name.
         self._stripped: set[str] = set()
-        self._unwritten: list[tuple[str, str, str]] = []  # Id, severity and text of our comments.
+        self._unwritten: list[tuple[int, str, str]] = []  # Position, severity and note of our comments.
+        self._ids: dict[int, str] = {}
         self._written = 0
 
     @classmethod
@@ -107,7 +108,7 @@ class Sdlxliff(Xliff1):
         """The table comes before the units, so all notes must be known at the start."""
         everything = list(assessments) if isinstance(assessments, Iterator) else assessments
         self._unwritten = [
-            (comment_id(number, assessment.note), _severity(assessment), escape(seal(assessment.note)))
+            (number, _severity(assessment), assessment.note)
             for number, assessment in enumerate(everything)
             if _has_comment(assessment)
         ]
@@ -130,8 +131,8 @@ class Sdlxliff(Xliff1):
         details = _details(unit)
         for slot, assessment in zip(slots, assessments, strict=True):
             side = slot.target if slot.target and slot.target.content else slot.source
-            if side and side.content and _has_comment(assessment):
-                cid = f'{self._sdl}cid="{comment_id(self._written, assessment.note)}"'
+            if side and side.content and self._written in self._ids:
+                cid = f'{self._sdl}cid="{self._ids[self._written]}"'
                 self.splicer.wrap(
                     side, f'<{side.prefix}mrk mtype="x-sdl-comment" {cid}>', f"</{side.prefix}mrk>"
                 )
@@ -154,11 +155,12 @@ class Sdlxliff(Xliff1):
 
     def _take_definitions(self, p: str) -> str:
         unwritten, self._unwritten = self._unwritten, []
+        self._ids = {number: comment_id(number, note, self._table) for number, _, note in unwritten}
         return "".join(
-            f'<{p}cmt-def id="{name}"><{p}Comments><{p}Comment severity="{severity}" user="{AUTHOR}" '
-            f'date="{COMMENT_TIME}.0000000+00:00" version="1.0">{text}</{p}Comment>'
-            f"</{p}Comments></{p}cmt-def>"
-            for name, severity, text in unwritten
+            f'<{p}cmt-def id="{self._ids[number]}"><{p}Comments><{p}Comment severity="{severity}" '
+            f'user="{AUTHOR}" date="{COMMENT_TIME}.0000000+00:00" version="1.0">{escape(seal(note))}'
+            f"</{p}Comment></{p}Comments></{p}cmt-def>"
+            for number, severity, note in unwritten
         )
 
     def may_hold_ours(self, unit: Node) -> bool:

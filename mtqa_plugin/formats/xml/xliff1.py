@@ -1,7 +1,7 @@
 """XLIFF 1.0 to 1.2, and the base of the vendors' dialects."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import ClassVar, NamedTuple
 
 from mtqa_plugin.formats.document import WriteOptions
@@ -15,7 +15,8 @@ from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import escape
 from mtqa_plugin.segment import Assessment, Comment, Origin, Segment, Skip, State
 
-_BEFORE_NOTE = {"source", "seg-source", "target", "note", "context-group", "count-group", "prop-group"}
+_SIDES = {"source", "seg-source", "target"}
+_BEFORE_NOTE = {"note", "context-group", "count-group", "prop-group"}
 _STATES: dict[str, State] = {
     "new": "new",
     "needs-translation": "new",
@@ -142,40 +143,36 @@ class Xliff1(Dialect):
         self, unit: Node, slots: Sequence[Slot], assessments: Sequence[Assessment], options: WriteOptions
     ) -> None:
         prefix, first_version = unit.prefix, self.root.attributes.get("version") == "1.0"
-        markup = self.note_markup(
-            unit, unit_note(assessments), "" if first_version else ' annotates="target"'
-        )
         if scores := write_scores(assessments):
             purpose = "" if first_version else ' purpose="x-mtqa"'
-            markup += (
-                f'<{prefix}context-group name="mtqa-{self.number}"{purpose}>'
-                f'<{prefix}context context-type="{SCORES}">{scores}</{prefix}context></{prefix}context-group>'
+            context = f'<{prefix}context context-type="{SCORES}">{scores}</{prefix}context>'
+            group = (
+                f'<{prefix}context-group name="mtqa-{self.number}"{purpose}>{context}</{prefix}context-group>'
             )
-        self.add_after_target(unit, markup)
+            self._add_after_target(unit, {"context-group"}, group)
+        self.write_note(unit, unit_note(assessments), "" if first_version else ' annotates="target"')
         if options.its and not first_version and unit.children():
             its.write_xliff1(self.splicer, unit, self.number, slots, assessments)
 
-    def note_markup(self, unit: Node, note: str, attributes: str) -> str:
+    def write_note(self, unit: Node, note: str, attributes: str = "") -> None:
         if not note:
-            return ""
+            return
         present = unit.children("note")
         if len(present) == MAX_NOTES:
             self.share_note(present, note)
-            return ""
-        return f'<{unit.prefix}note from="{AUTHOR}"{attributes}>{escape(seal(note))}</{unit.prefix}note>'
-
-    def add_after_target(self, unit: Node, markup: str) -> None:
-        """After the target and the notes that follow it, but before `alt-trans` and vendors' elements."""
-        if not markup:
             return
-        children = unit.children()
-        sides = [
-            index for index, child in enumerate(children) if child.name in ("source", "seg-source", "target")
-        ]
-        last = sides[-1] if sides else -1
-        while last + 1 < len(children) and children[last + 1].name in _BEFORE_NOTE:
-            last += 1
-        self.splicer.add(unit, children[last] if last >= 0 else None, markup)
+        markup = f'<{unit.prefix}note from="{AUTHOR}"{attributes}>{escape(seal(note))}</{unit.prefix}note>'
+        self._add_after_target(unit, _BEFORE_NOTE, markup)
+
+    def _add_after_target(self, unit: Node, passing: Container[str], markup: str) -> None:
+        """After the target and the `passing` elements that follow it: XLIFF 1.1 fixes their order."""
+        after, adjoins = None, False
+        for child in unit.children():
+            adjoins = child.name in _SIDES or (adjoins and child.name in passing)
+            if adjoins:
+                after = child
+        if after:
+            self.splicer.add(unit, after, markup)
 
     def strip(self, unit: Node) -> None:
         ours = self.strip_notes(unit, unit.children("note"))

@@ -7,11 +7,11 @@ from mtqa_plugin.formats.notes import AUTHOR, seal
 from mtqa_plugin.formats.scores import write_scores
 from mtqa_plugin.formats.xml import its
 from mtqa_plugin.formats.xml.dialect import MAX_NOTES, SCORES, Dialect, Slot, restore, unit_note
-from mtqa_plugin.formats.xml.inline import Content, Protection, read_content
+from mtqa_plugin.formats.xml.inline import Protection, read_content
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import escape
-from mtqa_plugin.segment import Assessment, Comment, Origin, Segment, Skip, State
+from mtqa_plugin.segment import Assessment, Comment, Segment, Skip, State
 
 _METADATA = "urn:oasis:names:tc:xliff:metadata:2.0"
 _CORE = ("notes", "originalData", "segment", "ignorable")
@@ -66,8 +66,8 @@ class Xliff2(Dialect):
                 target_tags=target.tags,
                 protected=source.protected,
                 skip=skip,
-                state=_STATES.get(part.attributes.get("state", ""), "unknown"),
-                origin=_origin(part, target, raw_mt),
+                state=_state(part),
+                origin="machine" if raw_mt == target.text or _is_machine(part) else "unknown",
                 raw_mt=raw_mt,
                 comments=comments + self._marked_comments(target_node),
                 part=unit.inherited("original") or "",
@@ -165,6 +165,11 @@ def _raw_mt(unit: Node, segment: Node, count: int) -> str | None:
     return None
 
 
-def _origin(segment: Node, target: Content, raw_mt: str | None) -> Origin:
-    detail = segment.attributes.get("subState", "").rpartition(":")[2].lower()
-    return "machine" if raw_mt == target.text or detail in ("mt", "nmt", "mt-suggestion") else "unknown"
+def _is_machine(segment: Node) -> bool:
+    return segment.attributes.get("subState", "").rpartition(":")[2].lower() in ("mt", "nmt", "mt-suggestion")
+
+
+def _state(segment: Node) -> State:
+    """Pre-translation can be set up to mark its output final, with nobody having read it."""
+    state = _STATES.get(segment.attributes.get("state", ""), "unknown")
+    return "translated" if state == "confirmed" and _is_machine(segment) else state
