@@ -77,6 +77,10 @@ class Model:
         return tuple(predictor.name for predictor in self.inputs)
 
     @property
+    def external(self) -> tuple[str, ...]:
+        return tuple(predictor.name for predictor in self.inputs if predictor.signature == EXTERNAL)
+
+    @property
     def outcomes(self) -> tuple[str, ...]:
         return tuple(outcome for outcome in OUTCOMES if outcome in self.equations)
 

@@ -42,7 +42,7 @@ def assemble(outcomes: Sequence[Outcome], inputs: Sequence[Predictor], training:
         # Everything that measures a segment expects at least one predictor.
         tuple(predictor for predictor in inputs if predictor.name in used) or tuple(inputs[:1]),
         equations,
-        refused={outcome.name: outcome.obstacle() for outcome in outcomes if not outcome.equation},
+        refused={o.name: o.obstacle() or "the base model lacks it" for o in outcomes if not o.equation},
         training={**training, **counts, "false_alarms": options.false_alarms},
     )
     fitted = Fitted(model, np.full(data.labels.shape, np.nan), np.full(data.labels.shape, np.nan))

@@ -39,13 +39,15 @@ def evaluate(
     *,
     flagged: np.ndarray | None = None,
     baseline: np.ndarray | None = None,
+    errors: np.ndarray | None = None,
     name: str = "all",
     seed: int = 0,
 ) -> Evaluation:
     """Judge `probabilities` against `labels`, both (rows, OUTCOMES) with NaN for unknown.
 
     `groups` names each row's document and `flagged` says whether it was flagged. `baseline` holds
-    probabilities from length alone; without it they are fitted on these very labels.
+    probabilities from length alone; without it they are fitted on these very labels. `errors` counts
+    each row's errors for the reading curves; without it a case counts as one.
     """
     documents, words = np.unique(np.asarray(groups), return_inverse=True)[1], np.asarray(words)
     result = Evaluation(name, len(labels), len(np.unique(documents)), int(words.sum()))
@@ -63,7 +65,8 @@ def evaluate(
                 "model": (probabilities[rows, place], probabilities[rows, place]),
                 "length_alone": (words[rows] if baseline is None else length, length),
             }
-            result.outcomes[outcome] = _judge(cases, contenders, words[rows], documents[rows], seed)
+            counts = cases if errors is None else errors[rows, place]
+            result.outcomes[outcome] = _judge(cases, counts, contenders, words[rows], documents[rows], seed)
     if flagged is not None:
         result.flagged = {
             "segments": _mean(flagged),
@@ -76,6 +79,7 @@ def evaluate(
 
 def _judge(
     cases: np.ndarray,
+    errors: np.ndarray,
     contenders: dict[str, tuple[np.ndarray, np.ndarray]],
     words: np.ndarray,
     documents: np.ndarray,
@@ -94,17 +98,17 @@ def _judge(
         "auc_gain": _interval(rankings[0].auc() - rankings[1].auc(), resampled[:, 0] - resampled[:, 1]),
     }
     for place, (contender, (scores, probabilities)) in enumerate(contenders.items()):
-        area, bins = rankings[place].auc(), calibration(cases, probabilities)
+        area = rankings[place].auc()
+        expected = -np.log1p(-np.minimum(probabilities, 1 - 1e-9))  # Errors, if they strike independently.
         figures[contender] = {
             "auc": _interval(area, resampled[:, place]),
             "somers_d": _interval(2 * area - 1, 2 * resampled[:, place] - 1),
             "brier": float(np.mean((probabilities - cases) ** 2)),
-            "calibration_error": sum(b["segments"] * abs(b["predicted"] - b["observed"]) for b in bins)
-            / len(cases),
-            "calibration": bins,
+            "calibration_error": calibration_error(cases, probabilities),
+            "calibration": calibration(cases, probabilities),
             "t_test": t_test(probabilities[cases], probabilities[~cases]),
-            "errors_found": errors_found(cases, scores, words),
-            "errors_found_by_risk_per_word": errors_found(cases, probabilities / np.maximum(words, 1), words),
+            "errors_found": errors_found(errors, scores, words),
+            "errors_found_by_risk_per_word": errors_found(errors, expected / np.maximum(words, 1), words),
         }
     return figures
 
@@ -119,10 +123,15 @@ def calibration(cases: np.ndarray, probabilities: np.ndarray) -> list[dict[str, 
     ]
 
 
-def errors_found(cases: np.ndarray, scores: np.ndarray, words: np.ndarray) -> list[float]:
-    """The share of cases met after reading each of READ, highest score first; ties are read together."""
+def calibration_error(cases: np.ndarray, probabilities: np.ndarray) -> float:
+    bins = calibration(cases, probabilities)
+    return sum(each["segments"] * abs(each["predicted"] - each["observed"]) for each in bins) / len(cases)
+
+
+def errors_found(errors: np.ndarray, scores: np.ndarray, words: np.ndarray) -> list[float]:
+    """The share of errors met after reading each of READ, highest score first; ties are read together."""
     levels = np.unique(-np.asarray(scores, dtype=float), return_inverse=True)[1]
-    read, found = (np.cumsum([0, *np.bincount(levels, part)]) for part in (np.maximum(words, 1), cases))
+    read, found = (np.cumsum([0, *np.bincount(levels, part)]) for part in (np.maximum(words, 1), errors))
     return np.interp(READ, read / read[-1], found / found[-1]).tolist()
 
 

@@ -10,7 +10,7 @@ from mtqa_plugin.model.model import standardise
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.assembly import assemble
 from mtqa_plugin.training.data import FitOptions, Fitted, TrainingData
-from mtqa_plugin.training.logistic import Estimate, Regression, deviances
+from mtqa_plugin.training.logistic import Estimate, Regression, deviances, simplest_good_enough
 from mtqa_plugin.training.outcome import Outcome
 from mtqa_plugin.training.selection import SIGNIFICANCE, Search, Separation
 
@@ -18,7 +18,6 @@ THRESHOLDS = (0.2,)
 PAPER_THRESHOLDS = (0.05, 0.2)
 CASES_PER_PREDICTOR = 8
 FLAT_PRIOR_SD = 1000.0
-NEGLIGIBLE_DEVIANCE = 2.0  # A smaller subset wins when it loses less than this on the held-out rows.
 
 
 def fit(
@@ -63,8 +62,9 @@ def _select_and_bootstrap(outcome: Outcome, search: Search) -> None:
     sets = len(outcome.sets)
     coefficients = np.delete(outcome.bootstrap(regression, estimate), range(1, sets), axis=1)
     outcome.settle([search.names[column] for column in estimate.columns[sets:]], coefficients)
-    if len(estimate.columns) == sets:
-        outcome.notes.append("no measure predicts it, so every segment gets the same probability")
+    if estimate.columns == search.fixed:
+        forced = ", ".join(search.names[column] for column in search.fixed[sets:])
+        outcome.notes.append(f"no measure adds to {forced or 'the share of segments that have it'}")
 
 
 def _search(outcome: Outcome, regression: Regression) -> Search:
@@ -110,7 +110,7 @@ def _choose_on_held_out(outcome: Outcome, search: Search, trials: list[Search]) 
         for size in range(len(best)):
             logits[size, held] = regression.logits(found[min(size, len(found) - 1)])[held]
     losses = deviances(regression.labels, logits) @ regression.weights
-    size = int(np.argmax(losses <= losses.min() + NEGLIGIBLE_DEVIANCE))
+    size = simplest_good_enough(losses)
     outcome.held_out = logits[size]
     search.describe(best, size)
     for row, loss in zip(search.subsets, losses, strict=True):

@@ -2,15 +2,16 @@
 
 import gzip
 import json
+import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import decode, read_bytes
 from mtqa_plugin.segment import Segment
-from mtqa_plugin.training.rows import Mark, Row
+from mtqa_plugin.training.rows import Mark, Row, split_pair
 
 
 def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -33,14 +34,14 @@ def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         yield number, record
 
 
-def row_of(record: Mapping[str, Any], default_set: str = "") -> Row:
+def row_of(record: Mapping[str, Any], line: int | None = None) -> Row:
     """One record as a row. Raises ValueError where it is not laid out as one."""
     for name in ("source", "target"):
         if not isinstance(record.get(name), str):
             raise ValueError(f'"{name}" must be there, as text')
     if not isinstance(record.get("errors"), list):
         raise ValueError('"errors" must be there, as a list; a sound translation has an empty one')
-    source_language, _, target_language = str(record.get("lp") or "").partition("-")
+    source_language, target_language = split_pair(str(record.get("lp") or ""))
     metrics = record.get("metrics") or {}
     if not isinstance(metrics, dict) or not all(isinstance(v, int | float | None) for v in metrics.values()):
         raise ValueError('"metrics" must give a number for each name')
@@ -52,15 +53,18 @@ def row_of(record: Mapping[str, Any], default_set: str = "") -> Row:
             str(record.get("target_language") or target_language),
             id=str(record.get("seg") or record.get("id") or ""),
             reference=str(record["reference"]) if record.get("reference") else None,
+            line=line,
         ),
-        set=str(record.get("set") or default_set),
+        set=str(record.get("set") or ""),
         doc=str(record.get("doc") or record["source"]),
         marks=tuple(map(_mark, record["errors"])),
         raters=tuple(record["raters"]) if isinstance(record.get("raters"), list) else (),
         system=str(record.get("system") or ""),
         human=record.get("human") is True,
         score=record.get("score"),
-        metrics={name: value for name, value in metrics.items() if value is not None},
+        metrics={
+            name: value for name, value in metrics.items() if value is not None and math.isfinite(value)
+        },
     )
 
 
@@ -81,9 +85,9 @@ def _mark(error: Any) -> Mark:
     )
 
 
-def read_json_rows(path: Path) -> Iterator[Row]:
-    for number, record in read_records(path):
+def rows_of_records(records: Iterable[tuple[int, Mapping[str, Any]]], path: Path) -> Iterator[Row]:
+    for number, record in records:
         try:
-            yield row_of(record)
+            yield row_of(record, number)
         except ValueError as error:
             raise MtqaError(str(error), path, number) from error

@@ -9,6 +9,13 @@ import numpy as np
 from scipy.special import chdtrc, expit
 from statsmodels.discrete.discrete_model import Logit
 
+NEGLIGIBLE_DEVIANCE = 2.0
+
+
+def simplest_good_enough(losses: np.ndarray) -> int:
+    """The first of the held-out deviances, simplest model first, that is nearly as low as the lowest."""
+    return int(np.argmax(losses <= losses.min() + NEGLIGIBLE_DEVIANCE))
+
 
 def deviances(labels: np.ndarray, logits: np.ndarray) -> np.ndarray:
     """Minus twice each row's log-likelihood."""

@@ -54,7 +54,8 @@ class Outcome:
     def folds(self) -> list[np.ndarray]:
         # Dealt over all rows, so that every outcome holds out the same documents together.
         dealt = folds(self.data.documents, self.options.folds, self.options.seed)
-        return [held[self.rows] for held in dealt]
+        # Where all rows that know the outcome fall into one fold, it cannot hold them out.
+        return [held[self.rows] & ~held[self.rows].all() for held in dealt]
 
     def own(self, option: Any, default: Any) -> Any:
         """An option that is given either for all outcomes or by outcome."""
@@ -69,7 +70,10 @@ class Outcome:
         if self.rarer < least:
             return f"{cases.sum()} of {len(cases)} segments have it; a fit needs {least} with and without"
         documents = self.data.documents[self.rows]
-        if min(len(np.unique(documents[part])) for part in (cases, self.labels < 1)) < MIN_DOCUMENTS:
+        if (
+            not any(held.any() for held in self.folds)
+            or min(len(np.unique(documents[part])) for part in (cases, self.labels < 1)) < MIN_DOCUMENTS
+        ):
             return f"a fit needs segments with it and without it from {MIN_DOCUMENTS} documents or more"
         return ""
 
@@ -91,16 +95,16 @@ class Outcome:
     def length_alone(self) -> np.ndarray:
         """Held-out probabilities from the number of words."""
         regression = self.regression(np.log1p(self.data.words[self.rows])[:, None], INTERCEPT_SD)
-        return logistic(self.cross_validate([regression] * len(self.folds)))
+        return logistic(self.cross_validate([regression] * len(self.folds))[0])
 
-    def cross_validate(self, regressions: Sequence[Regression]) -> np.ndarray:
-        """Held-out log-odds, from one regression a fold over all of its columns."""
-        logits = np.zeros(len(self.rows))
+    def cross_validate(self, regressions: Sequence[Regression]) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Held-out log-odds and each fold's coefficients, from one regression a fold over all its columns."""
+        logits, coefficients = np.zeros(len(self.rows)), []
         for regression, held in zip(regressions, self.folds, strict=True):
-            if held.any():
-                estimate = regression.reweighted(~held).fit(range(regression.design.shape[1]))
-                logits[held] = regression.logits(estimate)[held]
-        return logits
+            estimate = regression.reweighted(~held).fit(range(regression.design.shape[1]))
+            logits[held] = regression.logits(estimate)[held]
+            coefficients.append(estimate.coefficients)
+        return logits, coefficients
 
     def bootstrap(self, regression: Regression, estimate: Estimate) -> np.ndarray:
         """A row of coefficients for each bootstrap sample. Records how each does on its held-out quarter."""

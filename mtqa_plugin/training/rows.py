@@ -1,5 +1,6 @@
 """A labelled translation, and the outcomes that its marks amount to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.segment import OUTCOMES, Segment
+from mtqa_plugin.language.codes import primary
+from mtqa_plugin.segment import CATEGORIES, OUTCOMES, Segment
 from mtqa_plugin.training.labels import LabelMapping
 
 
@@ -36,10 +38,21 @@ class Row:
     score: float | None = None
     metrics: Mapping[str, float] = field(default_factory=dict)  # Scores from elsewhere, such as COMET.
     expresses: tuple[str, ...] | None = None  # The categories judged here, where the row itself says.
+    from_edits: bool = False  # The marks were read off a post-edit by rule.
 
     @property
     def pair(self) -> str:
-        return f"{self.segment.source_language}-{self.segment.target_language}"
+        return f"{primary(self.segment.source_language)}-{primary(self.segment.target_language)}"
+
+
+def split_pair(pair: str) -> tuple[str, str]:
+    """The two languages of "en-sk", "en_US-sk_SK", "en-US > sk-SK" and the like; empty if unclear."""
+    for separator in (r"\s*(?:->|[>→/:])\s*|\s+-\s+", "-", "_"):
+        parts = re.split(separator, pair.strip())
+        if len(parts) == 2:
+            return parts[0], parts[1]
+    parts = re.split("[-_]", pair.strip())
+    return ("-".join(parts[:2]), "-".join(parts[2:])) if len(parts) == 4 else ("", "")
 
 
 def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
@@ -61,3 +74,14 @@ def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
             elif not any(category in meaning.one_of for meaning in meanings):
                 cells[OUTCOMES.index(category)] = 0
     return outcomes
+
+
+def error_counts(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
+    """A row of OUTCOMES for each row: how many such errors a rater marked, on average."""
+    counts = np.zeros((len(rows), len(OUTCOMES)))
+    for row, cells in zip(rows, counts, strict=True):
+        meanings = [mapping.meaning(row.set, mark.label, mark.severity) for mark in row.marks]
+        cells[0] = sum(meaning.is_error for meaning in meanings)
+        cells[1:] = [sum(category in meaning.categories for meaning in meanings) for category in CATEGORIES]
+        cells /= max(len(row.raters), len({mark.rater for mark in row.marks}), 1)
+    return counts

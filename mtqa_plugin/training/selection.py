@@ -14,7 +14,7 @@ from mtqa_plugin.training.ranking import somers_d
 SIGNIFICANCE = 0.05
 TOLERANCE = 1e-3  # A candidate needs this share of its variance unexplained by the chosen predictors.
 EXHAUSTIVE = 10  # Up to this many predictors, every subset is tried.
-SEPARATED = 25  # No real effect moves the log-odds by this much in one standard deviation.
+SEPARATED = 15  # Log-odds that a typical segment reaches only when the estimates are running away.
 
 
 class Separation(Exception):
@@ -86,7 +86,7 @@ class Search:
             for column in self._chosen(estimate):
                 smaller = self._without(estimate, column)
                 statistic, p = _likelihood_ratio(smaller, estimate)
-                row = {"predictor": self.names[column], "chi_square": statistic, "p": p}
+                row: dict[str, Any] = {"predictor": self.names[column], "chi_square": statistic, "p": p}
                 row["somers_d_without"] = somers_d(self.regression.labels, smaller.logits)
                 trials.append((row, smaller, p >= threshold or self._falls(estimate, column)))
             failed = [trial for trial in trials if trial[2]]
@@ -150,7 +150,7 @@ class Search:
 
     def _fit(self, chosen: Sequence[int], near: Estimate | None) -> Estimate:
         estimate = self.regression.fit([*self.fixed, *chosen], near)
-        if self.stop_at_separation and (abs(estimate.coefficients[len(self.fixed) :]) > SEPARATED).any():
+        if self.stop_at_separation and np.median(abs(estimate.logits)) > SEPARATED:
             raise Separation
         return estimate
 

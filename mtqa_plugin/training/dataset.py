@@ -1,0 +1,156 @@
+"""Reading the data that users train and evaluate on, in whichever form they have it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import is_supported, sheets
+from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.language.codes import normalise, same_language
+from mtqa_plugin.pipeline.jobs import files_in
+from mtqa_plugin.training import post_edits
+from mtqa_plugin.training.edit_labels import labelled_by_edit
+from mtqa_plugin.training.json_rows import read_records, rows_of_records
+from mtqa_plugin.training.labels import LabelMapping
+from mtqa_plugin.training.rows import Row
+from mtqa_plugin.training.table_rows import NAMES, TableReader
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
+LABELS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class DataOptions:
+    source_language: str | None = None
+    target_language: str | None = None
+    post_edit: Path | None = None  # The post-edited counterpart of the data, which is then raw translation.
+    source: Path | None = None  # The source lines, where the data is plain text.
+    reference_is_post_edit: bool = False
+    keep_human: bool = False
+    scores: tuple[str, ...] = ()  # Columns of outside scores.
+    needs_labels: bool = True
+
+
+@dataclass
+class Dataset:
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def keep(self, rows: list[Row], others_are: str) -> None:
+        """Keep only `rows`, and say how many were left out."""
+        if len(rows) < len(self.rows):
+            self.notes.append(f"left out {len(self.rows) - len(rows):,} segments that {others_are}")
+        if not rows:
+            raise MtqaError(f"no segment is left: all {len(self.rows):,} {others_are}")
+        self.rows = rows
+
+    def note_unlisted(self, mapping: LabelMapping) -> None:
+        marks = ((row.set, mark.label) for row in self.rows for mark in row.marks)
+        unlisted = Counter(label for name, label in marks if mapping.meaning(name, label).kind == "unlisted")
+        if unlisted:
+            named = ", ".join(f'"{label}" ({count:,})' for label, count in unlisted.most_common(LABELS_NAMED))
+            more = f" and {len(unlisted) - LABELS_NAMED} more" if len(unlisted) > LABELS_NAMED else ""
+            self.notes.append(f"unknown labels count as errors of no category: {named}{more}; see --labels")
+
+
+def read_dataset(paths: Sequence[Path], options: DataOptions) -> Dataset:
+    if options.post_edit and (len(paths) > 1 or paths[0].is_dir() != options.post_edit.is_dir()):
+        raise MtqaError("--post-edit takes the counterpart of one file, or of one folder with the same names")
+    if options.source and not options.post_edit:
+        raise MtqaError("--source goes with --post-edit")
+    dataset = Dataset()
+    for given in {path.resolve(): path for path in paths}.values():
+        for path in _files(given):
+            counterpart = options.post_edit and options.post_edit / path.relative_to(given)
+            rows = list(_read(path, replace(options, post_edit=counterpart), dataset.notes))
+            if not rows:
+                raise MtqaError("holds no segment that was judged", path)
+            dataset.rows += rows
+    if language := options.target_language:
+        wanted = [row for row in dataset.rows if same_language(row.segment.target_language, language)]
+        dataset.keep(wanted, f"are not in {language}")
+    filled = [row for row in dataset.rows if row.segment.source.strip() and row.segment.target.strip()]
+    dataset.keep(filled, "lack a source or a translation")
+    if not options.keep_human:
+        dataset.keep([row for row in dataset.rows if not row.human], "people translated (see --keep-human)")
+    return dataset
+
+
+def is_json(path: Path) -> bool:
+    return path.name.lower().endswith(JSON_SUFFIXES)
+
+
+def table_of(path: Path, records: Sequence[tuple[int, dict]]) -> sheets.Table:
+    """Flat JSON objects as the table that they are."""
+    keys = list({key: None for _, record in records for key in record})
+    rows = [sheets.Row(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
+    return sheets.Table(path, sheets.Row(records[0][0] if records else 1, keys), rows)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return ";".join(value)
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def _files(given: Path) -> list[Path]:
+    if not given.is_dir():
+        return [given]
+    failures: list[MtqaError] = []
+    found = [p for p in files_in(given, None, failures) if is_json(p) or _is_table(p) or is_supported(p)]
+    if failures or not found:
+        raise failures[0] if failures else MtqaError("this folder holds no file that mtqa learns from", given)
+    return found
+
+
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in (*sheets.SUFFIXES, ".txt")
+
+
+def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[Row]:
+    languages = ReadOptions(options.source_language, options.target_language)
+    if options.post_edit and options.source:
+        lines = post_edits.rows_of_lines(path, options.source, options.post_edit)
+        return _finished(((row, "") for row in lines), path, replace(options, reference_is_post_edit=True))
+    if options.post_edit:
+        return iter(post_edits.rows_of_two_files(path, options.post_edit, languages, notes))
+    if is_json(path):
+        records = list(read_records(path))
+        if any(isinstance(record.get("errors"), list) for _, record in records):
+            return _finished(((row, "") for row in rows_of_records(records, path)), path, options)
+        return _read_table(table_of(path, records), options) if records else iter(())
+    if _is_table(path):
+        return _read_table(sheets.read_table(path, NAMES, at_least=2), options)
+    return iter(post_edits.rows_of_one_file(path, languages, notes))
+
+
+def _read_table(table: sheets.Table, options: DataOptions) -> Iterator[Row]:
+    reader = TableReader(table, options.scores)
+    if reader.is_annotated or options.reference_is_post_edit or not options.needs_labels:
+        return _finished(((row, "") for row, _ in reader.rows()), table.path, options)
+    if not reader.has_post_edits:
+        message = (
+            'has no labels: it needs a column "category", a column for each category, or one "post_edit"'
+        )
+        raise MtqaError(message, table.path, table.header.line)
+    return _finished(((row, edited) for row, edited in reader.rows() if edited), table.path, options)
+
+
+def _finished(rows: Iterator[tuple[Row, str]], path: Path, options: DataOptions) -> Iterator[Row]:
+    """Each row with its languages and, where it comes with a post-edit, with the labels from that."""
+    for row, post_edit in rows:
+        segment = row.segment
+        source = normalise(segment.source_language or options.source_language or "")
+        target = normalise(segment.target_language or options.target_language or "")
+        if not source or not target:
+            raise MtqaError("names no languages; give --source-lang and --target-lang", path, segment.line)
+        segment = replace(segment, source_language=source, target_language=target, part=str(path))
+        if options.reference_is_post_edit:
+            post_edit, segment = segment.reference or "", replace(segment, reference=None)
+            if not post_edit.strip():
+                continue
+        row = replace(row, segment=segment)
+        yield labelled_by_edit(row, post_edit) if post_edit else row

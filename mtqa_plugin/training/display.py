@@ -1,0 +1,125 @@
+"""Figures as text, the same on the page and in the terminal."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table as Grid
+
+from mtqa_plugin.reports.summary import plain
+from mtqa_plugin.training.evaluation import DECISIVE_CASES, READ, Evaluation
+from mtqa_plugin.training.reliability import INDICATORS, Item, Summary, failed_indicators
+from mtqa_plugin.training.report import Report
+from mtqa_plugin.training.tables import Table
+
+THIRD = 6  # The place in READ of the reading effort that summaries quote.
+_HEADINGS = {"auc": "AUC", "somers": "Somers'", "d": "D", "r": "R²", "w": "W", "p": "p"}
+
+
+def number(value: Any, digits: int = 3) -> str:
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return "–"
+    if isinstance(value, float):
+        return f"{value:.1e}" if 0 < abs(value) < 10**-digits / 2 else f"{value:,.{digits}f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def interval(figure: Mapping[str, float]) -> str:
+    value, low, high = (number(round(figure[key], 2) + 0.0, 2) for key in ("value", "low", "high"))
+    return f"{value} ({low} to {high})"
+
+
+def heading(column: str) -> str:
+    return " ".join(_HEADINGS.get(word, word) for word in column.split("_"))
+
+
+def scope(evaluation: Evaluation) -> str:
+    text = f"{evaluation.segments:,} segments, {evaluation.words:,} words."
+    if shares := evaluation.flagged:
+        shown = {key: "–" if math.isnan(share) else f"{share:.0%}" for key, share in shares.items()}
+        text += (
+            f" Flagged: {shown['words']} of the words, {shown['with_errors']} of the segments with errors"
+            f" and {shown['sound']} of the sound ones."
+        )
+    return text
+
+
+def caveats(evaluation: Evaluation) -> list[str]:
+    lines = [f"{outcome}: not judged, as {why}" for outcome, why in evaluation.not_judged.items()]
+    if not all(figures["decisive"] for figures in evaluation.outcomes.values()):
+        lines.insert(0, f"* Fewer than {DECISIVE_CASES} cases, which decide nothing.")
+    return lines
+
+
+def cases(figures: Mapping[str, Any]) -> str:
+    return f"{figures['cases']:,}" + ("" if figures["decisive"] else "*")
+
+
+def print_report(report: Report, console: Console, indicators: bool = False) -> None:
+    """The headline figures, and with `indicators` those of each metric's reliability."""
+    console.print(plain(f"{report.title}. {report.lead}", "bold"))
+    for evaluation in report.evaluations:
+        console.print()
+        console.print(plain(f"{evaluation.name}: {scope(evaluation)}"))
+        if evaluation.outcomes:
+            console.print(_grid(_headline(evaluation)))
+        for line in caveats(evaluation):
+            console.print(plain(line))
+    if any(evaluation.outcomes for evaluation in report.evaluations):
+        console.print(
+            plain(f"Found: the share of the errors that lie in the riskiest {READ[THIRD]:.0%} of the words.")
+        )
+    if indicators:
+        for scale, (summary, items) in report.screening.scales.items():
+            console.print()
+            console.print(plain(f"The {scale} metrics (* fails against the last line)"))
+            console.print(_grid(_indicators(summary, items)))
+    if report.screening.dropped:
+        console.print()
+    for metric, why in report.screening.dropped.items():
+        console.print(plain(f"Dropped {metric}: {why}"))
+    if report.notes:
+        console.print()
+    for note in report.notes:
+        console.print(plain(f"Note: {note}"), soft_wrap=True)
+
+
+def _headline(evaluation: Evaluation) -> Table:
+    rows = [
+        {
+            "": outcome,
+            "cases": cases(figures),
+            "AUC (95%)": interval(figures["model"]["auc"]),
+            "by length": number(figures["length_alone"]["auc"]["value"], 2),
+            "Brier": number(figures["model"]["brier"]),
+            "found": f"{figures['model']['errors_found'][THIRD]:.0%}",
+            "by length ": f"{figures['length_alone']['errors_found'][THIRD]:.0%}",
+        }
+        for outcome, figures in evaluation.outcomes.items()
+    ]
+    return Table("", "", rows=rows)
+
+
+def _indicators(summary: Summary, items: Sequence[Item]) -> Table:
+    rows = [
+        {"metric": item.metric}
+        | {
+            title: number(getattr(item, own), 4) + ("*" if name in failed_indicators(item, summary) else "")
+            for name, (title, own, _) in INDICATORS.items()
+        }
+        for item in items
+    ]
+    whole = {title: getattr(summary, shared) for title, _, shared in INDICATORS.values()}
+    return Table(
+        "", "", rows=[*rows, {"metric": "(the scale)"} | {t: number(v, 4) for t, v in whole.items()}]
+    )
+
+
+def _grid(table: Table) -> Grid:
+    grid = Grid(box=None, pad_edge=False)
+    for column in table.columns:
+        grid.add_column(plain(column), overflow="fold")
+    for cells in table.cells():
+        grid.add_row(*(plain(number(cell)) for cell in cells))
+    return grid

@@ -1,0 +1,82 @@
+"""Error labels from what a post-editor changed."""
+
+import unicodedata
+from dataclasses import replace
+
+from rapidfuzz.distance import Prefix
+
+from mtqa_plugin.language.lemmas import has_lemmas
+from mtqa_plugin.language.marks import LINKS, MODALS, MarkReader, count_table, mark_reader
+from mtqa_plugin.measures.reference.lemma_errors import find_errors
+from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.segment import CATEGORIES
+from mtqa_plugin.training.rows import Mark, Row
+
+POST_EDITS = "post-edits"  # The name of their set.
+_GRAMMAR = {
+    "modality": ("negation", *MODALS, "would"),
+    "compound": (*LINKS, "clause"),
+    "predication": ("future",),
+}
+_SHORT_WORD = 3  # Up to this length a word is mostly a preposition, a pronoun or an auxiliary.
+_ENDING = 3
+
+
+def labelled_by_edit(row: Row, post_edit: str) -> Row:
+    """`row`, which holds the raw translation, with a mark for each change. The post-edit is not kept."""
+    language = row.segment.target_language
+    reader = mark_reader(language)
+    raw, edited = _tidy(row.segment.target), _tidy(post_edit)
+    labels = (
+        (_changes(reader, Text(raw, language), Text(edited, language)) or ["other"]) if raw != edited else []
+    )
+    expresses: tuple[str, ...] = CATEGORIES
+    if not reader.facts.get("classes"):
+        expresses = ("modality", "compound", "lexical") if reader.facts else ("lexical",)
+    return replace(
+        row,
+        set=row.set or POST_EDITS,
+        marks=tuple(map(Mark, labels)),
+        # Without lemmas a new ending cannot be told from a new word, unless words have no endings.
+        expresses=expresses if has_lemmas(language) or Text(raw, language).tokenizer != "13a" else (),
+        from_edits=True,
+    )
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _changes(reader: MarkReader, raw: Text, edited: Text) -> list[str]:
+    labels = sorted(_grammar_changes(reader, raw.raw, edited.raw))
+    for kind, old, new in find_errors(raw, edited):
+        words = [text.words[place] for text, place in ((raw, old), (edited, new)) if place is not None]
+        # Whether a marker word was lost or only put another way shows in the whole segment's count.
+        if not _grammar_changes(reader, *[*words, ""][:2]):
+            labels.append(_label(reader, kind, words))
+    return labels
+
+
+def _grammar_changes(reader: MarkReader, raw: str, edited: str) -> set[str]:
+    """The categories whose marker words are more or fewer than before."""
+    sure, _ = count_table([reader.read(raw), reader.read(edited)])
+    changed = {name for name, marks in _GRAMMAR.items() if any(sure[m][0] != sure[m][1] for m in marks)}
+    return changed | ({"modality"} if ("?" in raw) != ("?" in edited) else set())
+
+
+def _label(reader: MarkReader, kind: str, words: list[str]) -> str:
+    if kind == "order":
+        return "correlativeness"
+    classes = set(map(reader._classify, words))
+    short = all(len(word) <= _SHORT_WORD and word.isalpha() and word < "\u0e00" for word in words)
+    if kind != "inflection" and not short and not _share_stem(words):
+        return "lexical"
+    if "verb" in classes:
+        return "predication"
+    return "correlativeness" if short or any(classes) else "word form"
+
+
+def _share_stem(words: list[str]) -> bool:
+    """Two forms of a word that the dictionary lacks."""
+    stem = Prefix.similarity(*words) if len(words) == 2 else 0
+    return stem > _SHORT_WORD and all(word.isalpha() and len(word) - stem <= _ENDING for word in words)

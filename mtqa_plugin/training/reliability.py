@@ -1,0 +1,105 @@
+"""Whether a group of metrics measures one thing, and which of them do not belong."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import entr
+from scipy.stats import rankdata
+
+GRADES = 5
+MIN_METRICS = 3  # With fewer, leaving one out leaves nothing to compare.
+# Each indicator's title, its field in an item, and the field of the summary that it is compared with.
+INDICATORS = {
+    "alpha": ("Alpha if deleted", "alpha_if_deleted", "alpha"),
+    "correlation": ("Item-total correlation", "item_total_correlation", "average_correlation"),
+    "R²": ("Squared multiple R", "squared_multiple_r", "average_squared_multiple_r"),
+    "entropy": ("Entropy if deleted", "entropy_if_deleted", "average_entropy"),
+}
+
+
+class Item(NamedTuple):
+    """One metric of a scale. The total is the sum of the metrics' scores."""
+
+    metric: str
+    item_total_correlation: float
+    squared_multiple_r: float
+    alpha_if_deleted: float
+    entropy_if_deleted: float
+    mean_if_deleted: float = np.nan
+    variance_if_deleted: float = np.nan
+
+
+class Summary(NamedTuple):
+    average_correlation: float
+    average_squared_multiple_r: float
+    alpha: float
+    average_entropy: float
+    standardised_alpha: float = np.nan
+    mean: float = np.nan
+    variance: float = np.nan
+
+
+def failed_indicators(item: Item, summary: Summary) -> list[str]:
+    failures = {
+        "correlation": item.item_total_correlation < summary.average_correlation,
+        "R²": item.squared_multiple_r < summary.average_squared_multiple_r,
+        "alpha": item.alpha_if_deleted > summary.alpha,
+        "entropy": item.entropy_if_deleted < summary.average_entropy,
+    }
+    return [indicator for indicator, failed in failures.items() if failed]
+
+
+def is_unreliable(item: Item, summary: Summary) -> bool:
+    """The paper's rule: a metric goes only when it fails on all four indicators."""
+    return len(failed_indicators(item, summary)) == 4
+
+
+def analyse(scores: np.ndarray, names: Sequence[str]) -> tuple[Summary, list[Item]]:
+    """`scores` has a row a segment and a column a metric; all point the same way, and none is constant."""
+    count = len(names)
+    covariance, correlation = np.cov(scores, rowvar=False), np.corrcoef(scores, rowvar=False)
+    means, entropies = scores.mean(axis=0), entropies_if_deleted(scores)
+    items = []
+    for place, name in enumerate(names):
+        others = np.delete(np.arange(count), place)
+        rest, links = covariance[np.ix_(others, others)], correlation[others, place]
+        items.append(
+            Item(
+                name,
+                covariance[others, place].sum() / np.sqrt(covariance[place, place] * max(rest.sum(), 1e-300)),
+                min(1.0, links @ np.linalg.lstsq(correlation[np.ix_(others, others)], links)[0]),
+                _alpha(rest),
+                entropies[place],
+                means[others].sum(),
+                rest.sum(),
+            )
+        )
+    summary = Summary(
+        correlation[np.triu_indices(count, 1)].mean(),
+        float(np.mean([item.squared_multiple_r for item in items])),
+        _alpha(covariance),
+        entropies.mean(),
+        _alpha(correlation),
+        means.sum(),
+        covariance.sum(),
+    )
+    return summary, items
+
+
+def entropies_if_deleted(scores: np.ndarray) -> np.ndarray:
+    """How much the other metrics disagree about a segment, from 0 to 1, averaged over the segments.
+
+    Each metric grades the segments by the fifth of its ranking that they fall in. The disagreement about
+    a segment is the Shannon entropy of its grades, so leaving out a discordant metric lowers it.
+    """
+    grades = ((rankdata(scores, axis=0) - 0.5) * GRADES / len(scores)).astype(int)
+    votes = grades[:, :, None] == np.arange(GRADES)
+    total, others = votes.sum(axis=1), scores.shape[1] - 1
+    without = [entr((total - votes[:, place]) / others).sum(axis=1).mean() for place in range(others + 1)]
+    return np.array(without) / np.log(GRADES)
+
+
+def _alpha(covariance: np.ndarray) -> float:
+    count, total = len(covariance), covariance.sum()
+    return float(count / (count - 1) * (1 - np.trace(covariance) / total)) if total > 0 else np.nan

@@ -1,0 +1,75 @@
+"""A report as one HTML page with inline SVG figures. It has no script and asks the network for nothing."""
+
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from mtqa_plugin.reports.labels import OUTCOME_LABELS
+from mtqa_plugin.reports.review_page import asset
+from mtqa_plugin.training import display
+from mtqa_plugin.training.evaluation import READ
+from mtqa_plugin.training.reliability import INDICATORS, Item, Summary, failed_indicators
+from mtqa_plugin.training.report import CONTENDERS, Report
+
+PLOT = 180  # The side of a plot's square, and the length of a dot chart's axis.
+
+
+class DotChart(NamedTuple):
+    title: str
+    limit: float
+    low: float
+    high: float
+    dots: list[tuple[str, float, bool]]  # Each metric, its value and whether that fails.
+
+    def place(self, value: float) -> float:
+        return round(PLOT * (value - self.low) / (self.high - self.low or 1), 1)
+
+
+def render(report: Report) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("page")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        name: getattr(display, name) for name in ("number", "interval", "heading", "cases")
+    }
+    environment.globals |= {"plot": PLOT, "points": _points, "read": READ, "contenders": CONTENDERS}
+    return environment.get_template("report.html").render(
+        report=report,
+        style=asset("base.css"),
+        labels=OUTCOME_LABELS,
+        display=display,
+        charts={scale: _dot_charts(*analysis) for scale, analysis in report.screening.scales.items()},
+        axis_end=_axis_end,
+    )
+
+
+def _points(across: Iterable[float], up: Iterable[float], end: float = 1.0) -> list[tuple[float, float]]:
+    """Places in a plot whose axes run from 0 to `end`."""
+    return [
+        (round(PLOT * x / end, 1), round(PLOT * (1 - y / end), 1)) for x, y in zip(across, up, strict=True)
+    ]
+
+
+def _axis_end(figures: dict[str, Any]) -> float:
+    """A rare category's calibration would otherwise hide in a corner."""
+    bins = [each for contender in CONTENDERS for each in figures[contender]["calibration"]]
+    top = max(max(each["predicted"], each["observed"]) for each in bins)
+    return next(end for end in (0.1, 0.2, 0.5, 1.0) if top <= end)
+
+
+def _dot_charts(summary: Summary, items: Sequence[Item]) -> list[DotChart]:
+    charts = []
+    for indicator, (title, own, shared) in INDICATORS.items():
+        limit = getattr(summary, shared)
+        dots = [(i.metric, getattr(i, own), indicator in failed_indicators(i, summary)) for i in items]
+        values = [limit, *(value for _, value, _ in dots)]
+        if all(map(math.isfinite, values)):
+            charts.append(DotChart(title, limit, min(values), max(values), dots))
+    return charts
