@@ -1,22 +1,24 @@
-"""Web and mail addresses, paths and file names, which are copied and not translated."""
+"""Web and mail addresses, paths and file names, which a translation keeps as they are."""
 
 import re
 
-_HINT = re.compile(r"\w[.@\\]\w|://|(?:^|\s)~?/\w")
+from mtqa_plugin.language.placeholders import blank, placeholder_spans
+
+_MAY_HOLD_ADDRESS = re.compile(r"[@\\]|[./:][/A-Za-z][a-z/]")
 _ADDRESS = re.compile(
-    r"""
-      ^\W*(?:[a-z][a-z0-9+.-]*://|www\.|[A-Za-z]:\\|~?/[\w.-]+/)
-    | \w@[\w-]+\.\w
-    | \w\.(?:com|org|net|gov|edu|io|eu|info|html?|php|xml|json|txt|pdf|docx?|xlsx?|csv|exe|dll|png|jpe?g|zip
-          |ini|cfg|conf|log|js|py)\b
-    """,
+    r"""(?<![\w.+@/\\-])(?:
+          (?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|about:)[!-~]*[\w/]
+        | [\w.+-]{0,64}@[\w.-]*\w
+        | (?:[A-Za-z]:\\|\\\\|~?/[A-Za-z.])[\w.-]*(?:[/\\][\w.-]+)+
+        | [\w-]+(?:\.[\w-]+)*\.[a-z]{2,4}(?:/[!-~]*[\w/])?(?!\w)(?<![0-9]\.[ap]m)
+    )""",
     re.VERBOSE | re.ASCII,
 )
-_RUN = re.compile(r"[!-~]{5,}")
 
 
-def address_spans(text: str) -> list[tuple[int, int]]:
-    """Where the addresses are, each with any punctuation that touches it."""
-    if not _HINT.search(text):
-        return []
-    return [run.span() for run in _RUN.finditer(text) if _ADDRESS.search(run[0])]
+def prose(text: str) -> str:
+    """`text` with spaces over its placeholders and addresses, so that offsets stay as they were."""
+    spans = placeholder_spans(text)
+    if _MAY_HOLD_ADDRESS.search(text):
+        spans += [match.span() for match in _ADDRESS.finditer(text)]
+    return blank(text, spans)

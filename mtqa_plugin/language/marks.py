@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mtqa_plugin.language.codes import primary
-from mtqa_plugin.language.facts import facts
+from mtqa_plugin.language.facts import facts, spelling_table
 from mtqa_plugin.language.lemmas import has_lemmas, is_known, listed_lemma
 from mtqa_plugin.language.wordlists import WordLists
 from mtqa_plugin.language.words import words
@@ -69,7 +69,7 @@ class MarkReader:
         self.facts = known = facts(language)
         self._language = language
         self._has_dictionary = has_lemmas(language)
-        self._spelling = str.maketrans(dict(pair.split("=") for pair in known.get("spelling", "").split()))
+        self._spelling = spelling_table(language)
         self._elisions = frozenset(known.get("elisions", "").split())
         self._classes = [
             (name, *_endings_and_exceptions(endings)) for name, endings in known.get("classes", {}).items()
@@ -125,7 +125,7 @@ class MarkReader:
                 for entry in clash[side].split():
                     self._lists.add(entry, 1 << 16 * index + shift)
 
-    def _classify(self, word: str) -> str:
+    def word_class(self, word: str) -> str:
         """The class that the lemma's ending shows; "noun" for other known words, "" for unknown ones."""
         lemma = listed_lemma(word, self._language) if len(word) > 1 else None
         if lemma is None:
@@ -136,8 +136,8 @@ class MarkReader:
         return "noun" if len(word) > 3 else "particle"
 
     def _look_up(self, word: str) -> tuple[int, str]:
-        word_class = self._classify(word)
-        return self._lists.lookup(word, word_class, self._classify), word_class
+        word_class = self.word_class(word)
+        return self._lists.lookup(word, word_class, self.word_class), word_class
 
     def _analyse(self, chunk: str) -> _Token:
         """One run of text between spaces: mostly a word, with or without punctuation."""

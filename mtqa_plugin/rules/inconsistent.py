@@ -1,9 +1,37 @@
 """The same source translated in different ways within one document."""
 
+import re
+import sqlite3
+import unicodedata
 from collections.abc import Iterator
+from hashlib import blake2b
 from typing import Self
 
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.language.placeholders import blank, placeholder_spans
+from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import Finding, Segment
+
+_ROWS_AT_ONCE = 2000
+_WORDS_IN_LABEL = 3
+_LONGEST_QUOTE = 80
+_STEM = 4
+_ACCESS_KEY = re.compile(r"\s?[(（][&_~]\w[)）]|[&_~](?=\w)")
+_VOWELS = "aáäeéěiíoóôuúůyýąęаеиоуыэюяй"
+
+# Of the wordings of one source, the commonest is the usual one, and among equals the first.
+_DEVIATIONS = """
+    WITH varied AS MATERIALIZED (
+        SELECT position, source, id, target, wording(target, is_label) AS wording FROM units
+        WHERE source IN (SELECT source FROM units GROUP BY source HAVING min(target) <> max(target))
+    ), ranked AS (
+        SELECT source, wording, min(position), id, target,
+               row_number() OVER (PARTITION BY source ORDER BY count(*) DESC, min(position)) AS rank
+        FROM varied GROUP BY source, wording
+    ), usual AS MATERIALIZED (SELECT * FROM ranked WHERE rank = 1)
+    SELECT varied.position, usual.id, usual.target FROM varied JOIN usual USING (source)
+    WHERE varied.wording <> usual.wording ORDER BY varied.position
+"""
 
 
 class Consistency:
@@ -11,24 +39,54 @@ class Consistency:
 
     def __init__(self, enabled: bool = True) -> None:
         self._enabled = enabled
-        self._first: dict[tuple[str, str], Segment] = {}
-        self._found: list[tuple[int, Finding]] = []
+        self._pending: list[tuple[int, bytes, str, str, bool]] = []
+        # Without a name, SQLite spills into a private file that it removes itself.
+        self._store = sqlite3.connect("", check_same_thread=False)
+        self._store.create_function("wording", 2, _wording, deterministic=True)
+        self._store.execute(
+            "CREATE TABLE units (position INTEGER, source BLOB, id TEXT, target TEXT, is_label)"
+        )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._first.clear()
+        self._store.close()
 
     def add(self, index: int, segment: Segment) -> None:
-        if self._enabled and not segment.skip:
-            first = self._first.setdefault((segment.target_language, segment.source), segment)
-            if first.target != segment.target:
-                details = {"other": first.target, "id": first.id}
-                self._found.append(
-                    (index, Finding("inconsistent", "minor", reason="inconsistent", details=details))
-                )
+        if not self._enabled or segment.skip or not segment.target.strip():
+            return
+        parts = unicodedata.normalize("NFC", segment.source).split()
+        key = blake2b(" ".join([segment.target_language, *parts]).encode(errors="replace"), digest_size=10)
+        is_label = len(parts) <= _WORDS_IN_LABEL or "%" in segment.source or "{" in segment.source
+        target = segment.target.encode(errors="replace").decode()
+        self._pending.append((index, key.digest(), segment.id or str(index + 1), target, is_label))
+        if len(self._pending) >= _ROWS_AT_ONCE:
+            self._flush()
 
     def findings(self) -> Iterator[tuple[int, Finding]]:
         """At most one finding for an index, by rising index."""
-        return iter(self._found)
+        self._flush()
+        for index, other_id, other in self._store.execute(_DEVIATIONS):
+            quote = other if len(other) <= _LONGEST_QUOTE else other[: _LONGEST_QUOTE - 1] + "…"
+            details = {"id": other_id, "other": quote}
+            yield index, Finding("inconsistent", "minor", reason="inconsistent", details=details)
+
+    def _flush(self) -> None:
+        try:
+            self._store.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", self._pending)
+        except sqlite3.OperationalError as error:
+            raise MtqaError(f"cannot write a temporary file: {error}") from error
+        self._pending.clear()
+
+
+def _wording(target: str, is_label: bool) -> str:
+    """The words alone: not their case, spacing, punctuation, access keys or placeholders.
+
+    The endings of a label or a counted message follow a context that its source does not show, so they go too.
+    """
+    text = _ACCESS_KEY.sub("", blank(target, placeholder_spans(target))).replace("’", "'")
+    plain = [word.text for word in words(unicodedata.normalize("NFKC", text).casefold())]
+    if is_label:
+        plain = [(word.rstrip(_VOWELS) or word)[:_STEM] if word.isalpha() else word for word in plain]
+    return "".join(plain).replace("\u00ad", "")

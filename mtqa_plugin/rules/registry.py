@@ -1,11 +1,10 @@
 """The table of rules, ours and other packages', and running them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.rules.inconsistent import Consistency
 from mtqa_plugin.segment import SEVERITIES, Finding, Segment
 
@@ -14,7 +13,13 @@ Check = Callable[[Segment], Iterable[Finding]]
 ENTRY_POINT_GROUP = "mtqa.rules"
 # A rule's name is the kind of its findings. Each module has a function `check`.
 BUILT_IN = {
+    "tags": "tags",
+    "placeholder": "placeholder",
+    "number": "number",
+    "untranslated": "untranslated",
+    "wrong-language": "wrong_language",
     "empty": "empty",
+    "length": "length",
 }
 
 
@@ -25,9 +30,7 @@ class Rules:
         known = rule_names()
         self._disabled = frozenset(disabled)
         for name in sorted(self._disabled.difference(known)):
-            close = get_close_matches(name, known, n=1)
-            advice = f'did you mean "{close[0]}"?' if close else f"the rules are {', '.join(known)}"
-            raise MtqaError(f'there is no rule "{name}"; {advice}')
+            raise unknown("rule", name, known)
         self.names = tuple(name for name in known if name not in self._disabled)
         self._checks = [(name, _load(name)) for name in self.names if name != "inconsistent"]
 

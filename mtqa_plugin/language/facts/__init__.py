@@ -25,6 +25,12 @@ def facts(language: str) -> dict[str, Any]:
     return _read(name) if name else {}
 
 
+def spelling_table(language: str) -> dict[int, str]:
+    """For `str.translate`: turns small letters into those that the language's facts are written in."""
+    pairs = (pair.split("=") for pair in facts(language).get("spelling", "").split())
+    return {ord(letter): replacement for letter, replacement in pairs}
+
+
 @cache
 def _names() -> frozenset[str]:
     return frozenset(path.stem for path in _FOLDER.glob("*.toml"))

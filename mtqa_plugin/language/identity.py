@@ -1,0 +1,170 @@
+"""Which language a text is in. Letters and common words raise a suspicion, and dictionaries confirm it."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from mtqa_plugin.language.codes import primary, script_of
+from mtqa_plugin.language.facts import facts_name
+from mtqa_plugin.language.lemmas import has_lemmas, is_known
+
+_SCRIPTS = {"Jpan": "Han Hira Kana", "Kore": "Hang", "Hans": "Han", "Hant": "Han"}
+_IN_TWO_ALPHABETS = ("sr", "bs", "cnr", "sh", "uz", "kk")
+_KANA = re.compile("[\u3041-\u30fa]")
+_HAN = re.compile("[\u4e00-\u9fff]")
+_LONGEST_JAPANESE_WITHOUT_KANA = 14
+_MOST_WORDS = 60
+
+
+class _Profile(NamedTuple):
+    name: str  # In identity.toml; empty for a language that is not there.
+    neighbours: list[str]
+    odd_letter: re.Pattern[str]  # Finds a letter that is not in the alphabet.
+    own_letter: re.Pattern[str]  # Finds one that is in no other alphabet of the file.
+
+
+def looks_native(text: str, language: str) -> bool:
+    """A quick test that most sound sentences pass. False only means that a closer look is needed."""
+    profile = _profile(language)
+    small = text.lower()
+    if not profile.name:
+        if foreign_letters(text, language) or _lacks_kana(text, language):
+            return False
+        return max(_votes(small.split()).values(), default=0) < 3
+    if profile.odd_letter.search(small):
+        return False
+    votes = _votes(small.split())
+    own = votes.pop(profile.name, 0) + 2 * bool(profile.own_letter.search(small))
+    return own >= 2 and own > max(votes.values(), default=0)
+
+
+def other_language(words: Sequence[str], language: str) -> str:
+    """The code of the language that the words are in, if it is clearly not the given one."""
+    text = "".join(words)
+    if _lacks_kana(text, language):
+        return "zh"
+    if primary(language) == "zh" and len(_KANA.findall(text)) > max(1, 0.2 * len(text)):
+        return "ja"
+    profile = _profile(language)
+    # A capital inside a sentence mostly marks a name, which tells nothing.
+    plain = [
+        word.lower() for index, word in enumerate(words) if word.islower() or (not index and word.istitle())
+    ]
+    plain = list(dict.fromkeys(plain))[:_MOST_WORDS]
+    if not has_lemmas(language):
+        return ""
+    unknown = [word for word in plain if not _is_word(word, language)]
+    if len(unknown) < max(1, 0.15 * len(plain)):
+        return ""
+    votes = _votes(plain)
+    own_votes = votes.pop(profile.name, 0)
+    odd_letters = set(profile.odd_letter.findall("".join(unknown)))
+    votes.update(name for letter in odd_letters for name in _by_letter().get(letter, ()))
+    rivals = [name for name, count in votes.most_common(2) if count > max(1, own_votes)]
+    for rival in dict.fromkeys([*rivals, *profile.neighbours]):
+        if _outweighs(rival, language, plain, unknown):
+            return rival
+    return ""
+
+
+def stray_word(word: str, language: str) -> str:
+    """The neighbouring language that a single word belongs to, if its spelling rules out the given one."""
+    profile = _profile(language)
+    if word.islower() and len(word) > 2 and profile.odd_letter.search(word) and not is_known(word, language):
+        for neighbour in profile.neighbours:
+            if not _profile(neighbour).odd_letter.search(word) and is_known(word, neighbour):
+                return neighbour
+    return ""
+
+
+def foreign_letters(text: str, language: str) -> list[str]:
+    """The letters of the text in other scripts than the language's; none if its script is unknown."""
+    pattern = _foreign_script(language)
+    return pattern.findall(text) if pattern else []
+
+
+@lru_cache(maxsize=256)
+def common_words(language: str) -> frozenset[str]:
+    known = _table().get(_profile(language).name, {})
+    return frozenset(f"{known.get('common', '')} {known.get('everyday', '')}".split())
+
+
+def _outweighs(rival: str, language: str, plain: list[str], unknown: list[str]) -> bool:
+    theirs = [word for word in unknown if len(word) > 1 and _is_word(word, rival)]
+    if not theirs:
+        return False
+    ours = sum(not _is_word(word, rival) for word in plain if word not in unknown)
+    # A word that our dictionary merely lacks is weak evidence; one that our alphabet cannot spell is strong.
+    odd_letter = _profile(language).odd_letter
+    weight = sum(1 + bool(odd_letter.search(word) or word in common_words(rival)) for word in theirs)
+    return (weight >= 2 or len(plain) <= 2) and weight >= 3 * ours + 1 and len(theirs) >= 0.15 * len(plain)
+
+
+def _is_word(word: str, language: str) -> bool:
+    return word in common_words(language) or is_known(word, language)
+
+
+def _lacks_kana(text: str, language: str) -> bool:
+    if primary(language) != "ja" or _KANA.search(text):
+        return False
+    return len(_HAN.findall(text)) > _LONGEST_JAPANESE_WITHOUT_KANA
+
+
+def _votes(words: Iterable[str]) -> Counter[str]:
+    by_word = _by_word()
+    return Counter([name for word in by_word.keys() & words for name in by_word[word]])
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _by_word() -> dict[str, list[str]]:
+    return _index({name: known["common"].split() for name, known in _table().items()})
+
+
+@cache
+def _by_letter() -> dict[str, list[str]]:
+    return _index({name: known["letters"] for name, known in _table().items()})
+
+
+def _index(lists: dict[str, Iterable[str]]) -> dict[str, list[str]]:
+    index = defaultdict(list)
+    for name, items in lists.items():
+        for item in items:
+            index[item].append(name)
+    return dict(index)
+
+
+@lru_cache(maxsize=256)
+def _profile(language: str) -> _Profile:
+    name = facts_name(language) or primary(language)
+    # The file has the Latin alphabet only, and one dictionary serves all of these.
+    if name not in _table() or (name == "hr" and primary(language) != "hr"):
+        return _Profile("", [], re.compile("(?!)"), re.compile("(?!)"))
+    letters = _table()[name]["letters"]
+    latin = "" if letters.startswith("а") else "a-z"
+    own = "".join(letter for letter in letters if len(_by_letter()[letter]) == 1)
+    neighbours = _table()[name].get("neighbours", "").split()
+    return _Profile(
+        name, neighbours, re.compile(rf"[^\W\d_{latin}{letters}]"), re.compile(f"[{own}]" if own else "(?!)")
+    )
+
+
+@lru_cache(maxsize=256)
+def _foreign_script(language: str) -> regex.Pattern[str] | None:
+    script = script_of(language) if primary(language) not in ("", "und", "mul", "zxx") else ""
+    scripts = "Latn Cyrl" if primary(language) in _IN_TWO_ALPHABETS else _SCRIPTS.get(script, script)
+    native = "".join(rf"\p{{Script={name}}}" for name in [*scripts.split(), "Common"])
+    try:
+        return regex.compile(rf"[\p{{L}}--[{native}]]", regex.V1) if scripts else None
+    except regex.error:
+        return None

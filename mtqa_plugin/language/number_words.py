@@ -1,0 +1,191 @@
+"""What a language calls its numbers, months, thousands and units. Where there are no facts, CLDR's names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from mtqa_plugin.language.codes import normalise, primary
+from mtqa_plugin.language.facts import facts, spelling_table
+from mtqa_plugin.language.units import SYMBOLS
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+_ROMAN = re.compile(r"(?<![A-Za-z])(?=[IVXL])(XL|L?X{0,3})(IX|IV|V?I{0,3})(?:e|ème)?(?![A-Za-z])")
+_ROMAN_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_ROMAN_TENS = ("", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX")
+_WORD = re.compile(r"\w+")
+_LONGEST_RUN = 12
+
+
+class NumberWords:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._facts = known = facts(language).get("numbers", {})
+        self.complete = bool(known)  # Whether spelled-out numbers can be read.
+        self.attached = known.get("attached", False)  # Whether words follow a number with no boundary.
+        self.minus = tuple(known.get("minus", "").split())
+        self._joiner = _alternatives(known.get("joiners", "").split())
+        self.spelling = spelling_table(language)
+        scales = _table(known["scales"]) if known else self._cldr_scales()
+        self._scales = Vocabulary(scales, self.attached)
+        self._units = Vocabulary(_table(known.get("units", "")), self.attached)
+
+    def scale_at(self, text: str, position: int) -> tuple[float, int] | None:
+        """The value of a word such as "million" that stands here, and its end."""
+        found = self._scales.match(text, position)
+        return found and (float(found[0][0]), found[1])
+
+    def unit_at(self, text: str, position: int) -> tuple[list[str], int] | None:
+        """The units that the symbol or word standing here can mean, and its end."""
+        if symbol := _SYMBOL.match(text, position):
+            return [SYMBOLS[symbol[0]]], symbol.end()
+        return self._units.match(text, position)
+
+    def units_named(self, text: str) -> set[str]:
+        """The units that words of the text name, whatever stands before them."""
+        starts = range(len(text)) if self.attached else (word.start() for word in _WORD.finditer(text))
+        return {unit for start in starts if (found := self._units.match(text, start)) for unit in found[0]}
+
+    @cached_property
+    def separators(self) -> tuple[str, str]:
+        """The decimal mark and the thousands mark; empty where the language is unknown."""
+        if not (locale := self._locale):
+            return "", ""
+        symbols = locale.number_symbols["latn"]
+        return symbols["decimal"], symbols["group"]
+
+    def spelled_values(self, text: str) -> set[float]:
+        """Every number that words of the text could mean. It errs towards too many."""
+        values = {
+            10.0 * _ROMAN_TENS.index(tens) + _ROMAN_ONES.index(ones)
+            for tens, ones in _ROMAN.findall(text)
+            if tens or ones
+        }
+        text = text.lower().translate(self.spelling)
+        for start in self._numeral.finditer(text):
+            values.update(self._values_from(text, start.end()))
+        return values
+
+    def _values_from(self, text: str, position: int) -> Iterator[float]:
+        """The value of the number word here, and of each longer run of number words that it begins."""
+        run: list[float] = []
+        match = self._stem.match(text, position)
+        while match and len(run) < _LONGEST_RUN:
+            word = match["stem"]
+            stems = [word[:length] for length in range(len(word), 0, -1) if word[:length] in self._stems]
+            values = [value for stem in stems for value in self._stems[stem]]
+            yield from (compose([*run, value]) for value in values)
+            run.append(values[0])
+            if self.attached and len(run) > 1 and max(run) < 10:
+                yield float("".join(str(int(digit)) for digit in run))
+            match = self._next_stem.match(text, match.end())
+
+    @cached_property
+    def _stems(self) -> dict[str, list[float]]:
+        stems = defaultdict(list)
+        for stem, values in (*_table(self._facts.get("words", "")).items(), *self._scales.entries.items()):
+            if self.attached or len(stem) > 1:
+                stems[stem.rstrip("*")] += map(float, values)
+        months = [names.split(",") for names in self._facts.get("months", "").split()]
+        for number, names in enumerate(months or self._cldr_months(), 1):
+            for name in names:
+                stems[name].append(number)
+        return dict(stems)
+
+    @cached_property
+    def _stem(self) -> re.Pattern[str]:
+        return re.compile(f"(?P<stem>{_alternatives(self._stems)})")
+
+    @cached_property
+    def _numeral(self) -> re.Pattern[str]:
+        start = "" if self.attached else rf"(?<![^\W\d])(?:{self._joiner})??"
+        return re.compile(f"{start}(?={self._stem.pattern})")
+
+    @cached_property
+    def _next_stem(self) -> re.Pattern[str]:
+        joiner = self._joiner
+        gap = r"\s?" if self.attached else rf"(?:(?:{joiner}){{0,2}}?|\w{{0,5}}[\s-](?:(?:{joiner})[\s-])?)"
+        return re.compile(gap + self._stem.pattern)
+
+    @cached_property
+    def _locale(self) -> "Locale | None":
+        from babel import Locale, UnknownLocaleError
+
+        for code in (normalise(self._language), primary(self._language)):
+            try:
+                return Locale.parse(code, sep="-")
+            except (ValueError, UnknownLocaleError):
+                continue
+        return None
+
+    def _cldr_months(self) -> list[list[str]]:
+        if not self._locale or self.attached:
+            return []
+        forms = [self._locale.months[context]["wide"] for context in ("format", "stand-alone")]
+        return [[_stem_of(form[number]) for form in forms] for number in range(1, 13)]
+
+    def _cldr_scales(self) -> dict[str, list[str]]:
+        scales = {}
+        formats = self._locale.compact_decimal_formats if self._locale else {}
+        for length, by_count in formats.items():
+            for by_magnitude in by_count.values():
+                for magnitude, pattern in by_magnitude.items():
+                    name, zeros = pattern.suffix[0].strip(" \u00a0'.").lower(), pattern.pattern.count("0")
+                    if name and zeros == 1:
+                        scales[_stem_of(name) + "*" if length == "long" else name] = [magnitude]
+        return scales
+
+
+class Vocabulary:
+    """Words, and stems that end in `*`, each with its meanings."""
+
+    def __init__(self, entries: dict[str, list[str]], attached: bool) -> None:
+        self.entries = entries
+        stems = _alternatives(entry[:-1] for entry in entries if entry.endswith("*"))
+        whole = _alternatives(entry for entry in entries if not entry.endswith("*"))
+        boundary = "" if attached else r"(?![^\W\d])"
+        self._pattern = re.compile(rf"({whole}){boundary}|({stems})[^\W\d]*", re.IGNORECASE)
+
+    def match(self, text: str, position: int) -> tuple[list[str], int] | None:
+        match = self._pattern.match(text, position)
+        meanings = match and self.entries.get(match[1].lower() if match[1] else match[2].lower() + "*")
+        return (meanings, match.end()) if match and meanings else None
+
+
+def compose(run: Iterable[float]) -> float:
+    """The number that these words make one after another: 2, 100, 5, 1000 is 205,000."""
+    parts: list[float] = []
+    for value in run:
+        smaller = 0.0
+        while parts and parts[-1] < value and value in _MULTIPLIERS:
+            smaller += parts.pop()
+        parts.append(smaller * value if smaller else value)
+    return round(sum(parts), 6)
+
+
+def _table(text: str) -> dict[str, list[str]]:
+    """`2=two,both 3=three` as the meanings of each word."""
+    meanings = defaultdict(list)
+    for entry in text.split():
+        meaning, _, names = entry.partition("=")
+        for name in names.replace("_", " ").split(","):
+            meanings[name].append(meaning)
+    return dict(meanings)
+
+
+def _alternatives(texts: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
+
+
+def _stem_of(name: str) -> str:
+    name = name.lower().split()[-1].removeprefix("d’")
+    return name[: max(3, len(name) - 2)]
+
+
+_MULTIPLIERS = frozenset(10.0**power for power in range(1, 13))
+_SYMBOL = re.compile(rf"(?:{_alternatives(SYMBOLS)})(?:(?<![A-Za-z])|(?![A-Za-z'’\u00c0-\u024f]|\.[A-Za-z]))")
+
+number_words = lru_cache(maxsize=64)(NumberWords)

@@ -1,0 +1,45 @@
+"""Findings about something that the target lacks, adds or has changed."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Protocol
+
+from mtqa_plugin.segment import Finding, Segment, Severity
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+def changes(
+    kind: str, severity: Severity, segment: Segment, missing: Sequence[Span], added: Sequence[Span]
+) -> list[Finding]:
+    """What is missing and what is added, paired in order as far as that goes."""
+    return [
+        difference(
+            kind, severity, "changed" if old and new else "missing" if old else "added", segment, old, new
+        )
+        for old, new in zip_longest(missing, added)
+    ]
+
+
+def difference(
+    kind: str, severity: Severity, reason: str, segment: Segment, old: Span | None, new: Span | None
+) -> Finding:
+    return Finding(
+        kind,
+        severity,
+        start=new.start if new else None,
+        end=new.end if new else None,
+        source_start=old.start if old else None,
+        source_end=old.end if old else None,
+        reason=f"{kind}-{reason}",
+        details={
+            "source": segment.source[old.start : old.end] if old else "",
+            "target": segment.target[new.start : new.end] if new else "",
+        },
+    )

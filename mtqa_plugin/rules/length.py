@@ -1,0 +1,20 @@
+"""A target far shorter or longer than any sound translation of its source."""
+
+import math
+
+from mtqa_plugin.language.lengths import length_ratio, length_surprise
+from mtqa_plugin.segment import Finding, Segment
+
+# Both must be passed: the factor keeps long texts from alarming, the deviations short ones.
+_FACTOR = math.log(1.8)
+_DEVIATIONS = 3.6
+
+
+def check(segment: Segment) -> list[Finding]:
+    ratio = length_ratio(segment)
+    if abs(ratio) < _FACTOR or abs(length_surprise(segment)) < _DEVIATIONS:
+        return []
+    # A plural message has as many branches as its language has forms.
+    if "plural" in segment.target and "{" in segment.target:
+        return []
+    return [Finding("length", "major", reason="length-long" if ratio > 0 else "length-short")]

@@ -1,0 +1,138 @@
+"""Numbers and their units, compared by value. How a number is written does not matter."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from mtqa_plugin.language.addresses import prose
+from mtqa_plugin.language.number_words import number_words
+from mtqa_plugin.language.numbers import Atom, Number, afternoon, find_numbers
+from mtqa_plugin.language.units import converts, same_unit
+from mtqa_plugin.rules.changes import changes
+from mtqa_plugin.segment import Finding, Segment
+
+_DIGIT = re.compile(r"[\d¼-¾]")
+_MOST_CONVERSIONS = 50
+_OFTEN_SPELLED = 20
+
+
+class _Side:
+    def __init__(self, text: str, language: str) -> None:
+        self.text = prose(text)
+        self.words = number_words(language)
+        self.numbers = find_numbers(self.text, language)
+        self.atoms = {atom for number in self.numbers for reading in number.readings for atom in reading}
+        self.atoms.update(atom for number in self.numbers for atom in number.implied)
+
+    @cached_property
+    def with_spelled(self) -> set[Atom]:
+        spelled = self.words.spelled_values(self.text)
+        return self.atoms | spelled | {afternoon(hour) for hour in spelled if hour <= 12}
+
+    def has(self, number: Number, other: "_Side") -> bool:
+        """Whether this side has a number of the other, in digits, in words or in another unit."""
+        if any(map(self.atoms.issuperset, number.readings)):
+            return True
+        if any(map(self.with_spelled.issuperset, number.readings)):
+            return True
+        if self.converted(number) or self.converted_in_words(number):
+            return True
+        # Without facts for one language, "5 million" can only be compared by its digits.
+        if not self.words.complete and number.scale > 1 and number.value:
+            return round(number.value / number.scale, 6) in self.atoms
+        if not other.words.complete and number.value:
+            return any(
+                own.value == round(number.value * own.scale, 6) for own in self.numbers[:_MOST_CONVERSIONS]
+            )
+        return False
+
+    def converted(self, number: Number) -> bool:
+        return number.value is not None and any(
+            own.value is not None and converts(number.value, number.units, own.value, own.units)
+            for own in self.numbers[:_MOST_CONVERSIONS]
+        )
+
+    def converted_in_words(self, number: Number) -> bool:
+        """Whether the amount stands here as "six metres" or "a mile" does."""
+        if not (number.units and number.value):
+            return False
+        values = [1.0, *(atom for atom in self.with_spelled - self.atoms if not isinstance(atom, str))]
+        return any(converts(number.value, number.units, value, self._units_named) for value in values)
+
+    @cached_property
+    def _units_named(self) -> set[str]:
+        return self.words.units_named(self.text) - {unit for own in self.numbers for unit in own.units}
+
+    def may_hide(self, number: Number) -> bool:
+        """Whether a sound translation can lack the number: a 1, part of a name, or a word we cannot read."""
+        value = number.value
+        if number.in_code or value == 1:
+            return True
+        if self.words.complete or value is None:
+            return False
+        return value <= _OFTEN_SPELLED or len(f"{value:.0f}".rstrip("0")) == 1
+
+    def spells(self, reading: tuple[Atom, ...]) -> bool:
+        return self.words.spelled_values(self.text).issuperset(reading)
+
+
+def check(segment: Segment) -> list[Finding]:
+    if segment.source == segment.target or not (
+        _DIGIT.search(segment.source) or _DIGIT.search(segment.target)
+    ):
+        return []
+    source = _Side(segment.source, segment.source_language)
+    target = _Side(segment.target, segment.target_language)
+    missing = [number for number in source.numbers if not target.has(number, source)]
+    added = [number for number in target.numbers if not source.has(number, target)]
+    if not (missing and added):
+        fewer, more = _recounted(source, target), _recounted(target, source)
+        if (missing or fewer) and (added or more):
+            missing, added = missing or fewer, added or more
+    paired = min(len(missing), len(added))
+    missing[paired:] = [old for old in missing[paired:] if not target.may_hide(old)]
+    added[paired:] = [new for new in added[paired:] if not source.may_hide(new)]
+    if not (missing or added):
+        for old, new in _changed_units(source, target):
+            missing.append(old)
+            added.append(new)
+    return list(map(_blame_separator, changes("number", "major", segment, missing, added)))
+
+
+def _blame_separator(finding: Finding) -> Finding:
+    """The same digits can only differ in value through their full stop or comma."""
+    same = finding.details["source"] == finding.details["target"]
+    return replace(finding, reason="number-separator") if same else finding
+
+
+def _recounted(side: _Side, other: _Side) -> list[Number]:
+    """Numbers that both sides have, but this one more often: "5, 5 and 6" is not "5, 6 and 6"."""
+    if len(side.numbers) != len(other.numbers) or len(side.numbers) < 2:
+        return []
+    theirs = Counter(number.readings[0] for number in other.numbers)
+    surplus = Counter(number.readings[0] for number in side.numbers) - theirs
+    last = {number.readings[0]: number for number in side.numbers}
+    return [last[value] for value in surplus if value in theirs and not other.spells(value)]
+
+
+def _changed_units(source: _Side, target: _Side) -> Iterator[tuple[Number, Number]]:
+    by_value: dict[float | None, list[Number]] = {}
+    for number in target.numbers:
+        by_value.setdefault(number.value, []).append(number)
+    for old in source.numbers:
+        same = by_value.get(old.value, [])[:_MOST_CONVERSIONS] if old.value else []
+        if not same:
+            continue
+        if old.units and all(new.units and not same_unit(old.units, new.units) for new in same):
+            if not target.converted(old):
+                yield old, same[0]
+        elif old.negative and old.units and _lost_sign(same, target):
+            yield old, same[0]
+
+
+def _lost_sign(same: list[Number], target: _Side) -> bool:
+    if any(dash in target.text[max(0, new.start - 2) : new.start] for new in same for dash in "-−–"):
+        return False
+    return target.words.complete and not any(word in target.text.lower() for word in target.words.minus)

@@ -1,0 +1,99 @@
+"""Inline tags, also HTML written in the text: the same ones on both sides, in any order that keeps pairs sound."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from mtqa_plugin.language.placeholders import placeholders
+from mtqa_plugin.segment import Finding, Segment, Severity, Tag
+
+_NAME = re.compile(r"</?([^\s/>]+)")
+_NEVER_CLOSED = ("br", "hr", "img")
+_LONGEST_LABEL = 30
+
+
+def check(segment: Segment) -> list[Finding]:
+    findings: list[Finding] = []
+    if segment.source_tags or segment.target_tags:
+        findings += _compare(segment, segment.source_tags, segment.target_tags)
+    if "<" in segment.source or "<" in segment.target:
+        findings += _compare(segment, _written_tags(segment.source), _written_tags(segment.target))
+    return findings
+
+
+def _written_tags(text: str) -> list[Tag]:
+    tags = []
+    for start, end, style in placeholders(text):
+        if style == "markup" and (name := _NAME.match(text, start)):
+            code, key = text[start:end], name[1].lower()
+            if code.endswith("/>") or key in _NEVER_CLOSED:
+                tags.append(Tag(start, "empty", key, code))
+            else:
+                tags.append(Tag(start, "close" if code[1] == "/" else "open", key, code))
+    return tags
+
+
+def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Finding]:
+    missing, added = _surplus(source, target), _surplus(target, source)
+    if missing:
+        yield _finding("tags-missing", "critical", missing)
+    if added:
+        # CAT tools let one formatting pair be used twice, where the translation splits its words.
+        paired = {tag.key for tag in source if tag.kind == "open"}
+        reused = all(tag.key in paired for tag in added) and _is_nested(target)
+        yield _finding("tags-added", "minor" if reused else "critical", added)
+    if missing or added:
+        return
+    if _is_nested(source) and not _is_nested(target):
+        yield _finding("tags-order", "critical", [tag for tag in target if tag.kind != "empty"])
+    elif emptied := _enclosing(segment.source, source) - _enclosing(segment.target, target):
+        yield _finding("tags-hollow", "minor", [tag for tag in target if tag.key in emptied])
+
+
+def _surplus(tags: Sequence[Tag], others: Sequence[Tag]) -> list[Tag]:
+    available = Counter((tag.kind, tag.key) for tag in others)
+    surplus = []
+    for tag in tags:
+        available[tag.kind, tag.key] -= 1
+        if available[tag.kind, tag.key] < 0:
+            surplus.append(tag)
+    return surplus
+
+
+def _is_nested(tags: Sequence[Tag]) -> bool:
+    """Whether each pair opens, then closes, without crossing another. Half a pair is left out."""
+    counts = Counter((tag.kind, tag.key) for tag in tags)
+    unclosed = []
+    for tag in tags:
+        if tag.kind == "empty" or counts["open", tag.key] != counts["close", tag.key]:
+            continue
+        if tag.kind == "open":
+            unclosed.append(tag.key)
+        elif not unclosed or unclosed.pop() != tag.key:
+            return False
+    return True
+
+
+def _enclosing(text: str, tags: Sequence[Tag]) -> set[str]:
+    """The keys of the pairs that have a word or another tag between their ends."""
+    hollow: Counter[str] = Counter()
+    for first, second in pairwise(tags):
+        if (first.kind, second.kind, first.key) == ("open", "close", second.key):
+            inside = text[first.position : second.position].removeprefix(first.code)
+            hollow[first.key] += not any(map(str.isalnum, inside))
+    opened = Counter(tag.key for tag in tags if tag.kind == "open")
+    return {key for key in opened if hollow[key] < opened[key]}
+
+
+def _finding(reason: str, severity: Severity, tags: Sequence[Tag]) -> Finding:
+    labels = list(dict.fromkeys(map(_label, tags)))
+    return Finding(
+        "tags", severity, reason=reason, details={"tags": " ".join(labels[:6] + ["…"] * (len(labels) > 6))}
+    )
+
+
+def _label(tag: Tag) -> str:
+    if tag.code.strip() and len(tag.code) <= _LONGEST_LABEL:
+        return " ".join(tag.code.split())
+    return {"open": "<{}>", "close": "</{}>", "empty": "<{}/>"}[tag.kind].format(tag.key[:_LONGEST_LABEL])

@@ -1,0 +1,110 @@
+"""Source text left in the target. Names, codes, addresses and words that both languages have are spared."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from mtqa_plugin.language.addresses import prose
+from mtqa_plugin.language.codes import same_language
+from mtqa_plugin.language.identity import common_words, foreign_letters
+from mtqa_plugin.language.lemmas import has_lemmas, listed_lemma
+from mtqa_plugin.language.placeholders import blank
+from mtqa_plugin.language.words import Word, words
+from mtqa_plugin.segment import Finding, Segment
+
+_SHORTEST_RUN = 4
+_CODE = re.compile(r"\S*(?:[_=\\#@]|\w\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`")
+_OPENING_QUOTES = tuple("\"'“„‚‘«»‹(（「『《")
+
+
+def check(segment: Segment) -> list[Finding]:
+    if not _may_be_copied(segment) or same_language(segment.source_language, segment.target_language):
+        return []
+    protected = [segment.source[start:end] for start, end in segment.protected]
+    source, target = (_prose_words(text, protected) for text in (segment.source, segment.target))
+    if [word.text.lower() for word in source] == [word.text.lower() for word in target]:
+        if target and _needs_translating(target, segment):
+            return [
+                Finding("untranslated", "critical", start=0, end=len(segment.target), reason="untranslated")
+            ]
+        return []
+    for run in _copied_runs(source, target):
+        start, end = run[0].start, run[-1].end
+        quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) < 0.7 * len(target)
+        if not quoted and _is_phrase(run, segment):
+            details = {"text": segment.target[start:end]}
+            return [
+                Finding(
+                    "untranslated", "major", start=start, end=end, reason="untranslated-part", details=details
+                )
+            ]
+    return []
+
+
+def _may_be_copied(segment: Segment) -> bool:
+    """A quick test that nearly all sound segments fail."""
+    source, target = segment.source.lower().split(), segment.target.lower().split()
+    if len(source) < 2 * _SHORTEST_RUN and _letters(segment.source) == _letters(segment.target):
+        return True
+    return len(set(source).intersection(target)) >= _SHORTEST_RUN - 1
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).lower()
+
+
+def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:
+    for kept in protected:
+        text = text.replace(kept, " " * len(kept))
+    text = prose(text)
+    text = blank(text, [match.span() for match in _CODE.finditer(text)])
+    return [word for word in words(text) if not any(map(str.isdigit, word.text))]
+
+
+def _copied_runs(source: Sequence[Word], target: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    neighbours = set(pairwise(word.text for word in source))
+    start = 0
+    for end in range(1, len(target) + 1):
+        if end == len(target) or (target[end - 1].text, target[end].text) not in neighbours:
+            if end - start >= _SHORTEST_RUN:
+                yield target[start:end]
+            start = end
+
+
+def _is_source_word(word: str, segment: Segment) -> bool:
+    """Whether this is an ordinary word of the source's language, and none of the target's."""
+    word, source, target = word.lower(), segment.source_language, segment.target_language
+    if len(word) < 2 or word in common_words(target):
+        return False
+    if word in common_words(source) and len(word) <= 3:
+        return True
+    if has_lemmas(source) and word not in common_words(source) and not _is_listed(word, source):
+        return False
+    return not _is_listed(word, target) and not listed_lemma(word.capitalize(), target)
+
+
+def _is_listed(word: str, language: str) -> bool:
+    return listed_lemma(word, language) is not None
+
+
+def _is_phrase(run: Sequence[Word], segment: Segment) -> bool:
+    """Whether the words read as running text, unlike "Bank of the West" or "ad hoc et cetera"."""
+    small = [word.text for word in run if word.text.islower()]
+    foreign = [word for word in small if _is_source_word(word, segment)]
+    common = common_words(segment.source_language)
+    has_grammar = not common or any(word in common for word in small)
+    return len(foreign) >= 3 and any(len(word) > 3 for word in foreign) and (has_grammar or len(foreign) > 4)
+
+
+def _needs_translating(text: Sequence[Word], segment: Segment) -> bool:
+    written = " ".join(word.text for word in text)
+    if not written.isascii() and len(foreign_letters(written, segment.target_language)) > len(text) / 2 + 1:
+        return True
+    foreign = [word.text for word in text if _is_source_word(word.text, segment)]
+    small = sum(word.islower() for word in foreign)
+    if small >= 2 or (small and text[0].text in foreign and text[0].text.istitle()):
+        return True
+    # With capitals, only everyday words tell "Save Changes" from "Google Drive".
+    common = common_words(segment.source_language)
+    everyday = sum(word.lower() in common and not (word.isupper() and len(word) < 4) for word in foreign)
+    return everyday >= min(2, len(text) / 2) or len(foreign) >= max(6, 0.7 * len(text))
