@@ -63,7 +63,7 @@ def entry_for(problem: Problem) -> Entry:
 
 
 class Baseline:
-    def __init__(self, path: Path, files: dict[str, list[Entry]]):
+    def __init__(self, path: Path, files: dict[str, list[Entry]]) -> None:
         self.folder = path.resolve().parent
         self.files = files
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.segment import Assessment, Segment
+from mtqa_plugin.segment import SEVERITIES, Assessment, Segment
 
 RISKIEST_KEPT = 5
 
@@ -30,6 +30,15 @@ def has_result(assessment: Assessment) -> bool:
     return not assessment.segment.skip or bool(assessment.findings)
 
 
+def needs_attention(assessment: Assessment) -> bool:
+    return assessment.flagged or bool(assessment.findings)
+
+
+def worst_severity(assessment: Assessment) -> str:
+    """The gravest severity among the findings; empty when there are none."""
+    return max((finding.severity for finding in assessment.findings), key=SEVERITIES.index, default="")
+
+
 @dataclass
 class Tally:
     """Counts over some segments, in constant memory."""
@@ -38,19 +47,21 @@ class Tally:
     flagged: int = 0  # Of the scored segments.
     words: int = 0
     flagged_words: int = 0
-    expected: Counter[str] = field(default_factory=Counter)  # Summed probabilities, by outcome.
+    needing_attention: int = 0  # Flagged or with a finding, scored or not.
+    skipped_with_findings: int = 0
+    expected: dict[str, float] = field(default_factory=dict)  # Summed probabilities, by outcome.
     skipped: Counter[str] = field(default_factory=Counter)  # By reason.
     findings: Counter[str] = field(default_factory=Counter)  # By kind.
-    severities: Counter[str] = field(default_factory=Counter)
     models: set[str] = field(default_factory=set)
     riskiest: list[Assessment] = field(default_factory=list)  # The first few of the flagged, by risk.
 
     def add(self, assessment: Assessment) -> None:
         for finding in assessment.findings:
             self.findings[finding.kind] += 1
-            self.severities[finding.severity] += 1
+        self.needing_attention += needs_attention(assessment)
         if assessment.segment.skip:
             self.skipped[assessment.segment.skip] += 1
+            self.skipped_with_findings += has_result(assessment)
             return
         self.scored += 1
         self.words += assessment.words
@@ -60,7 +71,8 @@ class Tally:
             self.flagged_words += assessment.words
             if len(self.riskiest) < RISKIEST_KEPT or risk(assessment) > risk(self.riskiest[-1]):
                 self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=risk)
-        self.expected.update({outcome: value.mean for outcome, value in assessment.probabilities.items()})
+        for outcome, probability in assessment.probabilities.items():
+            self.expected[outcome] = self.expected.get(outcome, 0.0) + float(probability.mean)
 
     @classmethod
     def merge(cls, tallies: Iterable["Tally"]) -> "Tally":
@@ -70,10 +82,12 @@ class Tally:
             total.flagged += tally.flagged
             total.words += tally.words
             total.flagged_words += tally.flagged_words
-            total.expected.update(tally.expected)
+            total.needing_attention += tally.needing_attention
+            total.skipped_with_findings += tally.skipped_with_findings
+            for outcome, expected in tally.expected.items():
+                total.expected[outcome] = total.expected.get(outcome, 0.0) + expected
             total.skipped.update(tally.skipped)
             total.findings.update(tally.findings)
-            total.severities.update(tally.severities)
             total.models |= tally.models
             total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=risk)
         return total
@@ -115,6 +129,12 @@ class RunResult:
     @cached_property
     def tally(self) -> Tally:
         return Tally.merge(file.tally for file in self.files)
+
+    @cached_property
+    def parts(self) -> list[tuple[Path, LanguagePair, Tally]]:
+        """The counts of each file and language pair, those with most to read first."""
+        parts = [(file.path, pair, tally) for file in self.files for pair, tally in file.tallies.items()]
+        return sorted(parts, key=lambda part: -part[2].flagged_words)
 
     @cached_property
     def riskiest(self) -> list[tuple[FileResult, Assessment]]:

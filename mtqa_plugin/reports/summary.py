@@ -1,6 +1,5 @@
 """What the terminal shows at the end of a run. All text goes through `plain`, so none is read as markup."""
 
-import heapq
 from collections.abc import Iterator
 
 from rich.console import Console
@@ -8,7 +7,17 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from mtqa_plugin.reports.labels import breakdown, counted, headline, pair_label, percent, remark, shorten
+from mtqa_plugin.reports.labels import (
+    READING_COLUMNS,
+    breakdown,
+    counted,
+    headline,
+    pair_label,
+    percent,
+    reading_counts,
+    remark,
+    shorten,
+)
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.results import RunResult, risk
 
@@ -35,7 +44,7 @@ def plain(text: str, style: str = "") -> Text:
 def count_lines(run: RunResult) -> Iterator[Text]:
     tally, first = run.tally, run.files[0]
     subject = str(first.path) if len(run.files) == 1 else counted(len(run.files), "file")
-    pairs = {pair for file in run.files for pair in file.tallies}
+    pairs = {pair for _, pair, _ in run.parts}
     if len(pairs) == 1:
         subject += f" ({pair_label(*pairs)})"
     yield plain(f"{subject}: {headline(tally)}", "bold")
@@ -53,17 +62,15 @@ def count_lines(run: RunResult) -> Iterator[Text]:
 
 
 def file_table(run: RunResult) -> Iterator[Table | Text]:
-    rows = [(file.path, pair, tally) for file in run.files for pair, tally in file.tallies.items()]
-    if len(rows) < 2:
+    if len(run.parts) < 2:
         return
-    numbers = (Column(name, justify="right") for name in ("Scored", "Flagged", "Words to read", "Findings"))
+    numbers = (Column(name, justify="right") for name in READING_COLUMNS)
     table = Table(Column("File", overflow="fold"), "Languages", *numbers, box=None, pad_edge=False)
-    for path, pair, tally in heapq.nlargest(ROWS_SHOWN, rows, key=lambda row: row[2].flagged_words):
-        counts = (tally.scored, tally.flagged, tally.flagged_words, tally.findings.total())
-        table.add_row(plain(str(path)), plain(pair_label(pair)), *(f"{count:,}" for count in counts))
+    for path, pair, tally in run.parts[:ROWS_SHOWN]:
+        table.add_row(plain(str(path)), plain(pair_label(pair)), *reading_counts(tally))
     yield table
-    if len(rows) > ROWS_SHOWN:
-        yield plain(f"... and {len(rows) - ROWS_SHOWN:,} more; --report review.html lists all.")
+    if len(run.parts) > ROWS_SHOWN:
+        yield plain(f"... and {len(run.parts) - ROWS_SHOWN:,} more; --report review.html lists all.")
 
 
 def riskiest_lines(run: RunResult) -> Iterator[Text | Padding]:

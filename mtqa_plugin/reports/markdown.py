@@ -1,0 +1,84 @@
+"""The Markdown report, short enough for a comment on a pull request."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mtqa_plugin.reports.labels import (
+    READING_COLUMNS,
+    breakdown,
+    caveats,
+    headline,
+    pair_label,
+    percent,
+    reading_counts,
+    remark,
+    shorten,
+)
+from mtqa_plugin.reports.output import printable, write_text
+from mtqa_plugin.reports.results import FileResult, RunResult, needs_attention, risk, worst_severity
+from mtqa_plugin.segment import SEVERITIES, Assessment
+
+# Together these keep the report under GitHub's 65,536 characters a comment.
+FILES_SHOWN = 30
+SEGMENTS_SHOWN = 30
+CAVEATS_SHOWN = 20
+TEXT_SHOWN = 250
+
+
+def write(path: Path, run: RunResult) -> None:
+    write_text(path, (f"{line}\n" for line in lines(run)))
+
+
+def code(text: object) -> str:
+    """Users' text as a code span, the one place where it can be no markup, link or @mention."""
+    line = re.sub("`{3,}", "``", printable(shorten(str(text), TEXT_SHOWN)))
+    return f"``` {line} ```" if "`" in line else f"`{line or ' '}`"
+
+
+def lines(run: RunResult) -> Iterator[str]:
+    tally = run.tally
+    yield from ("## Translation check", "", f"**{headline(tally)}.**", "")
+    yield f"- Findings: {breakdown(tally.findings) or 'none'}"
+    if tally.skipped:
+        yield f"- Skipped: {breakdown(tally.skipped)}"
+    if run.failures:
+        yield f"- **Files that could not be checked: {len(run.failures):,}**"
+    yield from (f"- {code(caveat)}" for caveat in caveats(run)[:CAVEATS_SHOWN])
+    yield from file_table(run)
+    yield from segment_list(run)
+
+
+def file_table(run: RunResult) -> Iterator[str]:
+    if not run.parts:
+        return
+    yield from ("", f"| File | Languages | {' | '.join(READING_COLUMNS)} |", "|-|-|-:|-:|-:|-:|")
+    for path, pair, tally in run.parts[:FILES_SHOWN]:
+        names = (code(name).replace("|", "\\|") for name in (path, pair_label(pair)))
+        yield f"| {' | '.join((*names, *reading_counts(tally)))} |"
+    yield from remainder(len(run.parts) - FILES_SHOWN)
+
+
+def segment_list(run: RunResult) -> Iterator[str]:
+    candidates = ((file, each) for file in run.files for each in file.assessments if needs_attention(each))
+    if urgent := heapq.nlargest(SEGMENTS_SHOWN, candidates, key=urgency):
+        yield from ("", "### Read these first", "")
+    for file, assessment in urgent:
+        segment = assessment.segment
+        label = worst_severity(assessment) or f"{percent(risk(assessment))} risk"
+        place = f"{file.path}:{segment.line}" if segment.line else file.path
+        yield f"- **{label}** in {code(place)}, segment {code(segment.id)}: {code(remark(assessment))}"
+        yield f"  - Source: {code(segment.source)}"
+        yield f"  - Target: {code(segment.target)}"
+    yield from remainder(run.tally.needing_attention - SEGMENTS_SHOWN)
+
+
+def urgency(candidate: tuple[FileResult, Assessment]) -> tuple[int, float]:
+    _, assessment = candidate
+    return ("", *SEVERITIES).index(worst_severity(assessment)), risk(assessment)
+
+
+def remainder(count: int) -> Iterator[str]:
+    if count > 0:
+        yield from ("", f"... and {count:,} more; `--report review.html` lists all.")
