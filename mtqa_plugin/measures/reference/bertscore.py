@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mtqa_plugin.encoder.runtime import Encoded
 
 NAMES = tuple(BERTSCORE_MEASURES)
+_TOKENS_AT_ONCE = 512  # Keeps memory linear in a segment's length.
 _LEAST_DIFFICULTY = 1e-3  # Keeps rounding from deciding the weights where every system is right.
 
 scores = means(NAMES)
@@ -34,8 +35,12 @@ def _unit(encoded: "Encoded") -> np.ndarray:
 def _match(text: "Encoded", reference: np.ndarray) -> _Match:
     if not len(text.states) or not len(reference):
         return _Match(np.zeros(0), np.zeros(len(reference)), np.zeros(0, int))
-    cosines = np.clip(_unit(text) @ reference.T, 0, 1)
-    return _Match(cosines.max(axis=1), cosines.max(axis=0), cosines.argmax(axis=1))
+    own, parts = _unit(text), []
+    for start in range(0, len(own), _TOKENS_AT_ONCE):
+        cosines = np.clip(own[start : start + _TOKENS_AT_ONCE] @ reference.T, 0, 1)
+        parts.append((cosines.max(axis=1), cosines.max(axis=0), cosines.argmax(axis=1)))
+    precision, recall, nearest = zip(*parts, strict=True)
+    return _Match(np.concatenate(precision), np.max(recall, axis=0), np.concatenate(nearest))
 
 
 def _triple(precision: float, recall: float) -> tuple[float, float, float]:
@@ -78,4 +83,4 @@ def _score(batch: Batch) -> Scores:
     return scores(np.array(rows).reshape(-1, len(NAMES) + 1))
 
 
-FAMILY = family("bertscore", 1, BERTSCORE_MEASURES, _score, needs_encoder=True)
+FAMILY = family("bertscore", BERTSCORE_MEASURES, _score, needs_encoder=True)

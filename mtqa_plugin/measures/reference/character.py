@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from rapidfuzz.distance import Levenshtein, Prefix
+from rapidfuzz.distance import LCSseq, Levenshtein, Prefix
 
 from mtqa_plugin.measures.reference.corpus import averaged
 from mtqa_plugin.measures.reference.text import Text
 
 # The published search has no bound and would take hours on a page of text. This one, in trials times
 # words, lets it finish on paragraphs.
-_MOST_WORK = 5_000_000
+_MOST_WORK = 20_000_000
 
 
 def _character(hypothesis: Text, reference: Text) -> float:
@@ -27,7 +27,11 @@ def _character(hypothesis: Text, reference: Text) -> float:
 
 def _reorder(given: str, wanted: str) -> str:
     """Shift phrases for as long as that brings the words closer to the reference."""
-    rate, trials = Levenshtein.distance(given, wanted) / len(wanted), _MOST_WORK // len(given)
+    edits = Levenshtein.distance(given, wanted)
+    shared = LCSseq.similarity("".join(sorted(given)), "".join(sorted(wanted)))
+    if edits == max(len(given), len(wanted)) - shared:  # No order of these words needs fewer.
+        return given
+    rate, trials = edits / len(wanted), _MOST_WORK // len(given)
     while rate > 0:
         best = (0.0, given)
         for moved in _shifted(given, wanted):

@@ -5,6 +5,7 @@ and a column for each prefix of the reference.
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -89,49 +90,54 @@ class Aligner:
         return Alignment(cost + i + j, after, wrong_given | ((1 << i) - 1), wrong_wanted | ((1 << j) - 1))
 
     def costs(self, hypotheses: Sequence[str]) -> list[int]:
-        for row in self._rows(hypotheses):
-            last = row
+        _, last = deque(self._bands(hypotheses), maxlen=1)[0]
         return last[:, -1].tolist()
 
-    def _rows(self, hypotheses: Sequence[str]) -> Iterator[np.ndarray]:
-        """The tables of several hypotheses side by side, row by row."""
+    def _bands(self, hypotheses: Sequence[str]) -> Iterator[tuple[int, np.ndarray]]:
+        """The tables of several hypotheses side by side: where each row's beam starts, and its cells."""
         wanted = _numbers(self.reference)
         weights = np.array(self.weights or [1] * len(wanted), np.int32)
         inserted = np.concatenate([[0], np.cumsum(weights)]).astype(np.int32)
         row = np.tile(inserted, (len(hypotheses), 1))
-        yield row
+        yield 0, row.copy()
+        filled = slice(None)
         for i, words in enumerate(_numbers("".join(hypotheses)).reshape(len(hypotheses), -1).T, 1):
             centre = int(i * self._slope)
             start, end = max(centre - self._beam, 0), min(centre + self._beam, len(inserted))
-            first = max(start, 1)
-            changed = weights[first - 1 : end - 1] * (words[:, None] != wanted[first - 1 : end - 1])
+            before = slice(max(start - 1, 0), end - 1)
             band = row[:, start:end] + 1
-            band[:, first - start :] = np.minimum(
-                band[:, first - start :], row[:, first - 1 : end - 1] + changed
-            )
-            row = np.full_like(row, _OUTSIDE)
-            offset = inserted[start:end]
-            row[:, start:end] = np.minimum.accumulate(band - offset, axis=1) + offset
-            yield row
+            changed = row[:, before] + weights[before] * (words[:, None] != wanted[before])
+            with_diagonal = band[:, before.start + 1 - start :]
+            np.minimum(with_diagonal, changed, out=with_diagonal)
+            band = np.minimum.accumulate(band - inserted[start:end], axis=1) + inserted[start:end]
+            row[:, filled] = _OUTSIDE
+            filled = slice(start, end)
+            row[:, filled] = band
+            yield start, band
 
     def _align_by_table(self, hypothesis: str) -> Alignment:
-        table = [row[0] for row in self._rows([hypothesis])]
+        table = [(start, band[0].tolist()) for start, band in self._bands([hypothesis])]
+
+        def cell(i: int, j: int) -> int:
+            start, band = table[i]
+            return band[j - start] if 0 <= j - start < len(band) else _OUTSIDE
+
         i, j = len(hypothesis), len(self.reference)
         after, wrong_given, wrong_wanted = [0] * (j + 1), (1 << i) - 1, (1 << j) - 1
         while i and j:
             differs = hypothesis[i - 1] != self.reference[j - 1]
             change = differs * (self.weights[j - 1] if self.weights else 1)
-            if table[i][j] == table[i - 1][j - 1] + change:
+            if cell(i, j) == cell(i - 1, j - 1) + change:
                 after[j] = i
                 i, j = i - 1, j - 1
                 if not differs:
                     wrong_given, wrong_wanted = wrong_given ^ 1 << i, wrong_wanted ^ 1 << j
-            elif table[i][j] == table[i - 1][j] + 1:
+            elif cell(i, j) == cell(i - 1, j) + 1:
                 i -= 1
             else:
                 after[j] = i
                 j -= 1
-        return Alignment(int(table[-1][-1]), after, wrong_given, wrong_wanted)
+        return Alignment(table[-1][1][-1], after, wrong_given, wrong_wanted)
 
 
 def _numbers(sentence: str) -> np.ndarray:

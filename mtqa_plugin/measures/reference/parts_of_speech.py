@@ -59,4 +59,4 @@ def _score(batch: Batch) -> Scores:
     return bleu_scores(rows) | class_scores(class_statistics(corpus, tags))
 
 
-FAMILY = family("parts-of-speech", 1, POS_BLEU_MEASURES | WORD_CLASS_MEASURES, _score, needs_encoder=True)
+FAMILY = family("parts-of-speech", POS_BLEU_MEASURES | WORD_CLASS_MEASURES, _score, needs_encoder=True)

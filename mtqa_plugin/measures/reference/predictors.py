@@ -8,7 +8,7 @@ import numpy as np
 from mtqa_plugin.encoder import spec
 from mtqa_plugin.measures.family import Batch, Family
 from mtqa_plugin.measures.reference.corpus import Corpus, Scores
-from mtqa_plugin.measures.reference.table import Measure
+from mtqa_plugin.measures.reference.table import VERSION, Measure
 from mtqa_plugin.measures.reference.text import Text, unspaced_language
 from mtqa_plugin.segment import Segment
 
@@ -28,7 +28,6 @@ def corpus_of(segments: Sequence[Segment], compose: bool = True) -> Corpus:
 
 def family(
     name: str,
-    version: int,
     measures: Mapping[str, Measure],
     score: Callable[[Batch], Scores],
     needs_encoder: bool = False,
@@ -40,5 +39,5 @@ def family(
         return np.column_stack(columns)
 
     descriptions = {predictor: entry.description for predictor, entry in measures.items()}
-    signature = f"{name}:{version}" + (f"|{spec.BUILD}" if needs_encoder else "")
+    signature = f"{name}:{VERSION}" + (f"|{spec.BUILD}" if needs_encoder else "")
     return Family(name, signature, descriptions, measure, needs_encoder, needs_reference=True)

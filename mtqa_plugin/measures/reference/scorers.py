@@ -37,4 +37,4 @@ def _score(batch: Batch) -> Scores:
     return scores
 
 
-FAMILY = family("reference", 1, TEXT_MEASURES, _score)
+FAMILY = family("reference", TEXT_MEASURES, _score)

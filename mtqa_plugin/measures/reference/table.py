@@ -2,12 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["accuracy", "error-rate", "count"]
+VERSION = 1  # Goes up whenever any value would change.
+
+Kind = Literal["accuracy", "error-rate", "count", "outside"]
 
 
 class Measure(NamedTuple):
     description: str
-    kind: Kind  # Higher is better for "accuracy" alone.
+    kind: Kind  # Higher is better for "accuracy"; another tool's score may point either way.
     in_paper: bool  # Whether it belongs to a metric that "From scores to insights" names.
     settings: str  # The measure's own part of its signature; `{tok}` and the like stand for the run's.
     scale: int = 100  # From the value as a predictor to the value in a report.
@@ -95,7 +97,7 @@ POS_BLEU_MEASURES = {
 }
 
 WORD_CLASS_MEASURES = {
-    name: _count(description, "|tags:{tags}")
+    name: _count(description, "|tags:{tagger}")
     for name, description in {
         "verb-form-errors": "verbs in another form than in the reference",
         "nominal-form-errors": "nouns, adjectives and pronouns in another form than in the reference",

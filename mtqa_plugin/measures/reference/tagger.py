@@ -1,12 +1,13 @@
 """Universal parts of speech from the encoder's states: a linear layer trained on a Slovak treebank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mtqa_plugin.language.codes import primary
 from mtqa_plugin.language.words import words
 
 if TYPE_CHECKING:
@@ -39,6 +40,11 @@ def tag_spans(encoded: "Encoded", spans: Sequence[tuple[int, int]]) -> list[str]
 def tag(text: str, encoded: "Encoded") -> list[str]:
     """A tag for each of the text's words."""
     return tag_spans(encoded, [(word.start, word.end) for word in words(text)])
+
+
+def caveats(languages: Iterable[str]) -> Iterator[str]:
+    if any(primary(language) != "sk" for language in languages):
+        yield "The tagger was trained and tested on Slovak only; for other languages, prefer CoNLL-U files."
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Comparing systems with reference translations, and describing texts."""

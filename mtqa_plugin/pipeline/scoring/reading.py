@@ -1,0 +1,100 @@
+"""One side of a test set, from any kind of file."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import read_text
+from mtqa_plugin.formats import conllu, is_supported, open_document, sgml
+from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.formats.limits import MAX_SEGMENT_CHARACTERS
+from mtqa_plugin.formats.lines import split_lines
+from mtqa_plugin.language.codes import name_of, primary
+from mtqa_plugin.terms import Requirement
+from mtqa_plugin.terms.tags import parse_tags
+
+_TERM_START = re.compile(r"<term\s+[\w-]+\s*=")
+_BILINGUAL_STARTS = ("<?xml", "<xliff", "<tmx")
+
+
+class Unit(NamedTuple):
+    text: str
+    line: int | None
+    id: str = ""
+    source: str | None = None  # Only in a bilingual file.
+    terms: tuple[Requirement, ...] = ()  # From <term> tags, with their places in `text`.
+    tags: tuple[str, ...] | None = None  # Parts of speech, only in CoNLL-U.
+
+
+@dataclass(frozen=True)
+class Side:
+    path: Path
+    units: list[Unit]
+    kind: str  # "lines", "sgml", "conllu" or "bilingual".
+    source_language: str = ""
+    target_language: str = ""
+
+
+def read_side(path: Path, options: ReadOptions) -> Side:
+    if is_supported(path) and path.suffix.lower() != ".txt":
+        return _read_bilingual(path, options)
+    text = read_text(path)
+    if unicodedata.is_normalized("NFD", text):
+        # Some programs save accents apart from their letters; no such word would match the other files'.
+        text = unicodedata.normalize("NFC", text)
+    if path.suffix.lower() == ".conllu":
+        sentences = conllu.read_sentences(split_lines(text), path)
+        side = Side(path, [Unit(s.text, s.line, tags=s.tags) for s in sentences], "conllu")
+    elif sgml.is_sgml(text):
+        side = _read_sgml(text, path)
+    elif text.lstrip().startswith(_BILINGUAL_STARTS):
+        return _read_bilingual(path, options)
+    else:
+        side = Side(path, [_tagged(line, path, n) for n, line in enumerate(split_lines(text), 1)], "lines")
+    for unit in side.units:
+        if len(unit.text) > MAX_SEGMENT_CHARACTERS:
+            raise MtqaError(
+                f"a segment is longer than {MAX_SEGMENT_CHARACTERS:,} characters", path, unit.line
+            )
+    return side
+
+
+def _tagged(text: str, path: Path, line: int, name: str = "") -> Unit:
+    if "<term" not in text:
+        return Unit(text, line, name)
+    plain, terms = parse_tags(text)
+    if len(terms) < len(_TERM_START.findall(text)):
+        raise MtqaError("a <term> tag is not closed, or lacks quotes around a value", path, line)
+    return Unit(plain, line, name, terms=tuple(terms))
+
+
+def _read_sgml(text: str, path: Path) -> Side:
+    entries = list(sgml.read_entries(text, path))
+    units = [_tagged(" ".join(sgml.unescape(e.markup).split()), path, e.line, e.name) for e in entries]
+    languages = (entries[0].source_language, entries[0].target_language) if entries else ()
+    return Side(path, units, "sgml", *languages)
+
+
+def _read_bilingual(path: Path, options: ReadOptions) -> Side:
+    units, pairs = [], {}
+    for segment in open_document(path, options).segments():
+        target, source = (unicodedata.normalize("NFC", text) for text in (segment.target, segment.source))
+        units.append(Unit(target, segment.line, segment.id, source))
+        if target.strip() and segment.target_language:
+            pairs[primary(segment.target_language)] = segment.source_language, segment.target_language
+    if len(pairs) > 1:
+        raise MtqaError(f"has translations into {', '.join(map(name_of, pairs))}; give --target-lang", path)
+    return Side(path, units, "bilingual", *next(iter(pairs.values()), ()))
+
+
+def short_names(paths: Sequence[Path]) -> Iterator[str]:
+    """Each file's name, or its whole path where that is needed to tell files apart."""
+    names = [path.name for path in paths]
+    for place, path in enumerate(paths):
+        name = path.name if len({p for p in paths if p.name == names[place]}) == 1 else str(path)
+        repeat = paths[:place].count(path)
+        yield f"{name} ({repeat + 1})" if repeat else name

@@ -1,0 +1,233 @@
+"""`score_systems`: from files to a scoreboard."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from mtqa_plugin.encoder import spec
+from mtqa_plugin.errors import MtqaError, unknown
+from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.language.codes import name_of, primary
+from mtqa_plugin.language.lemmas import has_lemmas
+from mtqa_plugin.measures.reference import nist, table, tagger
+from mtqa_plugin.measures.reference.table import MEASURES, Measure
+from mtqa_plugin.measures.reference.text import Text, tokenizer_name, unspaced_language
+from mtqa_plugin.pipeline.scoring import significance, term_scores
+from mtqa_plugin.pipeline.scoring.counting import Counted, Counting, count
+from mtqa_plugin.pipeline.scoring.lining_up import Row, languages_of, line_up
+from mtqa_plugin.pipeline.scoring.reading import read_side, short_names
+from mtqa_plugin.pipeline.settings import Settings, StrPath, names_of
+from mtqa_plugin.pipeline.termbases import Termbases
+from mtqa_plugin.reports.labels import counted
+from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+DEFAULT_MEASURES = ("bleu", "chrf++", "ter")
+GROUPS: dict[str, Collection[str]] = {
+    "text": table.TEXT_MEASURES,
+    "bertscore": table.BERTSCORE_MEASURES,
+    "pos-bleu": table.POS_BLEU_MEASURES,
+    "word-classes": table.WORD_CLASS_MEASURES,
+    "all": MEASURES,
+}
+_LANGUAGE_SAMPLE = 200
+
+
+def score_systems(
+    hypotheses: Sequence[StrPath],
+    references: Sequence[StrPath],
+    *,
+    source: StrPath | None = None,
+    measures: Collection[str] = (),
+    outside_scores: Sequence[StrPath] = (),
+    errors: bool = False,
+    resamples: int = 1000,
+    seed: int = 1,
+    trust_order: bool = False,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> Scoreboard:
+    """Score each file of `hypotheses`. `measures` are given besides BLEU, chrF++, TER and the term scores.
+
+    Of the settings, the termbase, model, languages, encoder, cache and workers apply.
+    """
+    settings, progress = settings or Settings(), progress or no_progress
+    chosen = choose_measures(measures)
+    if not hypotheses or not references:
+        raise MtqaError("scoring needs a translation and a reference")
+    options = ReadOptions(settings.source_language, settings.target_language)
+    sides = [read_side(Path(path), options) for path in (*references, *hypotheses)]
+    source_side = read_side(Path(source), options) if source else None
+    languages = languages_of(sides, options)
+    rows = line_up(sides[: len(references)], sides[len(references) :], source_side, trust_order)
+    systems = list(short_names(list(map(Path, hypotheses))))
+    notes = []
+    if (left_out := len(sides[0].units) - len(rows)) and sides[0].kind == "bilingual":
+        notes.append(f"Left out for lack of a reference: {counted(left_out, 'segment')}.")
+
+    rows, languages, term_origin = _with_terms(rows, languages, Termbases(settings.termbase), notes)
+    language = languages[1] or unspaced_language(
+        " ".join(r.references[0].text for r in rows[:_LANGUAGE_SAMPLE])
+    )
+    types = term_scores.types_of(rows) if term_origin else None
+    all_references = (Text(unit.text, language) for row in rows for unit in row.references)
+    counting = Counting(
+        frozenset(chosen),
+        language,
+        types,
+        has_tags=all(side.kind == "conllu" for side in sides),
+        encoder=Path(settings.encoder) if settings.encoder else None,
+        nist_counts=nist.frequencies(all_references) if "nist" in chosen else None,
+    )
+    chosen = ({} if types is None else term_scores.measures(types)) | chosen
+    notes += _caveats(chosen, counting, len(systems))
+
+    extra: list[Counted] = []
+    for path in outside_scores:
+        from mtqa_plugin.pipeline.scoring.outside_scores import read_outside_scores
+
+        taken = [*MEASURES, *term_scores.measures(()), *chosen]
+        names, values = read_outside_scores(Path(path), systems, [row.number for row in rows], taken)
+        chosen |= dict.fromkeys(names, Measure("a score from another tool", "outside", False, "mean", 1))
+        extra.append(values)
+    if errors:
+        from mtqa_plugin.pipeline.scoring.expected_errors import expect_errors, require_inputs
+
+        require_inputs(rows, languages)
+        with progress("Estimating errors", len(rows) * len(systems)) as advance:
+            expected = expect_errors(rows, languages, settings, advance)
+        chosen |= expected.measures
+        extra.append(expected.counted)
+        notes += expected.notes
+    with progress("Scoring", len(rows)) as advance:
+        statistics = [*count(rows, counting, settings, advance), *extra]
+
+    results, comparisons = _conclude(systems, chosen, statistics, resamples, seed)
+    return Scoreboard(
+        results,
+        comparisons,
+        chosen,
+        _signatures(chosen, counting, rows, term_origin),
+        [
+            SegmentTexts(r.number, r.id, r.source, r.references[0].text, [unit.text for unit in r.hypotheses])
+            for r in rows
+        ],
+        languages,
+        required_terms=sum(len(row.terms) for row in rows),
+        resamples=resamples,
+        seed=seed,
+        notes=notes,
+    )
+
+
+def no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda done: None)
+
+
+def choose_measures(wanted: Collection[str]) -> dict[str, Measure]:
+    names = list(DEFAULT_MEASURES)
+    for name in map(str.lower, names_of(wanted)):
+        if name not in GROUPS and name not in MEASURES:
+            raise unknown("measure", name, [*GROUPS, *MEASURES])
+        names += GROUPS.get(name, [name])
+    return {name: MEASURES[name] for name in names}
+
+
+def _with_terms(
+    rows: list[Row], languages: tuple[str, str], termbases: Termbases, notes: list[str]
+) -> tuple[list[Row], tuple[str, str], str]:
+    """The rows with their required terms, the languages, and where the terms come from, if any do."""
+    is_tagged = any(row.terms or row.references[0].terms for row in rows)
+    termbase = termbases.for_language(languages[1])
+    if termbase is not None and rows[0].source is not None:
+        stated, languages = languages, term_scores.complete_languages(rows, termbase, languages)
+        termbases.require_use([languages])
+        if languages != stated:
+            notes.append(f"By the termbase, this is {name_of(languages[0])} to {name_of(languages[1])}.")
+        rows, unused = term_scores.from_termbase(rows, termbase, languages)
+        if unused:
+            notes.append(f"Not required, because no reference has them: {counted(unused, 'source term')}.")
+        if not any(row.terms for row in rows):
+            notes.append("No term scores: no term of the termbase is in both the source and a reference.")
+            return rows, languages, ""
+        return rows, languages, "termbase"
+    if termbase is not None and not is_tagged:
+        raise MtqaError("a termbase needs the source text; give --source")
+    if termbase is not None:
+        notes.append("Without --source, the terms come from the reference's tags and not from the termbase.")
+    return (
+        (term_scores.from_tags(rows, languages[1]), languages, "tags") if is_tagged else (rows, languages, "")
+    )
+
+
+def _caveats(chosen: Mapping[str, Measure], counting: Counting, systems: int) -> Iterator[str]:
+    language = counting.language
+    if not has_lemmas(language) and any("{lemmas}" in measure.settings for measure in chosen.values()):
+        advice = f"there are none for {name_of(language)}" if language else "give --target-lang"
+        yield f"No lemmas were used: {advice}."
+    if counting.needs_tagger:
+        yield from tagger.caveats([language])
+    if systems == 1 and any(name.startswith("da-") for name in chosen):
+        yield "With one system, a word's difficulty is how far that system alone is from it."
+
+
+def _signatures(
+    chosen: Mapping[str, Measure], counting: Counting, rows: Sequence[Row], terms: str
+) -> dict[str, str]:
+    tokenizer = tokenizer_name(counting.language)
+    facts = {
+        "tok": tokenizer,
+        "split": "spaces" if tokenizer == "13a" else tokenizer,
+        "lemmas": primary(counting.language) if has_lemmas(counting.language) else "no",
+        "encoder": spec.BUILD,
+        "systems": len(rows[0].hypotheses),
+        "tagger": tagger.SIGNATURE,
+        "tags": "conllu" if counting.has_tags else tagger.SIGNATURE,
+        "terms": terms,
+    }
+    counts = {len(row.references) for row in rows}
+    references = counts.pop() if len(counts) == 1 else "var"
+    return {
+        name: f"nrefs:{references}|{measure.settings.format_map(facts)}|version:mtqa-{table.VERSION}"
+        for name, measure in chosen.items()
+        if measure.kind != "outside"
+    }
+
+
+def _conclude(
+    systems: Sequence[str],
+    chosen: Mapping[str, Measure],
+    statistics: Sequence[Counted],
+    resamples: int,
+    seed: int,
+) -> tuple[list[SystemScores], list[Comparison]]:
+    """The systems in the order given, and each of them against every earlier one."""
+
+    def scaled(found: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {name: found[name] * measure.scale for name, measure in chosen.items()}
+
+    whole = scaled({n: v for each in statistics for n, v in each.scores(each.statistics.sum(axis=1)).items()})
+    samples = scaled(significance.resample(statistics, resamples, seed)) if resamples else {}
+    results = []
+    for index, system in enumerate(systems):
+        each_segment = ((c.segment_scores or c.scores)(c.statistics[index]) for c in statistics)
+        bounds = {name: significance.interval(values[index]) for name, values in samples.items()}
+        results.append(
+            SystemScores(
+                system,
+                {name: float(values[index]) for name, values in whole.items()},
+                {name: found for name, found in bounds.items() if found},
+                scaled({name: values for found in each_segment for name, values in found.items()}),
+            )
+        )
+    comparisons = []
+    for first, second in combinations(range(len(systems)), 2):
+        for name, values in samples.items():
+            difference = float(whole[name][second] - whole[name][first])
+            p_value = significance.p_value(difference, values[second] - values[first])
+            comparisons.append(Comparison(systems[second], systems[first], name, difference, p_value))
+    return results, comparisons
