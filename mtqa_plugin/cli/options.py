@@ -39,6 +39,13 @@ scoring_options = together(
         "-t", "--termbase", type=PATH, multiple=True, metavar="FILE", help="A termbase; repeat to combine."
     ),
     click.option(
+        "--forbid-status",
+        "forbidden_statuses",
+        multiple=True,
+        metavar="STATUS",
+        help="A term status that means: do not use.",
+    ),
+    click.option(
         "--reference", type=PATH, help="A translated file, a TMX memory, or plain text with a line a segment."
     ),
     click.option(

@@ -14,8 +14,8 @@ from mtqa_plugin.files import read_text, write_atomically
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.pipeline.fingerprint import CODE_DIGITS, text_code
-from mtqa_plugin.rules import rule_names
-from mtqa_plugin.segment import FINDING_KINDS, Assessment, Segment
+from mtqa_plugin.pipeline.kinds import kinds_by_name
+from mtqa_plugin.segment import Assessment, Segment
 
 SUFFIX = ".mtqa-ignore"
 FORMAT_VERSION = 1
@@ -44,8 +44,7 @@ def with_code(assessment: Assessment) -> Assessment:
 
 def dismissible() -> dict[str, frozenset[str]]:
     """What may follow the code, with the kinds that each word stands for."""
-    kinds = {kind.lower(): frozenset([kind]) for kind in (*FINDING_KINDS, *rule_names(), GUESS)}
-    return kinds | {"terms": frozenset(kind for kind in FINDING_KINDS if kind.startswith("term-"))}
+    return kinds_by_name() | {GUESS: frozenset([GUESS])}
 
 
 def plain_id(segment: Segment) -> str:

@@ -22,9 +22,9 @@ from mtqa_plugin.segment import Assessment, Segment
 __all__ = ["check_file", "check_files", "check_segments", "clean_file", "load_model", "load_termbase"]
 
 
-def load_termbase(*paths: StrPath) -> terms.Termbase:
+def load_termbase(*paths: StrPath, forbidden_statuses: Sequence[str] = ()) -> terms.Termbase:
     """Read termbases and combine them, to use in many checks."""
-    return terms.load_termbase(*map(Path, paths))
+    return terms.load_termbase(*map(Path, paths), forbidden_statuses=forbidden_statuses)
 
 
 def check_segments(

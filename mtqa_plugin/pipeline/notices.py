@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.model import Model
 from mtqa_plugin.pipeline.fingerprint import text_code
-from mtqa_plugin.pipeline.gate import TERM_KINDS, Gate
+from mtqa_plugin.pipeline.gate import Gate
+from mtqa_plugin.pipeline.kinds import TERM_KINDS
 from mtqa_plugin.pipeline.scorer import Scorer
 from mtqa_plugin.pipeline.settings import Settings
 from mtqa_plugin.reports.results import LanguagePair

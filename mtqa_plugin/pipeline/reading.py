@@ -49,7 +49,8 @@ class Reading:
         for job in self._jobs:
             with suppress(MtqaError, OSError):
                 for segment in self.open(job)[1].segments() if job.path.is_file() else ():
-                    if (pair := (segment.source_language, segment.target_language)) not in seen:
+                    pair = segment.source_language, segment.target_language
+                    if not segment.skip and pair not in seen:
                         seen.add(pair)
                         yield pair
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.errors import unknown
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.model import Model, load_model
-from mtqa_plugin.pipeline.gate import TERM_KINDS
+from mtqa_plugin.pipeline.kinds import TERM_KINDS, disabled_kinds
 from mtqa_plugin.pipeline.settings import Settings
 from mtqa_plugin.pipeline.termbases import Termbases
-from mtqa_plugin.rules import Rules, rule_names
+from mtqa_plugin.rules import Rules
 from mtqa_plugin.segment import Finding, Segment, Suspect
 from mtqa_plugin.terms import check_terms
+from mtqa_plugin.wording.note import condemns_segment
 
 DECIMALS = 4
 
@@ -42,9 +42,9 @@ class Scorer:
     """It is copied to every worker, so it holds no open file."""
 
     def __init__(self, settings: Settings):
-        self.disabled = disabled_kinds(settings)
+        self.disabled = disabled_kinds(settings.disabled_rules)
         self.rules = Rules(self.disabled - TERM_KINDS)
-        self.termbases = Termbases(settings.termbase)
+        self.termbases = Termbases(settings.termbase, settings.forbidden_statuses)
         self._encoder = Path(settings.encoder) if settings.encoder else None
         self.chosen = self._route(settings.model) if settings.model else None
 
@@ -76,7 +76,8 @@ class Scorer:
     def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:
         findings = self.rules.check(segment)
         termbase = self.termbases.for_language(segment.target_language)
-        if termbase is not None:
+        # Text that must be translated afresh lacks every term, which is one fault and not many.
+        if termbase is not None and not any(map(condemns_segment, findings)):
             on_terms = check_terms(segment, termbase, measurement.links)
             findings += [finding for finding in on_terms if finding.kind not in self.disabled]
         return tuple(findings)
@@ -92,11 +93,3 @@ class Scorer:
     def _route(self, given: object) -> Route:
         model = given if isinstance(given, Model) else load_model(given)  # type: ignore[arg-type]
         return Route(model, Measurer(model.predictors, self._encoder))
-
-
-def disabled_kinds(settings: Settings) -> frozenset[str]:
-    known = [*sorted(TERM_KINDS), "terms", *rule_names()]
-    for name in set(settings.disabled_rules).difference(known):
-        raise unknown("rule", name, known)
-    kinds = frozenset(settings.disabled_rules)
-    return (kinds | TERM_KINDS) - {"terms"} if "terms" in kinds else kinds

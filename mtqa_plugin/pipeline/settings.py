@@ -25,6 +25,7 @@ class Settings:
 
     # A loaded termbase, paths, or either of them by target language; "*" is for every language.
     termbase: "Termbase | StrPath | Sequence[StrPath] | Mapping[str, Any] | None" = None
+    forbidden_statuses: Collection[str] = ()  # A termbase's own words for "do not use".
     model: "Model | StrPath | None" = None  # None: `reference` for segments that have one, else `default`.
     source_language: str | None = None
     target_language: str | None = None
@@ -52,7 +53,8 @@ class Settings:
             "origins": choices_of(self.origins, "origin", get_args(Origin)),
             "states": choices_of(self.states, "state", get_args(State)),
             "disabled_rules": names_of(self.disabled_rules),
-            "fail_on": (self.fail_on,) if isinstance(self.fail_on, str) else tuple(self.fail_on),
+            "forbidden_statuses": listed(self.forbidden_statuses),
+            "fail_on": listed(self.fail_on),
         }
         for name, value in plain.items():
             object.__setattr__(self, name, value)
@@ -88,9 +90,12 @@ def thresholds_of(value: object) -> dict[str, float] | None:
     return {outcome: share_of(share, "threshold") for outcome, share in by_outcome.items()}
 
 
+def listed(values: Collection[str]) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
 def names_of(values: Collection[str]) -> tuple[str, ...]:
-    listed = [values] if isinstance(values, str) else values
-    return tuple(name.strip() for value in listed for name in value.split(",") if name.strip())
+    return tuple(name.strip() for value in listed(values) for name in value.split(",") if name.strip())
 
 
 def choices_of(values: Collection[str], what: str, choices: Sequence[str]) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ from typing import Any
 
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.files import read_text
+from mtqa_plugin.pipeline.gate import Gate
+from mtqa_plugin.pipeline.kinds import disabled_kinds
 from mtqa_plugin.pipeline.settings import Settings, StrPath
 from mtqa_plugin.wording import Wording
 
@@ -18,6 +20,7 @@ FILE_NAME = "mtqa.toml"
 TEXT, SWITCH, NAMES = ("a text in quotes", str), ("true or false", bool), ("a list of texts", list | str)
 KEYS: dict[str, tuple[str, tuple[str, Any]]] = {
     "termbases": ("termbase", ("a list of paths, or a table of them by language", list | str | dict)),
+    "forbid-status": ("forbidden_statuses", NAMES),
     "model": ("model", TEXT),
     "source-lang": ("source_language", TEXT),
     "target-lang": ("target_language", TEXT),
@@ -86,7 +89,10 @@ def apply_file(settings: Settings, path: Path, trusted: bool) -> Settings:
     try:
         changes = dict(read_entry(key, value, path.parent, trusted) for key, value in table.items())
         settings = settings.changed(**changes, files=(*settings.files, path))
+        # Tried now, so that a mistake is reported with the file that holds it.
         Wording(settings.note_language, settings.wording)
+        Gate.parse(settings.fail_on)
+        disabled_kinds(settings.disabled_rules)
     except MtqaError as error:
         raise MtqaError(error.message, path) from error
     return settings
@@ -108,10 +114,11 @@ def read_entry(written_key: str, value: Any, folder: Path, trusted: bool) -> tup
     if key == "termbases":
         by_language = value if isinstance(value, dict) else {"*": value}
         return name, {
-            language: termbase_paths(language, paths, folder) for language, paths in by_language.items()
+            language: termbase_paths(language, paths, folder, trusted)
+            for language, paths in by_language.items()
         }
     if key in ("baseline", "encoder") or (key == "model" and not value.isalpha()):
-        return name, locate(value, folder)
+        return name, locate(value, folder, trusted)
     return name, value
 
 
@@ -119,14 +126,18 @@ def all_text(values: Any) -> bool:
     return not isinstance(values, int | float) and all(isinstance(value, str) for value in values)
 
 
-def termbase_paths(language: str, paths: Any, folder: Path) -> list[Path]:
+def termbase_paths(language: str, paths: Any, folder: Path, trusted: bool) -> list[Path]:
     if language.replace("_", "-") in KEYS:
         raise MtqaError(f'"{language}" stands under [termbases]; move it above the first table')
     if not isinstance(paths, str | list) or not all_text(paths):
         raise MtqaError(f'the termbases of "{language}" must be a list of paths')
-    return [locate(path, folder) for path in ([paths] if isinstance(paths, str) else paths)]
+    return [locate(path, folder, trusted) for path in ([paths] if isinstance(paths, str) else paths)]
 
 
-def locate(path: str, folder: Path) -> Path:
+def locate(path: str, folder: Path, trusted: bool) -> Path:
     """Relative to the settings file. A backslash separates folders, so that one file serves a mixed team."""
-    return folder / Path(path.replace("\\", "/")).expanduser()
+    plain = path.replace("\\", "/")
+    # Windows signs in to whichever server such a path names, merely to see whether the file exists.
+    if plain.startswith(("//", "/??/")) and not trusted:
+        raise MtqaError(f'"{path}" is on another computer; use a mapped drive, or --settings to allow it')
+    return folder / Path(plain).expanduser()

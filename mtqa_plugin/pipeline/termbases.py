@@ -13,10 +13,11 @@ from mtqa_plugin.terms import Termbase, load_termbase
 
 
 class Termbases:
-    def __init__(self, given: Any):
+    def __init__(self, given: Any, forbidden_statuses: Collection[str] = ()):
         """`given` is the `termbase` setting. A language's own termbases join those for every language."""
         by_language = dict(given) if isinstance(given, Mapping) else {ANY_LANGUAGE: given}
         common = by_language.pop(ANY_LANGUAGE, None)
+        self._forbidden_statuses = forbidden_statuses
         self.paths: list[Path] = []
         self._common = self._load(common)
         self._own: dict[str, Termbase | None] = {}
@@ -43,18 +44,25 @@ class Termbases:
             if termbase is not None and termbase.covers(*pair):
                 return
             seen.append(pair)
-        self.describe(seen, strict=True)
+        for termbase, served in self._by_termbase(seen).items():
+            if termbase is not None:
+                termbase.describe(served)  # It raises the error, with the languages that it has.
 
-    def describe(self, pairs: Collection[LanguagePair], strict: bool = False) -> list[str]:
+    def describe(self, pairs: Collection[LanguagePair]) -> list[str]:
         lines = []
-        for termbase in [*self._own.values(), self._common, None] if self else []:
-            served = [pair for pair in pairs if self.for_language(pair[1]) is termbase]
-            if served and termbase is not None and (strict or any(termbase.covers(*pair) for pair in served)):
+        for termbase, served in self._by_termbase(pairs).items() if self else ():
+            if termbase is not None and any(termbase.covers(*pair) for pair in served):
                 lines += termbase.describe(served)
-            elif served:
+            else:
                 names = ", ".join(dict.fromkeys(name_of(target) for _, target in served))
-                lines.append(f"No termbase has terms for {names}.")
+                lines.append(f"Terms were not checked for {names}: no termbase has any.")
         return list(dict.fromkeys(lines))
+
+    def _by_termbase(self, pairs: Iterable[LanguagePair]) -> dict[Termbase | None, list[LanguagePair]]:
+        groups: dict[Termbase | None, list[LanguagePair]] = {}
+        for pair in pairs:
+            groups.setdefault(self.for_language(pair[1]), []).append(pair)
+        return groups
 
     def _load(self, *groups: Any) -> Termbase | None:
         items = [item for group in groups if group is not None for item in _listed(group)]
@@ -64,7 +72,7 @@ class Termbases:
             raise MtqaError("to combine termbases, give their paths, or load them in one load_termbase call")
         paths = list(dict.fromkeys(map(Path, items)))
         self.paths += paths
-        return load_termbase(*paths) if paths else None
+        return load_termbase(*paths, forbidden_statuses=self._forbidden_statuses) if paths else None
 
 
 def _listed(group: Any) -> Iterable[Any]:

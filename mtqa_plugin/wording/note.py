@@ -12,8 +12,6 @@ PLACES_SHOWN = 2
 QUOTE_LENGTH = 40
 MESSAGE_LENGTH = 240
 LIKELY_FROM = 0.5
-# With one of these the whole segment must be redone, and a guess about its grammar is noise.
-OVERRIDING_KINDS = frozenset({"empty", "untranslated", "wrong-language"})
 
 
 class Guess(NamedTuple):
@@ -25,10 +23,15 @@ class Guess(NamedTuple):
     calibrated: Collection[str]
 
 
+def condemns_segment(finding: Finding) -> bool:
+    """Whether the whole segment must be redone, so that anything else about its wording is noise."""
+    return finding.kind in ("empty", "untranslated", "wrong-language")
+
+
 def urgency(finding: Finding) -> tuple[int, bool, int]:
     """A sort key: by severity, then findings on the whole segment, then by kind, terms first."""
     kind = FINDING_KINDS.index(finding.kind) if finding.kind in FINDING_KINDS else len(FINDING_KINDS)
-    return -SEVERITIES.index(finding.severity), finding.kind not in OVERRIDING_KINDS, kind
+    return -SEVERITIES.index(finding.severity), not condemns_segment(finding), kind
 
 
 def write_note(segment: Segment, findings: Sequence[Finding], guess: Guess | None, wording: Wording) -> str:
@@ -39,7 +42,7 @@ def write_note(segment: Segment, findings: Sequence[Finding], guess: Guess | Non
         if len(messages) > FINDINGS_SHOWN + 1:
             messages[FINDINGS_SHOWN:] = [wording.say("note-more", count=len(messages) - FINDINGS_SHOWN)]
         sentences.append("; ".join(messages))
-    if guess and not any(finding.kind in OVERRIDING_KINDS for finding in findings):
+    if guess and not any(map(condemns_segment, findings)):
         sentences += guess_sentences(segment, findings, guess, wording)
     return " ".join(sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences)
 

@@ -1,0 +1,120 @@
+"""`mtqa check` as a whole: start-up, a run after edits, the light model against pofilter, a huge memory."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+from xml.sax.saxutils import escape
+
+from bench.harness import SHARED, Comparison, Usage, best_time, read_rows, run_command
+from mtqa_plugin import check_file
+from mtqa_plugin.encoder.runtime import built_folder
+
+Pair = tuple[str, str]
+
+SAMPLES = Path(__file__).parents[1] / "sample_files"
+NEWS_TERMS = Path(__file__).with_name("news_terms.tsv")
+MOZILLA = SHARED / "data/terms/mozilla-en-sk"
+
+
+def run(quick: bool) -> list[Comparison]:
+    news = [(row["source"], row["target"]) for row in read_rows("parallel/ntrex.en-sk")]
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        return [
+            *start_up(folder),
+            after_edits(folder, news[: 200 if quick else 2000]),
+            *against_pofilter(folder, news, 4000 if quick else 20_000),
+            *huge_memory(folder, news, 100_000 if quick else 1_000_000),
+        ]
+
+
+def start_up(folder: Path) -> Iterator[Comparison]:
+    sample = ["check", SAMPLES / "job.xlf", "-t", SAMPLES / "terms.tbx", "-o", folder / "sample.xlf", "--no-cache"]
+    yield Comparison("mtqa --help", best_time(lambda: run_command("mtqa", ["--help"]), 5), target="0.2 s")
+    yield Comparison("check, 40 segments", best_time(lambda: run_command("mtqa", sample)), target="2 s")
+
+
+def after_edits(folder: Path, pairs: Sequence[Pair]) -> Comparison:
+    """Through the library, after a small job has paid for start-up."""
+    options = {"termbase": NEWS_TERMS, "encoder": built_folder(), "output": folder / "edited.xlf"}
+    edited = [(s, f"{t} Áno." if number % 20 == 0 else t) for number, (s, t) in enumerate(pairs)]
+    seconds = []
+    with patch.dict(os.environ, MTQA_CACHE=str(folder / "edits-cache")):
+        check_file(SAMPLES / "job.xlf", **options)
+        for version in (pairs, edited):
+            job, start = write_xliff(folder / "job.xlf", version), time.perf_counter()
+            check_file(job, **options)
+            seconds.append(time.perf_counter() - start)
+    job_name = f"check again after editing 5% of {len(pairs):,} segments"
+    return Comparison(job_name, seconds[1], seconds[0], "the first run", "10 times")
+
+
+def against_pofilter(folder: Path, news: Sequence[Pair], many: int) -> Iterator[Comparison]:
+    jobs = {
+        "40 segments": (SAMPLES / "job.xlf", SAMPLES / "terms.tbx"),
+        "Firefox for iOS": (MOZILLA / "firefox-ios.xliff", MOZILLA / "sk.tbx"),
+        f"{len(news):,} news segments": (write_xliff(folder / "news.xlf", news), NEWS_TERMS),
+        f"{many:,} news segments": (write_xliff(folder / "many.xlf", distinct(news, many)), NEWS_TERMS),
+    }
+    for name, (job, terms) in jobs.items():
+        copy = folder / "input.xlf"  # pofilter passes over the extension .xliff.
+        copy.write_bytes(job.read_bytes())
+        ours = ["check", copy, "-t", terms, "--model", "light", "--no-cache", "-o", folder / "ours.xlf"]
+        theirs = ["--progress=none", "--language=sk", copy, folder / "theirs.xlf"]
+        repeats = 1 if job.stat().st_size > 2_000_000 else 3
+        times = [
+            min(run_command(program, arguments).seconds for _ in range(repeats))
+            for program, arguments in (("mtqa", ours), ("pofilter", theirs))
+        ]
+        yield Comparison(f"check --model light with a termbase, {name}", *times, "pofilter", "2 times")
+
+
+def huge_memory(folder: Path, news: Sequence[Pair], units: int) -> Iterator[Comparison]:
+    """With the light model, a termbase, an empty cache and three reports."""
+
+    def check(count: int) -> Usage:
+        job = write_tmx(folder / "memory.tmx", distinct(news, count))
+        reports = [f"--report={folder}/report.{suffix}" for suffix in ("json", "csv", "html")]
+        arguments = ["check", job, "-t", NEWS_TERMS, "--model", "light", "-o", folder / "out.tmx", *reports]
+        return run_command("mtqa", arguments, MTQA_CACHE=str(folder / f"cache-{count}"))
+
+    few = 10_000
+    small, large = check(few), check(units)
+    job, peer = f"check a TMX of {units:,} units", f"{few:,} units"
+    yield Comparison(f"{job}, peak memory", large.megabytes, small.megabytes, peer, "about equal", "MB")
+    per_unit = 1000 * large.seconds / units, 1000 * small.seconds / few
+    yield Comparison(f"{job}, time a unit", *per_unit, peer, "about equal", "ms")
+
+
+def distinct(pairs: Sequence[Pair], count: int) -> Iterator[Pair]:
+    """Real text over and over, numbered so that no segment repeats."""
+    for index, (source, target) in enumerate(islice(cycle(pairs), count)):
+        turn = index // len(pairs)
+        yield (f"{source} ({turn})", f"{target} ({turn})") if turn else (source, target)
+
+
+def write_xliff(path: Path, pairs: Iterable[Pair]) -> Path:
+    head = (
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2">'
+        '<file original="news" datatype="plaintext" source-language="en" target-language="sk"><body>'
+    )
+    unit = '<trans-unit id="{}"><source>{}</source><target state="translated">{}</target></trans-unit>'
+    return write_units(path, head, unit, pairs, "</body></file></xliff>")
+
+
+def write_tmx(path: Path, pairs: Iterable[Pair]) -> Path:
+    unit = '<tu tuid="{}"><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="sk"><seg>{}</seg></tuv></tu>'
+    return write_units(path, '<tmx version="1.4"><header srclang="en"/><body>', unit, pairs, "</body></tmx>")
+
+
+def write_units(path: Path, head: str, unit: str, pairs: Iterable[Pair], tail: str) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        print(head, file=file)
+        for number, pair in enumerate(pairs, 1):
+            print(unit.format(number, *map(escape, pair)), file=file)
+        print(tail, file=file)
+    return path

@@ -1,0 +1,137 @@
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats.xml.document import XmlDocument
+from tests.jobs import check, mtqa, numbered_pairs, start_mtqa, write_job
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
+HALFWAY = """
+import time
+from mtqa_plugin.formats.xml.document import XmlDocument
+def annotate(self, out, *_):
+    out.write(b"<xliff")
+    print("writing", flush=True)
+    time.sleep(60)
+XmlDocument.annotate = annotate
+"""
+
+
+@pytest.fixture(autouse=True)
+def job(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return write_job(Path("job.xlf"))
+
+
+def files():
+    return sorted(path.as_posix() for path in Path().rglob("*") if path.is_file())
+
+
+def test_bad_files_get_a_line_each_and_do_not_stop_the_good_one(job):
+    Path("cut.xlf").write_bytes(job.read_bytes()[:-30])
+    Path("photo.png").write_bytes(b"\x89PNG\0")
+    result = check("cut.xlf", "missing.xlf", "photo.png", job, "--fail-on", "number", "-o", "out")
+    assert result.exit_code == 2
+    places = [line.split()[1] for line in result.stderr.splitlines()]
+    assert places[:3] == ["cut.xlf:4:", "missing.xlf:", "photo.png:"]
+    assert os.listdir("out") == ["job.xlf"]  # noqa: PTH208
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["-o", "job.xlf"],
+        ["-o", "job.xlf/out/"],
+        ["-o", "out", "--in-place"],
+        ["-t", "terms.csv", "--report", "terms.csv"],
+        ["-t", "terms.csv", "--write-baseline", "terms.csv"],
+        ["-t", "missing.tbx"],
+        ["--report", "report.docx"],
+        ["--report", "a.json", "--report", "a.json"],
+        ["--fail-on", "numbr"],
+        ["--threshold", "high"],
+        ["--model", "missing.json"],
+        ["--reference", "missing.txt"],
+        ["--no-such-option"],
+    ],
+)
+def test_a_wrong_call_writes_nothing(job, arguments):
+    Path("terms.csv").write_text("en,sk\nvalve,ventil\n")
+    before = {name: Path(name).read_bytes() for name in files()}
+    result = check(job, *arguments)
+    assert result.exit_code == 2
+    assert "unexpected" not in result.stderr
+    assert {name: Path(name).read_bytes() for name in files()} == before
+
+
+def test_a_termbase_with_nothing_for_the_run_is_an_error(job):
+    Path("de.csv").write_text("en,de\nvalve,Ventil\n")
+    result = check(job, "-t", "de.csv")
+    assert (result.exit_code, "de.csv" in result.stderr) == (2, True)
+    assert not Path("mtqa-out").exists()
+    result = check(job, write_job(Path("german.xlf"), language="de"), "-t", "de.csv")
+    assert (result.exit_code, "no Slovak" in result.stdout) == (0, True)
+
+
+def test_an_unexpected_exception_is_one_line_and_status_2(job, monkeypatch):
+    monkeypatch.setattr(XmlDocument, "annotate", lambda *_: 1 / 0)
+    result = check(job, "--fail-on", "number")
+    assert (result.exit_code, files()) == (2, ["job.xlf"])
+    assert result.stderr.startswith("mtqa: job.xlf: unexpected ZeroDivisionError")
+
+
+def test_a_missing_encoder_is_said_once_and_no_other_model_steps_in(job, monkeypatch):
+    def offline(self):
+        raise MtqaError("no encoder")
+
+    monkeypatch.setattr("mtqa_plugin.measures.measurer.Measurer.prepare", offline)
+    result = mtqa("check", job, write_job(Path("other.xlf")))
+    assert (result.exit_code, result.stderr, files()) == (2, "mtqa: no encoder\n", ["job.xlf", "other.xlf"])
+
+
+def test_work_saved_during_the_check_is_not_written_over(job, monkeypatch):
+    annotate = XmlDocument.annotate
+
+    def save_meanwhile(*arguments):
+        annotate(*arguments)
+        job.write_text("newer work")
+
+    monkeypatch.setattr(XmlDocument, "annotate", save_meanwhile)
+    assert (check(job, "--in-place").exit_code, job.read_text()) == (2, "newer work")
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupt_leaves_the_input_whole_and_nothing_half_written(job, tmp_path, name):
+    before = job.read_bytes()
+    prelude = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler){HALFWAY}"
+    process = start_mtqa(
+        tmp_path, "check", job, "--in-place", "--model", "light", "--no-cache", prelude=prelude
+    )
+    assert process.stdout.readline() == b"writing\n"
+    process.send_signal(getattr(signal, name))
+    assert b"interrupted" in process.communicate()[1]
+    assert (process.returncode, files(), job.read_bytes()) == (2, ["job.xlf"], before)
+
+
+@posix
+def test_a_disk_that_fills_leaves_the_input_whole_and_nothing_half_written(job, tmp_path):
+    before = write_job(job, numbered_pairs(100)).read_bytes()
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({len(before)}, {len(before)}))"
+    process = start_mtqa(tmp_path, "check", job, "--in-place", "--model", "light", prelude=limit)
+    assert process.communicate()[1].startswith(b"mtqa: job.xlf: cannot write")
+    assert (process.returncode, job.read_bytes()) == (2, before)
+    assert [name for name in files() if not name.startswith("cache/")] == ["job.xlf"]
+
+
+@posix
+def test_a_closed_pipe_is_not_taken_for_the_gate(job, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start_mtqa(tmp_path, "check", job, "--model", "light", stdout=writer)
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode) == (b"", 2)

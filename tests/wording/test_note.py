@@ -1,0 +1,64 @@
+from mtqa_plugin.segment import Finding, Probability, Segment, Suspect
+from mtqa_plugin.wording import Wording
+from mtqa_plugin.wording.note import Guess, urgency, write_note
+
+SEGMENT = Segment("The report on the valves was not sent.", "Správa klapiek bol odoslaný.")
+FORBIDDEN = Finding("term-forbidden", "major", '"klapiek" is forbidden', 7, 14)
+AGREEMENT = Suspect(15, 27, "predication", 0.7)
+
+
+def guess(suspects=(AGREEMENT,), calibrated=("predication",), **means):
+    means = means or {"predication": 0.64}
+    return Guess({name: Probability(p, p, p) for name, p in means.items()}, list(means), suspects, calibrated)
+
+
+def note(findings=(), doubt=None, language="en"):
+    return write_note(SEGMENT, sorted(findings, key=urgency), doubt, Wording(language))
+
+
+def test_facts_come_first_and_then_the_guess():
+    missing = Finding("term-missing", "major", 'use "ventil" for "valve"')
+    assert note([FORBIDDEN, missing], guess()) == (
+        'use "ventil" for "valve"; "klapiek" is forbidden. '
+        'Likely agreement or tense error (64%) near "bol odoslaný".'
+    )
+
+
+def test_a_graver_finding_comes_earlier():
+    assert note([FORBIDDEN, Finding("number", "critical", "10 became 16")]).startswith("10 became 16; ")
+
+
+def test_no_percentage_for_a_category_that_was_not_calibrated():
+    assert note(doubt=guess(calibrated=())) == 'Likely agreement or tense error near "bol odoslaný".'
+    assert note(doubt=guess((), (), compound=0.3)) == "Possible error in linking clauses."
+
+
+def test_a_guess_is_never_certain():
+    assert "(99%)" in note(doubt=guess(predication=0.9999))
+
+
+def test_an_omission_quotes_the_source():
+    omitted = Suspect(None, None, "modality", 0.8, 29, 32)
+    assert '"not" may be missing' in note(doubt=guess([omitted], modality=0.8))
+
+
+def test_the_guess_does_not_repeat_a_finding():
+    assert (
+        note([FORBIDDEN], guess([Suspect(7, 14, "lexical", 0.9)], lexical=0.9)) == '"klapiek" is forbidden.'
+    )
+
+
+def test_no_guess_on_a_segment_that_must_be_redone():
+    assert note([Finding("untranslated", "major", "not translated")], guess()) == "not translated."
+
+
+def test_many_findings_are_cut_short():
+    findings = [Finding("number", "major", f"{n} is missing") for n in range(30)]
+    assert note(findings) == "0 is missing; 1 is missing; 2 is missing; 3 is missing; and 26 more."
+
+
+def test_slovak():
+    assert (
+        note(doubt=guess(), language="sk-SK")
+        == "Pravdepodobne chyba v zhode alebo čase (64 %) pri „bol odoslaný“."
+    )
