@@ -9,11 +9,8 @@ from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 
-# Unicode and the common Windows code pages. With rarer ones on offer, short Slovak files are misread.
-ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030"),
-]
+# With more code pages on offer, short Slovak files are misread, and so is "°C" in UTF-8.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:

@@ -18,7 +18,7 @@ _NAME = re.compile(
     r"((?:.*?[._-])??)([a-z]{2}(?:[-_](?:[A-Z]{2}|[A-Z][a-z]{3}))?|source|src|target|tgt)((?i:\.txt)?)"
 )
 _SOURCE_NAMES = {"target": "source", "tgt": "src"}
-_NOTE = re.compile(rf"\t({NOTE_PREFIX}[^\r\n]*\[#[0-9a-f]{{6}}\][^\r\n]*)")
+_NOTE = re.compile(rf"\t({NOTE_PREFIX}[^\r\n]*\[#[0-9a-f-]+\][^\r\n]*)")
 
 
 class Name(NamedTuple):

@@ -15,7 +15,7 @@ from mtqa_plugin.formats.aligned_text import parse_name
 from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
 from mtqa_plugin.formats.writers import markup, plain
 from mtqa_plugin.formats.writers.survey import FEATURES, Survey, survey_of
-from mtqa_plugin.language.codes import same_language
+from mtqa_plugin.language.codes import primary, same_language
 from mtqa_plugin.segment import Assessment, Segment
 
 
@@ -75,11 +75,11 @@ def write_assessments(
     chosen, survey = format_for(path, name), survey_of(assessments)
     if not survey.segments:
         raise MtqaError("there is no segment to write", path)
-    if chosen.one_pair and len(survey.pairs) > 1:
+    # A memory's sources often differ only in their region.
+    if chosen.one_pair and len({(primary(source), target) for source, target in survey.pairs}) > 1:
         pairs = ", ".join(" to ".join(pair) for pair in survey.pairs[:10])
-        raise MtqaError(
-            f"{chosen.title} holds one language pair; choose among {pairs} with --target-lang", path
-        )
+        advice = f"choose among {pairs} with --source-lang and --target-lang"
+        raise MtqaError(f"{chosen.title} holds one language pair; {advice}", path)
 
     def segments() -> Iterator[Segment]:
         return (assessment.segment for assessment in assessments)

@@ -1,0 +1,138 @@
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from translate.storage import factory
+
+from mtqa_plugin.cli.main import main
+from mtqa_plugin.formats import open_document
+from mtqa_plugin.formats.writers import write_segments
+from mtqa_plugin.pipeline.converting import convert_file
+from mtqa_plugin.segment import Segment, Tag
+from tests.formats.steps import EN_SK, annotate, pairs, read, save
+from tests.formats.xml.helpers import tmx
+from tests.formats.xml.test_corpus import FILES, FORMATS, NEED_LANGUAGES, schema_errors
+
+WITH_TAGS = [".xlf", ".xlf2", ".tmx", ".jsonl"]
+WITH_NOTES = [*WITH_TAGS, ".po", ".csv", ".tsv", ".xlsx"]
+
+
+def convert(*arguments):
+    return CliRunner().invoke(main, ["convert", *map(str, arguments)])
+
+
+def essence(path):
+    return [
+        (s.id, s.source, s.target, s.target_language, [c.text for c in s.comments], a.note, a.probabilities)
+        for a in open_document(path).assessments()
+        for s in [a.segment]
+    ]
+
+
+def tag_places(path, **languages):
+    return [[tag.position for tag in s.source_tags + s.target_tags] for s in read(path, **languages)]
+
+
+@pytest.fixture
+def checked(samples, tmp_path):
+    path = tmp_path / "checked.xlf"
+    shutil.copy(samples / "job.xlf", path)
+    annotate(path)
+    return path
+
+
+@pytest.mark.parametrize("suffix", WITH_NOTES)
+def test_there_and_back_with_notes_and_scores(checked, tmp_path, suffix):
+    there, again, back = tmp_path / f"there{suffix}", tmp_path / f"again{suffix}", tmp_path / "back.xlf"
+    for origin, output in ((checked, there), (checked, again), (there, back)):
+        assert convert(origin, output).exit_code == 0
+    assert essence(back) == essence(checked)
+    assert there.read_bytes() == again.read_bytes()
+    assert (tag_places(back) == tag_places(checked)) == (suffix in WITH_TAGS)
+
+
+@pytest.mark.parametrize("suffix", [".xlf", ".tmx", ".po"])
+def test_another_reader_finds_the_same_text(checked, tmp_path, suffix):
+    convert_file(checked, tmp_path / f"out{suffix}")
+    units = [unit for unit in factory.getobject(str(tmp_path / f"out{suffix}")).units if not unit.isheader()]
+    assert len(units) == 40
+    assert (str(units[12].source), str(units[12].target)) == pairs(checked)[12]
+
+
+def test_it_says_what_is_lost(checked, tmp_path):
+    assert "inline tags (4 segments)" in convert(checked, tmp_path / "out.csv").output
+    assert "mtqa's notes (39 segments)" in convert(checked, tmp_path / "out.txt").output
+    assert "cannot hold" not in convert(checked, tmp_path / "out.jsonl").output
+
+
+@pytest.mark.parametrize(("name", "count"), [("out.txt", 1), ("out.sk.txt", 2), ("out.sk", 2)])
+def test_plain_text_in_one_file_or_two(checked, tmp_path, name, count):
+    assert len(convert_file(checked, tmp_path / name).paths) == count
+    assert pairs(tmp_path / name, **EN_SK) == pairs(checked)
+
+
+def test_what_cannot_be_done_writes_nothing(checked, tmp_path):
+    many = save(tmp_path / "many.tmx", tmx({"en": "Valve", "sk": "Ventil", "pl": "Zawór"}))
+    source, target = save(tmp_path / "a.en.txt", "One\n"), save(tmp_path / "a.sk.txt", "Jeden\n")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for arguments, message in [
+        ((checked, checked), "will not write over an input"),
+        ((target, source.with_name("a.en.txt")), "will not write over an input"),
+        ((checked, tmp_path / "out.docx"), "cannot write this format"),
+        ((checked, tmp_path / "out.csv", "--to", "tmx"), "stands for CSV"),
+        ((many, tmp_path / "out.po"), "--target-lang"),
+    ]:
+        result = convert(*arguments)
+        assert (result.exit_code, message in result.output) == (2, True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_po_takes_a_repeated_source(tmp_path):
+    write_segments(
+        tmp_path / "out.po", [Segment("Open", text, "en", "sk") for text in ("Otvoriť", "Otvorené")]
+    )
+    assert [unit.getcontext() for unit in factory.getobject(str(tmp_path / "out.po")).units[1:]] == ["", "2"]
+
+
+TAGS = st.builds(
+    Tag,
+    st.integers(0, 4),
+    st.sampled_from(["open", "close", "empty"]),
+    st.sampled_from("12"),
+    st.sampled_from(["", "<b>"]),
+)
+
+
+@pytest.mark.parametrize("suffix", WITH_TAGS)
+@given(text=st.text(' <&"č\r\n\t]>', min_size=3, max_size=6), tags=st.lists(TAGS, max_size=6))
+def test_any_text_and_tags_read_back(tmp_path_factory, suffix, text, tags):
+    path, tags = tmp_path_factory.mktemp("out") / f"out{suffix}", tuple(sorted(tags))
+    write_segments(path, [Segment(f"a{text}", f"b{text}", "en", "sk", source_tags=tags, target_tags=tags)])
+    (segment,) = read(path)
+    assert (segment.source, segment.target) == (f"a{text}", f"b{text}")
+    assert [(tag.position, tag.code) for tag in segment.source_tags] == [(t.position, t.code) for t in tags]
+    assert segment.source_tags == segment.target_tags
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in FILES if not name.endswith(("-empty.tmx", "-only.tmx"))][::4]
+)
+def test_real_files_become_valid_xliff_and_tmx(shared, tmp_path, name):
+    path, languages = FORMATS / "corpus" / name, NEED_LANGUAGES.get(name, {})
+    segments = read(path, **languages)
+    languages = {
+        side: next((getattr(s, side) for s in segments if getattr(s, side)), code)
+        for side, code in EN_SK.items()
+    }
+    has_controls = any("\x01" in segment.source + segment.target for segment in segments)
+    for suffix in (".xlf", ".xlf2", ".tmx"):
+        output = tmp_path / f"out{suffix}"
+        written = convert_file(path, output, **languages)
+        assert not schema_errors(output.read_bytes())
+        if has_controls and suffix != ".xlf2":
+            assert written.lost["control characters"]
+            continue
+        assert pairs(output) == pairs(path, **languages)
+        assert tag_places(output) == tag_places(path, **languages)
