@@ -120,3 +120,4 @@ class Assessment:
     note: str = ""  # Without the leading "mtqa: "; empty when no note is to be written.
     words: int = 0  # Target words, the unit of reading effort.
     model: str = ""
+    doubted: tuple[str, ...] = ()  # The outcomes that the model flags, likeliest first.
