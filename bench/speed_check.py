@@ -33,7 +33,15 @@ def run(quick: bool) -> list[Comparison]:
 
 
 def start_up(folder: Path) -> Iterator[Comparison]:
-    sample = ["check", SAMPLES / "job.xlf", "-t", SAMPLES / "terms.tbx", "-o", folder / "sample.xlf", "--no-cache"]
+    sample = [
+        "check",
+        SAMPLES / "job.xlf",
+        "-t",
+        SAMPLES / "terms.tbx",
+        "-o",
+        folder / "sample.xlf",
+        "--no-cache",
+    ]
     yield Comparison("mtqa --help", best_time(lambda: run_command("mtqa", ["--help"]), 5), target="0.2 s")
     yield Comparison("check, 40 segments", best_time(lambda: run_command("mtqa", sample)), target="2 s")
 

@@ -4,6 +4,7 @@ import os
 import sys
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +47,7 @@ def plan(
     folder = None if output is None or single else Path(output)
     if folder and folder.exists() and not folder.is_dir():
         raise MtqaError("this is a file, but several results need a folder", folder)
-    not_jobs = {identity(path) for path in (*also_read, *also_written)}
+    not_jobs = {identity(path) for path in also_read}
     result, seen = Plan(), set()
     for given in paths:
         found = list(files_in(given, folder, result.failures)) if given.is_dir() else [given]
@@ -55,7 +56,7 @@ def plan(
         for path in found:
             name = Path(path.name) if path is given else path.relative_to(given)
             job = Job(path, path if in_place else folder / name if folder else None, name)
-            is_job = path is given or (identity(path) not in not_jobs and is_supported(path))
+            is_job = path is given or (identity(path) not in not_jobs and holds_job(path))
             any_job |= is_job
             if path.resolve() in seen:
                 continue
@@ -89,6 +90,20 @@ def names_one_file(output: StrPath, inputs: Sequence[Path]) -> bool:
             f"the output keeps the format of {inputs[0].name}; see --report and `mtqa convert`", path
         )
     return bool(suffix) or path.exists()
+
+
+def holds_job(path: Path) -> bool:
+    """For a file found in a folder. Our own table reports have a source and a target too, but are no jobs."""
+    if not is_supported(path):
+        return False
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        return True
+    from mtqa_plugin.formats.sheets import read_sheets
+    from mtqa_plugin.reports.segment_table import COLUMNS
+
+    with suppress(MtqaError):
+        return not any(tuple(rows[0].cells) == COLUMNS for rows in read_sheets(path) if rows)
+    return True
 
 
 def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:

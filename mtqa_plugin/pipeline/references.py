@@ -10,7 +10,7 @@ from pathlib import Path
 from rapidfuzz.fuzz import token_sort_ratio
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import is_supported, open_document
+from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import Document, ReadOptions
 from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.language.codes import normalise, primary
@@ -25,7 +25,8 @@ COMPARED_CHARACTERS = 500
 
 
 def load_references(path: Path, options: ReadOptions) -> "BySource | ByLine":
-    return BySource(path, options) if is_supported(path) and path.suffix.lower() != ".txt" else ByLine(path)
+    bilingual = path.suffix.lower() in {*FORMATS, ".xml"} - {".txt"}
+    return BySource(path, options) if bilingual else ByLine(path)
 
 
 class BySource:

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError, as_failure
-from mtqa_plugin.formats import is_supported
-from mtqa_plugin.pipeline.jobs import Job, Plan, files_in, identity, refuse_clashes
+from mtqa_plugin.pipeline.jobs import Job, Plan, files_in, holds_job, identity, refuse_clashes
 from mtqa_plugin.pipeline.outputs import version_of
 from mtqa_plugin.pipeline.run import Checker, Progress
 from mtqa_plugin.pipeline.settings import Settings, StrPath
@@ -80,9 +79,7 @@ class Inbox:
         self._handled = {p: version for p, version in self._handled.items() if p in seen}
         self._handled |= {path: seen[path] for path in settled}
         passed_over = set(map(identity, self._not_jobs))
-        return [
-            self._job(path) for path in settled if identity(path) not in passed_over and is_supported(path)
-        ]
+        return [self._job(path) for path in settled if identity(path) not in passed_over and holds_job(path)]
 
     def _look(self) -> dict[Path, tuple[int, int]]:
         versions = {}

@@ -25,7 +25,8 @@ class Guess(NamedTuple):
 
 def condemns_segment(finding: Finding) -> bool:
     """Whether the whole segment must be redone, so that anything else about its wording is noise."""
-    return finding.kind in ("empty", "untranslated", "wrong-language")
+    wholly = finding.kind in ("untranslated", "wrong-language") and finding.severity == "critical"
+    return wholly or finding.kind == "empty"
 
 
 def urgency(finding: Finding) -> tuple[int, bool, int]:

@@ -55,7 +55,7 @@ class Wording:
     def _replace(self, key: str, template: str) -> None:
         if key not in self._templates:
             raise unknown("wording key", key, self._templates)
-        allowed = fields_of(self._templates[key])
+        allowed = fields_of(self._templates[key]) | fields_of(templates_of("en").get(key, ""))
         try:
             fits = fields_of(template) <= allowed
         except ValueError:

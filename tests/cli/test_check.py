@@ -114,9 +114,19 @@ def test_a_terminal_gets_a_progress_bar_and_colour_unless_no_color_is_set(tmp_pa
     )
     os.close(terminal)
     shown = b""
-    with open(reader, "rb", buffering=0) as screen, suppress(OSError):
+    with os.fdopen(reader, "rb", buffering=0) as screen, suppress(OSError):
         while chunk := screen.read(4096):
             shown += chunk
     assert process.wait() == 0
     assert b"/30" in shown
     assert (b"\x1b[32m" in shown) == (not no_color)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_report_in_the_checked_folder_replaces_an_earlier_report_but_never_a_job(suffix):
+    for _ in range(2):
+        result = check(".", "--no-write", "--report", f"report.{suffix}")
+        assert (result.exit_code, result.stdout[:7]) == (0, "job.xlf")
+    assert mtqa("convert", "job.xlf", f"table.{suffix}").exit_code == 0
+    result = check(".", "--no-write", "--report", f"table.{suffix}")
+    assert (result.exit_code, "will not write over an input" in result.stderr) == (2, True)

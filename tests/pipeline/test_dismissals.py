@@ -66,7 +66,7 @@ def test_the_command_records_a_dismissal_beside_the_job_and_an_edit_ends_it(tmp_
 
 
 def test_a_file_of_format_1_opens_as_notepad_saves_it(tmp_path):
-    text = f"mtqa dismissals, format 1\r\n\r\n# agreed by mail\r\n2: ignore #{CODE} number (changed on purpose)\r\n"
+    text = f"mtqa dismissals, format 1\r\n\r\n# agreed\r\n2: ignore #{CODE} number (on purpose)\r\n"
     (tmp_path / "job.xlf.mtqa-ignore").write_bytes(text.encode("utf-16"))
     assert kinds(write_job(tmp_path / "job.xlf")) == []
 

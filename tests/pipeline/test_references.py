@@ -15,7 +15,8 @@ def references(job, reference):
 
 def write_memory(path, units):
     body = "".join(
-        f'<tu><tuv xml:lang="en"><seg>{source}</seg></tuv><tuv xml:lang="{code}"><seg>{target}</seg></tuv></tu>'
+        f'<tu><tuv xml:lang="en"><seg>{source}</seg></tuv>'
+        f'<tuv xml:lang="{code}"><seg>{target}</seg></tuv></tu>'
         for source, target, code in units
     )
     path.write_text(f'<tmx version="1.4"><header srclang="en"/><body>{body}</body></tmx>', "utf-8")

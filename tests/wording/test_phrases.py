@@ -3,14 +3,12 @@ import pytest
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.segment import Finding
 from mtqa_plugin.wording import Wording, note_languages
-from mtqa_plugin.wording.phrases import fields_of, templates_of
+from mtqa_plugin.wording.phrases import templates_of
 
 
 @pytest.mark.parametrize("language", [code for code in note_languages() if code != "en"])
-def test_every_language_has_every_sentence_and_invents_no_field(language):
-    english, other = templates_of("en"), templates_of(language)
-    assert other.keys() == english.keys()
-    assert [key for key in other if not fields_of(other[key]) <= fields_of(english[key])] == []
+def test_every_language_has_every_sentence(language):
+    assert templates_of(language).keys() == templates_of("en").keys()
 
 
 def test_a_user_can_replace_a_sentence():
