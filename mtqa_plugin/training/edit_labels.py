@@ -67,7 +67,7 @@ def _grammar_changes(reader: MarkReader, raw: str, edited: str) -> set[str]:
 def _label(reader: MarkReader, kind: str, words: list[str]) -> str:
     if kind == "order":
         return "correlativeness"
-    classes = set(map(reader._classify, words))
+    classes = set(map(reader.word_class, words))
     short = all(len(word) <= _SHORT_WORD and word.isalpha() and word < "\u0e00" for word in words)
     if kind != "inflection" and not short and not _share_stem(words):
         return "lexical"
