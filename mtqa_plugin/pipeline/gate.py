@@ -4,23 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.pipeline.baseline import FLAGGED, NOT_TRANSLATED, Baseline, Problem, problems_in
+from mtqa_plugin.pipeline.kinds import kinds_by_name
 from mtqa_plugin.reports.labels import counted, pair_label
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.results import FileResult, LanguagePair, RunResult, pair_of
-from mtqa_plugin.rules import rule_names
-from mtqa_plugin.segment import FINDING_KINDS, SEVERITIES
+from mtqa_plugin.segment import SEVERITIES
 
 FAIL_ON_HELP = (
     "Exit with status 1 on: a kind of finding (number, term-forbidden, ...; terms for all three term "
     "checks), a severity or worse (minor, major, critical), not-translated, or more than a share of "
     "flagged segments in any file and language (flagged:20%). Repeat it, or separate by commas."
 )
-TERM_KINDS = frozenset(kind for kind in FINDING_KINDS if kind.startswith("term-"))
 SHARE = re.compile(r"(?:flagged\s*[:=>]\s*)?(?P<number>\d+(?:\.\d+)?|\.\d+)\s*(?P<percent>%?)")
 # A comma between digits is a decimal comma.
 SEPARATOR = re.compile(r"(?<!\d),|,(?!\d)")
@@ -100,12 +98,7 @@ def share_of(match: re.Match[str]) -> Fraction:
 
 
 def kinds_named(word: str) -> frozenset[str]:
-    if word == "terms":
-        return TERM_KINDS
-    kinds = {kind.lower(): kind for kind in (*FINDING_KINDS, *rule_names(), NOT_TRANSLATED)}
-    if word in kinds:
-        return frozenset([kinds[word]])
-    choices = [*kinds, "terms", *SEVERITIES, "flagged:20%"]
-    close = get_close_matches(word, choices, n=1)
-    hint = f'did you mean "{close[0]}"?' if close else f"choose from {', '.join(choices)}"
-    raise MtqaError(f'--fail-on does not know "{word}"; {hint}')
+    known = kinds_by_name() | {NOT_TRANSLATED: frozenset([NOT_TRANSLATED])}
+    if word not in known:
+        raise unknown("--fail-on value", word, [*known, *SEVERITIES, "flagged:20%"])
+    return known[word]

@@ -91,6 +91,7 @@ def segment_record(assessment: Assessment) -> dict[str, Any]:
             }
             for finding in assessment.findings
         ],
+        "doubted": assessment.doubted,
         "note": assessment.note,
         "words": assessment.words,
         "model": assessment.model,

@@ -78,8 +78,3 @@ def headline(tally: Tally) -> str:
 def remark(assessment: Assessment) -> str:
     """The segment's note or, where it has none, the messages of its findings."""
     return assessment.note or "; ".join(finding.message for finding in assessment.findings)
-
-
-def shorten(text: str, limit: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 3].rstrip() + "..."

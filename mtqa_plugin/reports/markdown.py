@@ -14,11 +14,11 @@ from mtqa_plugin.reports.labels import (
     percent,
     reading_counts,
     remark,
-    shorten,
 )
 from mtqa_plugin.reports.output import printable, write_text
 from mtqa_plugin.reports.results import FileResult, RunResult, needs_attention, risk, worst_severity
 from mtqa_plugin.segment import SEVERITIES, Assessment
+from mtqa_plugin.wording.note import shorten
 
 # Together these keep the report under GitHub's 65,536 characters a comment.
 FILES_SHOWN = 30

@@ -106,6 +106,8 @@ def row_of(assessment: Assessment) -> tuple[Any, ...]:
     return (
         *(segment.id, segment.line, segment.source, segment.target),
         *(assessment.words, int(assessment.flagged), assessment.note),
+        int(segment.state == "confirmed"),
+        list(map(OUTCOMES.index, assessment.doubted)),
         [probability and [round(1000 * value) for value in probability] for probability in probabilities],
         [(*spans(each), OUTCOMES.index(each.category)) for each in assessment.suspects],
         [(*spans(each), each.kind, each.severity, each.message) for each in assessment.findings],

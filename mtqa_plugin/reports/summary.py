@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -16,10 +15,10 @@ from mtqa_plugin.reports.labels import (
     percent,
     reading_counts,
     remark,
-    shorten,
 )
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.results import RunResult, risk
+from mtqa_plugin.wording.note import shorten
 
 ROWS_SHOWN = 15
 TEXT_SHOWN = 200
@@ -73,7 +72,7 @@ def file_table(run: RunResult) -> Iterator[Table | Text]:
         yield plain(f"... and {len(run.parts) - ROWS_SHOWN:,} more; --report review.html lists all.")
 
 
-def riskiest_lines(run: RunResult) -> Iterator[Text | Padding]:
+def riskiest_lines(run: RunResult) -> Iterator[Text]:
     if not run.riskiest:
         return
     yield plain("Riskiest segments", "bold")
@@ -83,7 +82,7 @@ def riskiest_lines(run: RunResult) -> Iterator[Text | Padding]:
         yield plain(f"{percent(risk(assessment)):>4}  ", "bold red") + plain(place, "bold")
         for text, style in (segment.source, "dim"), (segment.target, ""), (remark(assessment), "yellow"):
             if text:
-                yield Padding(plain(shorten(text, TEXT_SHOWN), style), (0, 0, 0, 6), expand=False)
+                yield plain(f"      {shorten(text, TEXT_SHOWN)}", style)
 
 
 def closing_lines(run: RunResult) -> Iterator[Text]:

@@ -39,6 +39,7 @@ def small_job():
             *("4", "The pump was sent.", "Čerpadlo už bol odoslaný.", 0.8),
             suspects=(Suspect(12, 24, "predication", 0.7), Suspect(None, None, "lexical", 0.4, 4, 8)),
             flagged=True,
+            doubted=("predication",),
             note="Likely agreement error.",
             line=40,
         ),

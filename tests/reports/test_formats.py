@@ -45,7 +45,7 @@ class Stream:
         self.count = count
 
     def __iter__(self):
-        return (scored(str(n), f"{n:>400}", findings=(NUMBER,)) for n in range(self.count))
+        return (scored(str(n), target=f"{n:>400}", findings=(NUMBER,)) for n in range(self.count))
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -69,7 +69,7 @@ def test_json_lists_scored_segments_and_skipped_ones_with_findings(report):
     assert [segment["id"] for segment in file["segments"]] == ["1", "2", "3", "4", "6"]
     assert file["segments"][3]["probabilities"]["any"] == {"mean": 0.8, "low": 0.72, "high": 0.88}
     assert [(each["start"], each["source_start"]) for each in file["segments"][3]["suspects"]] == [
-        (13, None),
+        (12, None),
         (None, 4),
     ]
     assert data["summary"]["expected_errors"]["any"] == 1.4

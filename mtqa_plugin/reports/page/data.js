@@ -5,22 +5,23 @@ const run = JSON.parse(document.getElementById("run").textContent);
 const ANY = 0;
 const CATEGORIES = run.outcomes.map((_, outcome) => outcome).slice(1);
 const RISK_BANDS = 10;
+const CATEGORY_FLOOR = 0.2;
 
 // The order of the fields is that of row_of in review_page.py.
 function segmentOf(row, index) {
-  const [part, id, line, source, target, words, flagged, note, probabilities, suspects, findings] = row;
+  const [part, id, line, source, target, words, flagged, note, confirmed, doubted, probabilities, suspects, findings] = row;
   const spans = (mark) => [mark.slice(0, 2), mark.slice(2, 4)];
   const segment = {
-    index, part, id, line, source, target, words, note, probabilities,
+    index, part, id, line, source, target, words, note, confirmed, probabilities,
     flagged: Boolean(flagged || findings.length),
     suspects: suspects.map((mark) => ({spans: spans(mark), category: mark[4]})),
     findings: findings.map((mark) => ({spans: spans(mark), kind: mark[4], severity: mark[5], message: mark[6]})),
+    guesses: [...new Set([...doubted, ...suspects.map((mark) => mark[4])])],
     gravity: Math.max(-1, ...findings.map((mark) => run.severities.indexOf(mark[5]))),
     rank: 0,
     searchText: null,
   };
   segment.risk = chance(segment, ANY);
-  segment.categories = categoriesOf(segment);
   return segment;
 }
 
@@ -28,13 +29,9 @@ function chance(segment, outcome) {
   return (segment.probabilities[outcome]?.[0] ?? 0) / 1000;
 }
 
-// Those of its suspect words, those more likely than not, and else the likeliest if the model flagged it.
-function categoriesOf(segment) {
-  const likeliestFirst = [...CATEGORIES].sort((a, b) => chance(segment, b) - chance(segment, a));
-  const suspected = (category) => segment.suspects.some((suspect) => suspect.category === category);
-  const named = likeliestFirst.filter((category) => suspected(category) || chance(segment, category) >= 0.5);
-  const unexplained = segment.flagged && !segment.findings.length && !named.length;
-  return unexplained && chance(segment, likeliestFirst[0]) ? likeliestFirst.slice(0, 1) : named;
+// A category's filter reaches beyond the flags, so that it also serves a reader who hunts for that one error.
+function inCategory(segment, category) {
+  return segment.guesses.includes(category) || chance(segment, category) >= CATEGORY_FLOOR;
 }
 
 const segments = [...document.querySelectorAll("script.rows")]

@@ -16,8 +16,11 @@ const SHOWN = {
 };
 // While a category is chosen, risk means the risk of that category.
 const chosenRisk = (segment) => chance(segment, state.category ?? ANY);
+const flaggedForChosen = (segment) => segment.guesses.includes(state.category);
 const ORDERS = {
-  priority: (a, b) => a.rank - b.rank,
+  priority: (a, b) => state.category === null
+    ? a.rank - b.rank
+    : flaggedForChosen(b) - flaggedForChosen(a) || ORDERS.risk(a, b),
   risk: (a, b) => chosenRisk(b) - chosenRisk(a),
   safest: (a, b) => chosenRisk(a) - chosenRisk(b),
   document: (a, b) => a.index - b.index,
@@ -54,7 +57,7 @@ function drawList() {
   const query = fold($("search").value).trim();
   const shown = SHOWN[$("show").value];
   const matches = (segment) => shown(segment)
-    && (category === null || segment.categories.includes(category))
+    && (category === null || inCategory(segment, category))
     && (kind === null || segment.findings.some((finding) => finding.kind === kind))
     && (band === null || (segment.probabilities[ANY] && bandOf(segment) === band))
     && (!query || contains(segment, query));
@@ -88,7 +91,8 @@ function drawProgress() {
   }
   cut.remove();
   cut.textContent = `Below the line: ${counted(plan.order.length - line, "segment")}, ${$("errors-below").textContent} expected errors`;
-  if ($("sort").value === "priority") rows.find((row) => row.segment.rank >= line)?.before(cut);
+  const inReadingOrder = $("sort").value === "priority" && state.category === null;
+  if (inReadingOrder) rows.find((row) => row.segment.rank >= line)?.before(cut);
 }
 
 function toggleDone(row) {

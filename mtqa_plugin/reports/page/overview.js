@@ -77,12 +77,12 @@ function drawCategories(order) {
   const rows = CATEGORIES.filter((category) => order.some((segment) => segment.probabilities[category])).map((category) => ({
     category,
     expected: order.reduce((sum, segment) => sum + chance(segment, category), 0),
-    suspected: order.filter((segment) => segment.categories.includes(category)).length,
+    count: order.filter((segment) => inCategory(segment, category)).length,
   }));
   const most = Math.max(...rows.map((row) => row.expected)) || 1;
-  const buttons = rows.map(({category, expected, suspected}) => filterButton(
-    "category", category, {class: "category"},
-    element("span", {}, outcomeLabel(category), element("span", {class: "muted"}, ` · ${number(suspected)} suspected`)),
+  const buttons = rows.map(({category, expected, count}) => filterButton(
+    "category", category, {class: "category", title: `Show the segments flagged for this, or with a chance from ${percent(CATEGORY_FLOOR)}`},
+    element("span", {}, outcomeLabel(category), element("span", {class: "muted"}, ` · ${counted(count, "segment")}`)),
     element("b", {}, estimate(expected)),
     bar(0, expected / most),
   ));

@@ -33,7 +33,8 @@ function remarksOf(segment) {
   const findings = segment.findings.map(({kind, severity, message}) => element(
     "li", {}, element("span", {class: "badge finding", title: run.kinds[kind]}, `${kind} · ${severity}`), " ", message,
   ));
-  const guesses = segment.categories.map((category) => {
+  const categories = new Set([state.category ?? [], segment.guesses].flat());
+  const guesses = [...categories].map((category) => {
     const {label, calibrated} = run.outcomes[category];
     const text = `${label}${calibrated ? ` ${percent(chance(segment, category))}` : "?"}`;
     return element("li", {}, element("span", {class: "badge suspect"}, text));
@@ -52,7 +53,8 @@ function segmentRow(segment) {
     ),
     element(
       "div", {class: "place", title: segment.line ? `${part.path}:${segment.line}` : part.path},
-      element("bdi", {}, segment.id), run.parts.length > 1 && element("bdi", {}, `${part.name}, ${part.languages[TARGET]}`),
+      element("bdi", {}, segment.id), segment.confirmed && element("span", {title: "Confirmed", role: "img"}, "✓"),
+      run.parts.length > 1 && element("bdi", {}, `${part.name}, ${part.languages[TARGET]}`),
     ),
     textBlock(segment, SOURCE, marksOf(segment, SOURCE)),
     textBlock(segment, TARGET, marksOf(segment, TARGET)),

@@ -1,0 +1,124 @@
+"""What `mtqa explain` prints: the way from an average segment's probability to this one's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rich.console import Console, RenderableType
+from rich.table import Column, Table
+
+from mtqa_plugin.model.model import logistic
+from mtqa_plugin.reports.labels import OUTCOME_LABELS, counted, pair_label, percent
+from mtqa_plugin.reports.results import pair_of, risk
+from mtqa_plugin.reports.summary import plain
+from mtqa_plugin.segment import Assessment
+from mtqa_plugin.wording.note import is_omission
+
+PARTS_FOR_ANY, PARTS_FOR_A_CATEGORY = 8, 3
+
+
+class Part(NamedTuple):
+    predictor: str
+    description: str
+    value: float
+    deviations: float  # Standard deviations from the mean of the model's training data.
+    log_odds: float
+
+
+class Account(NamedTuple):
+    """One outcome: the log-odds of an average segment, and each predictor's part, the largest first."""
+
+    start: float
+    parts: Sequence[Part]
+    calibrated: bool
+
+
+class Explanation(NamedTuple):
+    assessment: Assessment
+    accounts: Mapping[str, Account]  # By outcome; empty for a segment that was not scored.
+
+
+def print_explanation(explanation: Explanation, console: Console, every_part: bool = False) -> None:
+    assessment, accounts = explanation
+    for line in segment_lines(assessment):
+        console.print(line, soft_wrap=True)
+    for outcome in sorted(accounts, key=lambda outcome: -assessment.probabilities[outcome].mean):
+        account = accounts[outcome]
+        shown = PARTS_FOR_ANY if outcome == "any" else PARTS_FOR_A_CATEGORY
+        console.print()
+        console.print(plain(heading(assessment, outcome, account), "bold"))
+        console.print(steps(account, every_part, shown))
+    console.print()
+
+
+def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
+    segment = assessment.segment
+    place = filter(
+        None, (pair_label(pair_of(segment)), segment.part, f"line {segment.line}" if segment.line else "")
+    )
+    yield plain(f"Segment {segment.id} ({', '.join(place)})", "bold")
+    texts = {"Source": segment.source, "Target": segment.target, "Reference": segment.reference}
+    yield from (plain(f"{label}: {text}") for label, text in texts.items() if text)
+    yield plain(f"Not scored: {segment.skip}" if segment.skip else f"Model: {assessment.model}")
+    for finding in assessment.findings:
+        yield plain(f"Finding: {finding.message} ({finding.kind}, {finding.severity})", "red")
+    for suspect in assessment.suspects:
+        omitted = is_omission(suspect)
+        words = (
+            segment.source[suspect.source_start : suspect.source_end]
+            if omitted
+            else segment.target[suspect.start : suspect.end]
+        )
+        label = "perhaps left out" if omitted else OUTCOME_LABELS[suspect.category].lower()
+        yield plain(f'Suspect: "{words}" ({label})', "yellow")
+
+
+def heading(assessment: Assessment, outcome: str, account: Account) -> str:
+    mean, low, high = assessment.probabilities[outcome]
+    text = f"{OUTCOME_LABELS[outcome]}: {percent(mean)} (95% interval {percent(low)} to {percent(high)})"
+    if not account.calibrated:
+        text += "; untested as a percentage"
+    categories = (each.mean for name, each in assessment.probabilities.items() if name != "any")
+    if outcome == "any" and risk(assessment) in categories:
+        text += "; raised to that of its likeliest category"
+    return text
+
+
+def steps(account: Account, every_part: bool, shown: int) -> Table:
+    numbers = (Column(name, justify="right") for name in ("Odds", "So far"))
+    table = Table(
+        Column("What was measured", ratio=1), "Here", *numbers, box=None, header_style="dim", expand=True
+    )
+    listed = account.parts if every_part else account.parts[:shown]
+    rows = [
+        (
+            part.description + (f" ({part.predictor} = {part.value:.3g})" if every_part else ""),
+            level(part),
+            part.log_odds,
+        )
+        for part in listed
+    ]
+    if rest := account.parts[len(listed) :]:
+        rows.append(
+            (f"{counted(len(rest), 'smaller part')} (see --all)", "", sum(part.log_odds for part in rest))
+        )
+    total = account.start
+    table.add_row("an average segment", "", "", as_percent(total))
+    for description, here, log_odds in rows:
+        total += log_odds
+        factor = plain(f"x {np.exp(log_odds):.2f}", "red" if log_odds > 0 else "green")
+        table.add_row(plain(description), here, factor, as_percent(total))
+    return table
+
+
+def level(part: Part) -> str:
+    """In words, because many values are logarithms or cosines that tell a translator nothing."""
+    if part.value == 0 and part.deviations < 0:
+        return "none"
+    side = "high" if part.deviations > 0 else "low"
+    size = abs(part.deviations)
+    return "usual" if size < 0.25 else f"a bit {side}" if size < 1 else side if size < 2 else f"very {side}"
+
+
+def as_percent(log_odds: float) -> str:
+    return percent(float(logistic(np.array(log_odds))))
