@@ -1,15 +1,15 @@
 """Dictionary forms of words, from simplemma. A language's dictionary loads on first use."""
 
 import unicodedata
-from collections.abc import Mapping
 from functools import cache, lru_cache
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from mtqa_plugin.language.codes import primary
 
 if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
+
+    from mtqa_plugin.language.dictionaries import Dictionaries
 
 _DICTIONARY_NAMES = {
     "hr": "hbs",
@@ -21,25 +21,6 @@ _DICTIONARY_NAMES = {
     "fil": "tl",
 }
 _LONGEST_WORD = 80
-
-
-class _Dictionaries:
-    """simplemma's packed dictionaries, which load faster than its plain ones and in far less memory."""
-
-    def __init__(self) -> None:
-        self._loaded: dict[str, Mapping[str, str]] = {}
-        self._lock = Lock()
-
-    def get_dictionary(self, lang: str) -> Mapping[str, str]:
-        if lang not in self._loaded:
-            from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-
-            with self._lock:
-                self._loaded[lang] = LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(lang)
-        return self._loaded[lang]
-
-
-_DICTIONARIES = _Dictionaries()
 
 
 def lemma(word: str, language: str) -> str:
@@ -55,7 +36,7 @@ def is_known(word: str, language: str) -> bool:
 def listed_lemma(word: str, language: str) -> str | None:
     """The lemma listed for exactly this spelling, with its own capitals. Nothing is guessed."""
     name = _dictionary_name(language)
-    return _DICTIONARIES.get_dictionary(name).get(word) if name else None
+    return _dictionaries().get_dictionary(name).get(word) if name else None
 
 
 def has_lemmas(language: str) -> bool:
@@ -72,10 +53,17 @@ def _dictionary_name(language: str) -> str:
 
 
 @cache
+def _dictionaries() -> "Dictionaries":
+    from mtqa_plugin.language.dictionaries import Dictionaries
+
+    return Dictionaries()
+
+
+@cache
 def _strategy() -> "DefaultStrategy":
     from simplemma.strategies import DefaultStrategy
 
-    return DefaultStrategy(dictionary_factory=_DICTIONARIES)
+    return DefaultStrategy(dictionary_factory=_dictionaries())
 
 
 @lru_cache(maxsize=200_000)
@@ -91,6 +79,6 @@ def _lemma(word: str, name: str) -> str:
 def _is_known(word: str, name: str) -> bool:
     if not name:
         return False
-    dictionary = _DICTIONARIES.get_dictionary(name)
+    dictionary = _dictionaries().get_dictionary(name)
     word = unicodedata.normalize("NFC", word).replace("’", "'")
-    return any(dictionary.get(form) is not None for form in {word, word.lower(), word.capitalize()})
+    return any(dictionary.get(form) is not None for form in (word, word.lower(), word.capitalize()))
