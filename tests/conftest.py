@@ -29,3 +29,14 @@ def own_cache_and_settings(tmp_path_factory, monkeypatch):
     monkeypatch.setattr("mtqa_plugin.pipeline.cache.cache_folder", lambda: folder)
     monkeypatch.setattr("mtqa_plugin.pipeline.settings_file.user_file", lambda: folder / "mtqa.toml")
     return folder
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    from mtqa_plugin.encoder import spec
+    from mtqa_plugin.encoder.runtime import load_encoder
+    from mtqa_plugin.files import cache_folder
+
+    if not (cache_folder() / spec.BUILD).is_dir():
+        pytest.skip("needs the encoder; run `mtqa download`")
+    return load_encoder()
