@@ -22,7 +22,7 @@ def command(files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], *
 
     Files are plain text with a line a sentence, bilingual files, WMT SGML or CoNLL-U.
     """
-    options.keep_numpy_to_one_thread()
+    options.tune_process(click.get_current_context())
     from mtqa_plugin.pipeline.scoring.profile import profile_texts
     from mtqa_plugin.reports.score_summary import profile_lines
 

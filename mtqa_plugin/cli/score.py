@@ -95,7 +95,7 @@ def command(
     Files are plain text with a line a segment (`-` for standard input), bilingual files, WMT SGML or
     CoNLL-U. A reference may have <term> tags. The first system is the baseline for significance.
     """
-    options.keep_numpy_to_one_thread()
+    options.tune_process(click.get_current_context())
     from mtqa_plugin.formats.sheets import write_rows
     from mtqa_plugin.pipeline.scoring.run import score_systems
     from mtqa_plugin.reports.score_summary import scoreboard_lines

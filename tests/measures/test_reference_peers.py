@@ -97,6 +97,12 @@ def test_tokens_are_mtevals(text):
     assert tokenize(text, "13a") == Tokenizer13a()(text.rstrip()).split()
 
 
+@settings(max_examples=150)
+@given(st.text("ab(.' \n\x1f", max_size=8), st.text("ab(.' ", max_size=8))
+def test_chrf_splits_words_as_sacrebleu_does(hypothesis, reference):
+    assert_like_sacrebleu("chrf++", [(hypothesis, [reference])], *PEERS["chrf++"])
+
+
 @pytest.mark.parametrize(("language", "tokenizer"), [("zh-Hans", "zh"), ("ja", "char")])
 def test_languages_without_spaces_get_their_tokenizer(language, tokenizer):
     segments = [

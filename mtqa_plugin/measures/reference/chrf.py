@@ -1,5 +1,6 @@
 """chrF and chrF++ (Popović 2015, 2017), with the values of sacrebleu."""
 
+import re
 import string
 from collections.abc import Callable, Sequence
 
@@ -10,7 +11,9 @@ from mtqa_plugin.measures.reference.corpus import Corpus, Scorer, Scores, f_scor
 from mtqa_plugin.measures.reference.text import Text
 
 _LETTER_ORDER, _WORD_ORDER, _BETA = 6, 2, 2
-_PUNCTUATION = frozenset(string.punctuation)
+_MARKS = re.escape(string.punctuation)
+# One mark comes off a word: its last character, or else its first.
+_LOOSE_MARK = re.compile(rf"([{_MARKS}](?:(?!\S)|(?<!\S.)(?=\S*[^\s{_MARKS}](?!\S))))")
 
 
 def _letters(text: Text) -> str:
@@ -18,16 +21,7 @@ def _letters(text: Text) -> str:
 
 
 def _words(text: Text) -> list[str]:
-    """One mark comes off a word: its last character, or else its first."""
-    words: list[str] = []
-    for word in text.raw.split():
-        if word[-1] in _PUNCTUATION and len(word) > 1:
-            words += (word[:-1], word[-1])
-        elif word[0] in _PUNCTUATION and len(word) > 1:
-            words += (word[0], word[1:])
-        else:
-            words.append(word)
-    return words
+    return " ".join(_LOOSE_MARK.split(text.raw)).split()
 
 
 def _count(

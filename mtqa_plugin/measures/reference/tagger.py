@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mtqa_plugin.language.codes import primary
-from mtqa_plugin.language.words import words
 
 if TYPE_CHECKING:
     from mtqa_plugin.encoder.runtime import Encoded
@@ -39,6 +38,8 @@ def tag_spans(encoded: "Encoded", spans: Sequence[tuple[int, int]]) -> list[str]
 
 def tag(text: str, encoded: "Encoded") -> list[str]:
     """A tag for each of the text's words."""
+    from mtqa_plugin.language.words import words
+
     return tag_spans(encoded, [(word.start, word.end) for word in words(text)])
 
 

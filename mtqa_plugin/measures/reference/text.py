@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, cached_property
 
-from mtqa_plugin.language import words as splitter
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.language.lemmas import lemma
 
@@ -20,9 +19,11 @@ _UNSPACED_SHARE = 0.2
 # mteval-v13a in one pass: ASCII punctuation is a token, but for an apostrophe, a point or comma
 # between digits, and a hyphen after anything other than a digit.
 _PUNCTUATION = re.compile(r"([!-&(-/:-@\[-`{-~](?<![0-9][.,](?=[0-9]))(?<![^0-9]-))")
-_IRREGULAR = re.compile(r"[.,][.,][0-9]")
+# What its several passes treat in ways of their own.
+_IRREGULAR = re.compile(r"\.[.,][0-9]|,[.,][0-9]|&(?:quot|amp|lt|gt);|-\n|<skipped>")
 
 
+@cache
 def tokenizer_name(language: str) -> str:
     """Which of sacrebleu's tokenizers suits the language."""
     return _TOKENIZERS.get(primary(language), "13a")
@@ -44,7 +45,7 @@ def _sacrebleu_tokenizer(name: str) -> Callable[[str], str]:
 
 
 def tokenize(text: str, tokenizer: str) -> list[str]:
-    if tokenizer != "13a" or "&" in text or "\n" in text or "<skipped>" in text or _IRREGULAR.search(text):
+    if tokenizer != "13a" or _IRREGULAR.search(text):
         return _sacrebleu_tokenizer(tokenizer)(text.rstrip()).split()
     return " ".join(_PUNCTUATION.split(" " + text)).split()
 
@@ -68,7 +69,9 @@ class Text:
     @cached_property
     def words(self) -> list[str]:
         """Words in lower case, without punctuation."""
-        return [unicodedata.normalize("NFC", word.text.lower()) for word in splitter.words(self.raw)]
+        from mtqa_plugin.language.words import words
+
+        return [unicodedata.normalize("NFC", word.text.lower()) for word in words(self.raw)]
 
     @cached_property
     def lemmas(self) -> list[str]:

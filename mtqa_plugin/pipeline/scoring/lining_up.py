@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.codes import name_of, primary
 from mtqa_plugin.pipeline.references import find_shift
 from mtqa_plugin.pipeline.scoring.reading import Side, Unit
-from mtqa_plugin.reports.labels import counted, shorten
-from mtqa_plugin.terms import Requirement
+from mtqa_plugin.reports.labels import counted
+
+if TYPE_CHECKING:
+    from mtqa_plugin.terms import Requirement
 
 _QUOTED_CHARACTERS = 50
 
@@ -24,8 +27,12 @@ class Row:
     source: str | None
     references: tuple[Unit, ...]
     hypotheses: tuple[Unit, ...]  # One for each system.
-    terms: tuple[Requirement, ...] = ()  # What the translation must contain.
+    terms: tuple["Requirement", ...] = ()  # What the translation must contain.
     term_spans: tuple[tuple[tuple[int, int], ...], ...] = ()  # Where each reference has them.
+
+    @property
+    def is_tagged(self) -> bool:
+        return bool(self.terms or self.references[0].terms)
 
 
 def line_up(
@@ -99,6 +106,8 @@ def _key(unit: Unit) -> str:
 
 
 def _label(unit: Unit) -> str:
+    from mtqa_plugin.wording.note import shorten
+
     return f'{"segment" if unit.source is None else "the source"} "{shorten(_key(unit), _QUOTED_CHARACTERS)}"'
 
 

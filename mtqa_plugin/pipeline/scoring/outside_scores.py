@@ -16,7 +16,7 @@ _SEGMENT = ("segment", "line")
 
 
 def read_outside_scores(
-    path: Path, systems: Sequence[str], numbers: Sequence[int], taken: Collection[str]
+    path: Path, systems: Sequence[str], numbers: Sequence[int], last: int, taken: Collection[str]
 ) -> tuple[list[str], Counted]:
     """The names and values of the columns, but for those in `taken` or in our own per-segment table."""
     table = read_table(path, _SEGMENT)
@@ -31,7 +31,7 @@ def read_outside_scores(
             "has no column of scores under a name that is not one of mtqa's", path, table.header.line
         )
     columns = [table.column(name) or 0 for name in names]
-    rows = _rows_by_place(table, systems)
+    rows = _rows_by_place(table, systems, last)
     statistics = np.ones((len(systems), len(numbers), len(names) + 1))
     for system, name in enumerate(systems):
         for place, number in enumerate(numbers):
@@ -44,7 +44,7 @@ def read_outside_scores(
     return names, Counted(statistics, means(names))
 
 
-def _rows_by_place(table: Table, systems: Sequence[str]) -> dict[tuple[int, int], TableRow]:
+def _rows_by_place(table: Table, systems: Sequence[str], last: int) -> dict[tuple[int, int], TableRow]:
     """Rows by system and segment. Those of systems that are not being scored are left out."""
     system_column, segment_column = table.column("system"), table.column(*_SEGMENT) or 0
     if system_column is None and len(systems) > 1:
@@ -64,6 +64,8 @@ def _rows_by_place(table: Table, systems: Sequence[str]) -> dict[tuple[int, int]
         number = table.number(row, segment_column)
         if not number or number < 1 or not number.is_integer():
             raise MtqaError("a segment's number must be a whole number from 1", table.path, row.line)
+        if number > last:
+            raise MtqaError(f"there is no segment {number:.0f}; the last is {last}", table.path, row.line)
         if rows.setdefault((system, int(number)), row) is not row:
             raise MtqaError(f"segment {number:.0f} of {systems[system]} has two rows", table.path, row.line)
     return rows

@@ -5,17 +5,18 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import read_text
-from mtqa_plugin.formats import conllu, is_supported, open_document, sgml
+from mtqa_plugin.formats import FORMATS, conllu, open_document, sgml
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.formats.limits import MAX_SEGMENT_CHARACTERS
 from mtqa_plugin.formats.lines import split_lines
 from mtqa_plugin.language.codes import name_of, primary
-from mtqa_plugin.terms import Requirement
-from mtqa_plugin.terms.tags import parse_tags
+
+if TYPE_CHECKING:
+    from mtqa_plugin.terms import Requirement
 
 _TERM_START = re.compile(r"<term\s+[\w-]+\s*=")
 _BILINGUAL_STARTS = ("<?xml", "<xliff", "<tmx")
@@ -26,7 +27,7 @@ class Unit(NamedTuple):
     line: int | None
     id: str = ""
     source: str | None = None  # Only in a bilingual file.
-    terms: tuple[Requirement, ...] = ()  # From <term> tags, with their places in `text`.
+    terms: tuple["Requirement", ...] = ()  # From <term> tags, with their places in `text`.
     tags: tuple[str, ...] | None = None  # Parts of speech, only in CoNLL-U.
 
 
@@ -40,7 +41,7 @@ class Side:
 
 
 def read_side(path: Path, options: ReadOptions) -> Side:
-    if is_supported(path) and path.suffix.lower() != ".txt":
+    if path.suffix.lower() in FORMATS.keys() - {".txt"}:
         return _read_bilingual(path, options)
     text = read_text(path)
     if unicodedata.is_normalized("NFD", text):
@@ -66,6 +67,8 @@ def read_side(path: Path, options: ReadOptions) -> Side:
 def _tagged(text: str, path: Path, line: int, name: str = "") -> Unit:
     if "<term" not in text:
         return Unit(text, line, name)
+    from mtqa_plugin.terms.tags import parse_tags
+
     plain, terms = parse_tags(text)
     if len(terms) < len(_TERM_START.findall(text)):
         raise MtqaError("a <term> tag is not closed, or lacks quotes around a value", path, line)

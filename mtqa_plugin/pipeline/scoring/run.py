@@ -20,7 +20,6 @@ from mtqa_plugin.pipeline.scoring.counting import Counted, Counting, count
 from mtqa_plugin.pipeline.scoring.lining_up import Row, languages_of, line_up
 from mtqa_plugin.pipeline.scoring.reading import read_side, short_names
 from mtqa_plugin.pipeline.settings import Settings, StrPath, names_of
-from mtqa_plugin.pipeline.termbases import Termbases
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
 
@@ -66,10 +65,16 @@ def score_systems(
     rows = line_up(sides[: len(references)], sides[len(references) :], source_side, trust_order)
     systems = list(short_names(list(map(Path, hypotheses))))
     notes = []
-    if (left_out := len(sides[0].units) - len(rows)) and sides[0].kind == "bilingual":
+    last = len(sides[0].units)
+    if (left_out := last - len(rows)) and sides[0].kind == "bilingual":
         notes.append(f"Left out for lack of a reference: {counted(left_out, 'segment')}.")
 
-    rows, languages, term_origin = _with_terms(rows, languages, Termbases(settings.termbase), notes)
+    term_origin = ""
+    if settings.termbase is not None or any(row.is_tagged for row in rows):
+        from mtqa_plugin.pipeline.scoring.required_terms import with_terms
+        from mtqa_plugin.pipeline.termbases import Termbases
+
+        rows, languages, term_origin = with_terms(rows, languages, Termbases(settings.termbase), notes)
     language = languages[1] or unspaced_language(
         " ".join(r.references[0].text for r in rows[:_LANGUAGE_SAMPLE])
     )
@@ -91,7 +96,7 @@ def score_systems(
         from mtqa_plugin.pipeline.scoring.outside_scores import read_outside_scores
 
         taken = [*MEASURES, *term_scores.measures(()), *chosen]
-        names, values = read_outside_scores(Path(path), systems, [row.number for row in rows], taken)
+        names, values = read_outside_scores(Path(path), systems, [row.number for row in rows], last, taken)
         chosen |= dict.fromkeys(names, Measure("a score from another tool", "outside", False, "mean", 1))
         extra.append(values)
     if errors:
@@ -137,36 +142,13 @@ def choose_measures(wanted: Collection[str]) -> dict[str, Measure]:
     return {name: MEASURES[name] for name in names}
 
 
-def _with_terms(
-    rows: list[Row], languages: tuple[str, str], termbases: Termbases, notes: list[str]
-) -> tuple[list[Row], tuple[str, str], str]:
-    """The rows with their required terms, the languages, and where the terms come from, if any do."""
-    is_tagged = any(row.terms or row.references[0].terms for row in rows)
-    termbase = termbases.for_language(languages[1])
-    if termbase is not None and rows[0].source is not None:
-        stated, languages = languages, term_scores.complete_languages(rows, termbase, languages)
-        termbases.require_use([languages])
-        if languages != stated:
-            notes.append(f"By the termbase, this is {name_of(languages[0])} to {name_of(languages[1])}.")
-        rows, unused = term_scores.from_termbase(rows, termbase, languages)
-        if unused:
-            notes.append(f"Not required, because no reference has them: {counted(unused, 'source term')}.")
-        if not any(row.terms for row in rows):
-            notes.append("No term scores: no term of the termbase is in both the source and a reference.")
-            return rows, languages, ""
-        return rows, languages, "termbase"
-    if termbase is not None and not is_tagged:
-        raise MtqaError("a termbase needs the source text; give --source")
-    if termbase is not None:
-        notes.append("Without --source, the terms come from the reference's tags and not from the termbase.")
-    return (
-        (term_scores.from_tags(rows, languages[1]), languages, "tags") if is_tagged else (rows, languages, "")
-    )
+def _uses_lemmas(chosen: Mapping[str, Measure]) -> bool:
+    return any("{lemmas}" in measure.settings for measure in chosen.values())
 
 
 def _caveats(chosen: Mapping[str, Measure], counting: Counting, systems: int) -> Iterator[str]:
     language = counting.language
-    if not has_lemmas(language) and any("{lemmas}" in measure.settings for measure in chosen.values()):
+    if _uses_lemmas(chosen) and not has_lemmas(language):
         advice = f"there are none for {name_of(language)}" if language else "give --target-lang"
         yield f"No lemmas were used: {advice}."
     if counting.needs_tagger:
@@ -182,7 +164,9 @@ def _signatures(
     facts = {
         "tok": tokenizer,
         "split": "spaces" if tokenizer == "13a" else tokenizer,
-        "lemmas": primary(counting.language) if has_lemmas(counting.language) else "no",
+        "lemmas": primary(counting.language)
+        if _uses_lemmas(chosen) and has_lemmas(counting.language)
+        else "no",
         "encoder": spec.BUILD,
         "systems": len(rows[0].hypotheses),
         "tagger": tagger.SIGNATURE,
