@@ -13,6 +13,7 @@ import regex
 from mtqa_plugin.language.codes import primary, script_of
 from mtqa_plugin.language.facts import facts_name
 from mtqa_plugin.language.lemmas import has_lemmas, is_known
+from mtqa_plugin.language.marks import mark_reader
 
 _SCRIPTS = {"Jpan": "Han Hira Kana", "Kore": "Hang", "Hans": "Han", "Hant": "Han"}
 _IN_TWO_ALPHABETS = ("sr", "bs", "cnr", "sh", "uz", "kk")
@@ -91,8 +92,19 @@ def foreign_letters(text: str, language: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def common_words(language: str) -> frozenset[str]:
-    known = _table().get(_profile(language).name, {})
-    return frozenset(f"{known.get('common', '')} {known.get('everyday', '')}".split())
+    """The words that hold a sentence together."""
+    return frozenset(_table().get(_profile(language).name, {}).get("common", "").split())
+
+
+@lru_cache(maxsize=256)
+def everyday_words(language: str) -> frozenset[str]:
+    """Those, and the words that are no names even with a capital, as on a button."""
+    return common_words(language).union(_table().get(_profile(language).name, {}).get("everyday", "").split())
+
+
+def naming_words(language: str) -> frozenset[str]:
+    """Words such as "Street" and "Ltd", which make capitalised text a name."""
+    return frozenset(_table().get(_profile(language).name, {}).get("naming", "").split())
 
 
 def _outweighs(rival: str, language: str, plain: list[str], unknown: list[str]) -> bool:
@@ -103,17 +115,21 @@ def _outweighs(rival: str, language: str, plain: list[str], unknown: list[str]) 
     # A word that our dictionary merely lacks is weak evidence; one that our alphabet cannot spell is strong.
     odd_letter = _profile(language).odd_letter
     weight = sum(1 + bool(odd_letter.search(word) or word in common_words(rival)) for word in theirs)
-    return (weight >= 2 or len(plain) <= 2) and weight >= 3 * ours + 1 and len(theirs) >= 0.15 * len(plain)
+    if weight == 1 and (len(plain) > 2 or not mark_reader(language).is_strange(theirs[0])):
+        return False
+    return weight >= 3 * ours + 1 and len(theirs) >= 0.15 * len(plain)
 
 
 def _is_word(word: str, language: str) -> bool:
-    return word in common_words(language) or is_known(word, language)
+    return word in everyday_words(language) or is_known(word, language)
 
 
 def _lacks_kana(text: str, language: str) -> bool:
     if primary(language) != "ja" or _KANA.search(text):
         return False
-    return len(_HAN.findall(text)) > _LONGEST_JAPANESE_WITHOUT_KANA
+    han = "".join(_HAN.findall(text))
+    # Simplified Chinese characters are not in the Japanese character set.
+    return len(han) > _LONGEST_JAPANESE_WITHOUT_KANA or b"?" in han.encode("cp932", "replace")
 
 
 def _votes(words: Iterable[str]) -> Counter[str]:

@@ -163,7 +163,7 @@ class MarkReader:
             first=0 if closed or len(parts) > 1 or chunk.isupper() else bits << 1 & _CLASH_BITS,
             second=bits & _CLASH_BITS if plain else 0,
             phrases=() if closed else self._phrases.get(word, ()),
-            unknown=plain and chunk.islower() and not word_class and self._is_strange(word),
+            unknown=plain and chunk.islower() and not word_class and self.is_strange(word),
             content=word.isalpha() and not marks & _ALL_SURE,
             closed=closed,
             ends_sentence=ends_sentence,
@@ -178,7 +178,8 @@ class MarkReader:
             parts += [head + apostrophe, rest] if rest and head in self._elisions else [word.text]
         return parts
 
-    def _is_strange(self, word: str) -> bool:
+    def is_strange(self, word: str) -> bool:
+        """Whether the dictionary lacks the word, though it is of a kind that the dictionary lists well."""
         if not self._has_dictionary or len(word) <= 3 or not word.isalpha():
             return False
         return not (self._unlisted.lookup(word) or is_known(word, self._language))

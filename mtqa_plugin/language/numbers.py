@@ -28,7 +28,8 @@ _BEFORE_UNIT = re.compile(r"\.?\s?(?:de |d[’']|-)?")
 _DAY_HALF = re.compile(r"\s?([ap])\.?\s?m\b", re.IGNORECASE)
 _CURRENCY_BEFORE = re.compile(r"([$€£]|USD|EUR|GBP)\s?$")
 _RANGE = re.compile(r"\s?(?:[-–—~～/]|[^\W\d]{1,4})\s?[$€£]?")
-_DECADE = re.compile(r"['’]?s\b|er|-?[ехt]\b|年代|년대|-?ih")
+_DECADE = re.compile(r"['’]?s\b|ies|er|-?[ехt]\b|年代|년대|-?ih")
+_TIME_ZONE = re.compile(r"\s?(?:[A-Z]{2,3}T|UTC|hrs|hours)\b")
 _LARGEST_PLAIN = 15
 
 
@@ -89,16 +90,32 @@ def _read(match: re.Match[str], text: str, words: NumberWords) -> Number:
         return number
     if not match["clock"]:
         _read_scale_and_unit(number, text, words)
-    value = number.value
-    if value is not None and value <= 12 and number.scale == 1:
-        number.readings.append((afternoon(value),))
-    elif value is not None and end - start == 2 and (number.in_code or before.endswith(("'", "’"))):
-        number.readings += [(1900 + value,), (2000 + value,)]
-    elif value is not None and 1000 <= value < 2100 and value % 10 == 0 and _DECADE.match(text, end):
-        century = value // 100 + 1
-        number.readings.append((value % 100 or century,))
-        number.implied += [century, century - 1]
+    number.readings += _short_forms(number, match, before, text)
     return number
+
+
+def _short_forms(number: Number, match: re.Match[str], before: str, text: str) -> list[tuple[Atom, ...]]:
+    """What else a number can mean where it stands: an hour, a year without its century, a decade, a share."""
+    value, written = number.value, match[0]
+    if value is None or number.scale > 1:
+        return []
+    forms: list[tuple[Atom, ...]] = []
+    if value <= 12 or (value <= 24 and number.units == ["hour"]):
+        forms.append((afternoon(value),))
+    if number.units == ["%"]:
+        forms.append((round(value / 100, 6),))
+    if len(written) == 2 and (number.in_code or before.endswith(("'", "’"))):
+        forms += [(1900 + value,), (2000 + value,)]
+    if before[-1:] == ":" and before[-2:-1].isdigit():
+        forms.append(tuple(map(float, _DIGITS.findall(written))))
+    if len(written) == 4 and written.isdecimal():
+        if value <= 2400 and (written[0] == "0" or _TIME_ZONE.match(text, match.end())):
+            forms += _clock_readings(*divmod(value, 100))
+        if value % 10 == 0 and _DECADE.match(text, match.end()):
+            century = value // 100 + 1
+            forms.append((value % 100 or century,))
+            number.implied += [century, century - 1]
+    return forms
 
 
 def _readings(match: re.Match[str], words: NumberWords) -> list[tuple[Atom, ...]]:
@@ -129,7 +146,8 @@ def _separated_readings(written: str, parts: tuple[float, ...], words: NumberWor
     if thousands and grouped:
         # Only here does the value hang on the language: "1,500" is one and a half in Slovak.
         decimal_mark, thousands_mark = words.separators
-        if thousands[1] in (decimal_mark, thousands_mark):
+        # Hardly anyone means three noughts after a decimal point.
+        if thousands[1] in (decimal_mark, thousands_mark) and not written.endswith(".000"):
             return [(decimal if thousands[1] == decimal_mark else grouped,)]
         return [(grouped,), (decimal,)]
     readings: list[tuple[Atom, ...]] = [(decimal,)]
@@ -158,7 +176,7 @@ def _read_as_time_of_day(number: Number, after_noon: bool) -> None:
 
 def _read_scale_and_unit(number: Number, text: str, words: NumberWords) -> None:
     position = _after(_GAP, text, number.end)
-    bare = list(number.readings)
+    bare, digits_end = list(number.readings), number.end
     unit = words.unit_at(text, position)
     factors: list[float] = []
     while len(factors) < 3 and (scale := words.scale_at(text, position)):
@@ -170,8 +188,9 @@ def _read_scale_and_unit(number: Number, text: str, words: NumberWords) -> None:
     if factors:
         number.scale, number.terms = compose(factors), [number.value or 0, *factors]
         number.readings = _scaled(bare, number.scale) or bare
-        # "5 m" is metres or millions, and a word from CLDR may have been misread.
-        if (unit and not number.units) or not words.complete:
+        # One letter need be no scale, as in "5 m" and "4K", and a word from CLDR may have been misread.
+        letter = text[digits_end : number.end].strip()
+        if (len(letter) == 1 and letter.isascii() and not number.units) or not words.complete:
             number.readings = bare + number.readings
         unit = (
             unit if unit and not number.units else words.unit_at(text, _after(_BEFORE_UNIT, text, number.end))

@@ -37,7 +37,7 @@ SYMBOLS = {unit: unit for unit in _UNITS if unit not in _WORDS_ELSEWHERE} | {
     **{"$": "USD", "€": "EUR", "£": "GBP", "Kč": "CZK", "％": "%", "℃": "°C", "℉": "°F"},
     **{"° C": "°C", "° F": "°F", "ºC": "°C", "ºF": "°F", "°С": "°C", "μm": "µm", "μg": "µg", "mcg": "µg"},
     **{"m2": "m²", "cm2": "cm²", "km2": "km²", "kph": "km/h", "kmh": "km/h", "km/hod": "km/h", "mi/h": "mph"},
-    **{"L": "l", "mL": "ml", "lbs": "lb", "kB": "KB", "min": "minute", "N·m": "Nm", "N.m": "Nm"},
+    **{"L": "l", "mL": "ml", "lbs": "lb", "kB": "KB", "min": "minute", "h": "hour", "N·m": "Nm", "N.m": "Nm"},
     **{"ft-lb": "lb-ft", "ft-lbs": "lb-ft", "lb.ft": "lb-ft", "lb ft": "lb-ft", "lbf ft": "lb-ft"},
 }
 # The length in a speed or an area is often all that is recognised of it: "miles per hour", "square km".

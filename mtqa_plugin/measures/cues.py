@@ -105,7 +105,7 @@ def _compare(source: _Side, target: _Side) -> Columns:
 def _target_faults(target: _Side, source_texts: Sequence[str]) -> Columns:
     kept = np.zeros(len(source_texts))
     unknown = np.array([len(reading.unknown) for reading in target.readings])
-    for row in np.flatnonzero(unknown):
+    for row in np.flatnonzero(unknown).tolist():
         source = source_texts[row].lower()
         kept[row] = sum(word in source for word in target.readings[row].unknown)
     unpaired = (target.sure["negative_word"] > 0) & (target.sure["negation"] == 0)

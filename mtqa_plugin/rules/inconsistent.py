@@ -10,6 +10,7 @@ from typing import Self
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
 from mtqa_plugin.language.words import words
+from mtqa_plugin.rules.plural_forms import plural_form
 from mtqa_plugin.segment import Finding, Segment
 
 _ROWS_AT_ONCE = 2000
@@ -57,7 +58,10 @@ class Consistency:
         if not self._enabled or segment.skip or not segment.target.strip():
             return
         parts = unicodedata.normalize("NFC", segment.source).split()
-        key = blake2b(" ".join([segment.target_language, *parts]).encode(errors="replace"), digest_size=10)
+        key = blake2b(
+            " ".join([segment.target_language, plural_form(segment), *parts]).encode(errors="replace"),
+            digest_size=10,
+        )
         is_label = len(parts) <= _WORDS_IN_LABEL or "%" in segment.source or "{" in segment.source
         target = segment.target.encode(errors="replace").decode()
         self._pending.append((index, key.digest(), segment.id or str(index + 1), target, is_label))
@@ -83,7 +87,7 @@ class Consistency:
 def _wording(target: str, is_label: bool) -> str:
     """The words alone: not their case, spacing, punctuation, access keys or placeholders.
 
-    The endings of a label or a counted message follow a context that its source does not show, so they go too.
+    Nor the endings of a label or a counted message, which follow a context that the source does not show.
     """
     text = _ACCESS_KEY.sub("", blank(target, placeholder_spans(target))).replace("’", "'")
     plain = [word.text for word in words(unicodedata.normalize("NFKC", text).casefold())]

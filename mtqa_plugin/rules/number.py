@@ -14,6 +14,7 @@ from mtqa_plugin.rules.changes import changes
 from mtqa_plugin.segment import Finding, Segment
 
 _DIGIT = re.compile(r"[\d¼-¾]")
+_WORD_FOLLOWS = re.compile(r"[\s-]?[^\W\d]|\.\s?[^\W\dA-Z]")
 _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
 
@@ -35,9 +36,11 @@ class _Side:
         """Whether this side has a number of the other, in digits, in words or in another unit."""
         if any(map(self.atoms.issuperset, number.readings)):
             return True
+        if number.in_code:
+            return False
         if any(map(self.with_spelled.issuperset, number.readings)):
             return True
-        if self.converted(number) or self.converted_in_words(number):
+        if (self.converted(number) or self.converted_in_words(number)) and not self._replaces(number, other):
             return True
         # Without facts for one language, "5 million" can only be compared by its digits.
         if not self.words.complete and number.scale > 1 and number.value:
@@ -47,6 +50,13 @@ class _Side:
                 own.value == round(number.value * own.scale, 6) for own in self.numbers[:_MOST_CONVERSIONS]
             )
         return False
+
+    def _replaces(self, number: Number, other: "_Side") -> bool:
+        """Whether another amount in the same unit has taken its place, which no conversion excuses."""
+        return any(
+            own.units == number.units and not any(map(other.with_spelled.issuperset, own.readings))
+            for own in self.numbers[:_MOST_CONVERSIONS]
+        )
 
     def converted(self, number: Number) -> bool:
         return number.value is not None and any(
@@ -65,10 +75,10 @@ class _Side:
     def _units_named(self) -> set[str]:
         return self.words.units_named(self.text) - {unit for own in self.numbers for unit in own.units}
 
-    def may_hide(self, number: Number) -> bool:
-        """Whether a sound translation can lack the number: a 1, part of a name, or a word we cannot read."""
+    def may_hide(self, number: Number, other: "_Side") -> bool:
+        """Whether a sound text can lack the number: "1 day", part of a name, or a word we cannot read."""
         value = number.value
-        if number.in_code or value == 1:
+        if number.in_code or (value == 1 and (number.units or _WORD_FOLLOWS.match(other.text, number.end))):
             return True
         if self.words.complete or value is None:
             return False
@@ -92,8 +102,8 @@ def check(segment: Segment) -> list[Finding]:
         if (missing or fewer) and (added or more):
             missing, added = missing or fewer, added or more
     paired = min(len(missing), len(added))
-    missing[paired:] = [old for old in missing[paired:] if not target.may_hide(old)]
-    added[paired:] = [new for new in added[paired:] if not source.may_hide(new)]
+    missing[paired:] = [old for old in missing[paired:] if not target.may_hide(old, source)]
+    added[paired:] = [new for new in added[paired:] if not source.may_hide(new, target)]
     if not (missing or added):
         for old, new in _changed_units(source, target):
             missing.append(old)

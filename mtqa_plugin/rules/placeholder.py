@@ -1,14 +1,16 @@
-"""Placeholders that a program fills in: each of the source's, and no others, in any order that still works."""
+"""Placeholders: each of the source's, and no others, in any order that still works."""
 
 import re
 from collections import Counter
 
 from mtqa_plugin.language.placeholders import Placeholder, placeholders
 from mtqa_plugin.rules.changes import changes, difference
+from mtqa_plugin.rules.plural_forms import plural_form
 from mtqa_plugin.segment import Finding, Segment
 
 _PRINTF = re.compile(r"%(?:(\d+)\$)?[^A-Za-z@]*(.+)")
 _FORMAT = re.compile(r"(?<=\w)\s*[,:!|][^}]*|[\s{}]")
+_COUNT = re.compile(r"%.*[dnui]|\{+\s*(?:n|num|number|count|0)?\s*\}+")
 _SELECTOR = re.compile(r"([^\s{}]+)\s*\{$")
 _PLURAL_SELECTOR = re.compile(r"=\d+|zero|one|two|few|many|other")
 
@@ -29,6 +31,11 @@ def check(segment: Segment) -> list[Finding]:
     if not (missing or added):
         moved = next(place for key, place in target.items() if key not in source)
         return [difference("placeholder", "critical", "order", segment, None, moved)]
+    if plural_form(segment) == "[0]" and len(missing + added) == 1:
+        # The singular may say "one file" on either side.
+        (start, end, _), text = (missing[0], segment.source) if missing else (added[0], segment.target)
+        if _COUNT.fullmatch(text, start, end):
+            return []
     added = [place for place in added if not _is_percentage(segment, place)]
     return changes("placeholder", "critical", segment, missing, added)
 

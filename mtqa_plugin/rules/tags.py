@@ -1,4 +1,4 @@
-"""Inline tags, also HTML written in the text: the same ones on both sides, in any order that keeps pairs sound."""
+"""Inline tags and HTML in the text: the same on both sides, in any order that keeps pairs sound."""
 
 import re
 from collections import Counter

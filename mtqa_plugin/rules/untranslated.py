@@ -6,14 +6,19 @@ from itertools import pairwise
 
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import same_language
-from mtqa_plugin.language.identity import common_words, foreign_letters
+from mtqa_plugin.language.identity import common_words, everyday_words, foreign_letters, naming_words
 from mtqa_plugin.language.lemmas import has_lemmas, listed_lemma
 from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.words import Word, words
 from mtqa_plugin.segment import Finding, Segment
 
 _SHORTEST_RUN = 4
-_CODE = re.compile(r"\S*(?:[_=\\#@]|\w\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`")
+_LONGEST_TITLE = 8  # In words. A title or a screen text in quotation marks may stay as it is.
+_MOST_RESPACING = 6
+_NO_LETTER = re.compile(r"[\W\d_]+")
+_CODE = re.compile(
+    r"\S*(?:[_=\\#@]|[a-z]\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`|\b(?:Ctrl|Alt|Shift|Cmd)(?: ?\+ ?\w+)+"
+)
 _OPENING_QUOTES = tuple("\"'“„‚‘«»‹(（「『《")
 
 
@@ -30,8 +35,9 @@ def check(segment: Segment) -> list[Finding]:
         return []
     for run in _copied_runs(source, target):
         start, end = run[0].start, run[-1].end
-        quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) < 0.7 * len(target)
-        if not quoted and _is_phrase(run, segment):
+        quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) <= _LONGEST_TITLE
+        spaced = len(segment.target[start:end].split()) >= _SHORTEST_RUN
+        if spaced and not quoted and _is_phrase(run, segment):
             details = {"text": segment.target[start:end]}
             return [
                 Finding(
@@ -43,14 +49,13 @@ def check(segment: Segment) -> list[Finding]:
 
 def _may_be_copied(segment: Segment) -> bool:
     """A quick test that nearly all sound segments fail."""
-    source, target = segment.source.lower().split(), segment.target.lower().split()
-    if len(source) < 2 * _SHORTEST_RUN and _letters(segment.source) == _letters(segment.target):
+    shared = set(segment.source.split()).intersection(segment.target.split())
+    if sum(len(word) > 2 and word.islower() for word in shared) >= 2:
         return True
-    return len(set(source).intersection(target)) >= _SHORTEST_RUN - 1
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text)).lower()
+    similar = abs(len(segment.source) - len(segment.target)) <= _MOST_RESPACING
+    return (
+        similar and _NO_LETTER.sub("", segment.source).lower() == _NO_LETTER.sub("", segment.target).lower()
+    )
 
 
 def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:
@@ -78,7 +83,7 @@ def _is_source_word(word: str, segment: Segment) -> bool:
         return False
     if word in common_words(source) and len(word) <= 3:
         return True
-    if has_lemmas(source) and word not in common_words(source) and not _is_listed(word, source):
+    if has_lemmas(source) and word not in everyday_words(source) and not _is_listed(word, source):
         return False
     return not _is_listed(word, target) and not listed_lemma(word.capitalize(), target)
 
@@ -101,10 +106,32 @@ def _needs_translating(text: Sequence[Word], segment: Segment) -> bool:
     if not written.isascii() and len(foreign_letters(written, segment.target_language)) > len(text) / 2 + 1:
         return True
     foreign = [word.text for word in text if _is_source_word(word.text, segment)]
-    small = sum(word.islower() for word in foreign)
-    if small >= 2 or (small and text[0].text in foreign and text[0].text.istitle()):
-        return True
-    # With capitals, only everyday words tell "Save Changes" from "Google Drive".
-    common = common_words(segment.source_language)
-    everyday = sum(word.lower() in common and not (word.isupper() and len(word) < 4) for word in foreign)
-    return everyday >= min(2, len(text) / 2) or len(foreign) >= max(6, 0.7 * len(text))
+    language = segment.source_language
+    small = [word for word in foreign if word.islower()]
+    meaningful = set(small) - common_words(language)
+    if len(small) > 1 or (meaningful and text[0].text in foreign and text[0].text.istitle()):
+        # Without a word such as "the", unknown words in small letters make a command or filler text.
+        unlisted = sum(word.text.islower() and not _is_listed(word.text, language) for word in text)
+        return len(meaningful) < len(set(small)) or unlisted < len(text) / 4 or not has_lemmas(language)
+    return len(foreign) >= max(6, 0.7 * len(text)) or _is_label(text, foreign, language)
+
+
+def _is_label(text: Sequence[Word], foreign: Sequence[str], language: str) -> bool:
+    """With capitals, only everyday or inflected words tell "Save Changes" from "Google Drive"."""
+    if not naming_words(language).isdisjoint(word.text.lower() for word in text):
+        return False
+    # "The" and "of" stand in names as well.
+    everyday = everyday_words(language) - (common_words(language) if len(text) > 1 else frozenset())
+    lemmas = {word: listed_lemma(word.lower(), language) or word.lower() for word in foreign}
+    if any(_is_name(word.text, language) for word in text):
+        listed = [word for word in foreign if word.lower() in everyday]
+        return len(listed) > 1 or (text[0].text in listed and len(text) > 1)
+    inflected = sum(len(word) > len(lemma) + 1 for word, lemma in lemmas.items())
+    telling = [word for word in foreign if len(word) > 3 or not word.isupper()]
+    return inflected >= min(2, len(text)) or any({word.lower(), lemmas[word]} & everyday for word in telling)
+
+
+def _is_name(word: str, language: str) -> bool:
+    if word.lower() in everyday_words(language):
+        return False
+    return not _is_listed(word.lower(), language) or (listed_lemma(word, language) or "").istitle()

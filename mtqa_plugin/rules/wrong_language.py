@@ -1,4 +1,4 @@
-"""A target in another language than it should be, such as Czech for Slovak. Text copied from the source is spared."""
+"""A target in the wrong language, such as Czech for Slovak. Words copied from the source do not count."""
 
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import name_of
@@ -40,7 +40,7 @@ def check(segment: Segment) -> list[Finding]:
 
 
 def _is_more_than_names(own: list[Word]) -> bool:
-    return any(not word.text.isascii() for word in own) or sum(word.text.islower() for word in own) >= 3
+    return any(not word.text.isascii() for word in own) or sum(word.text.islower() for word in own) >= 2
 
 
 def _finding(reason: str, segment: Segment, other: str) -> Finding:

@@ -1,0 +1,137 @@
+"""Alarms of the rules on human translations, and their recall on injected faults, beside pofilter.
+
+python -m bench.accuracy_rules
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from random import Random
+
+from translate.filters.checks import CheckerConfig, StandardChecker
+from translate.storage.po import pounit
+
+from bench.harness import SHARED, read_rows
+from bench.rule_faults import INJECTORS, with_placeholders, with_tags
+from mtqa_plugin.rules import Rules
+from mtqa_plugin.segment import Finding, Segment, Tag
+
+LANGUAGES = ("sk", "cs", "pl", "hr", "ru", "de", "es", "fr", "ko", "ja", "zh")
+FAULTS_OF_A_KIND = 200
+# pofilter's checks of the same things. It has none for the language or for consistency.
+LIKE_FILTERS = {
+    "tags": {"xmltags"},
+    "placeholder": {"printf", "pythonbraceformat", "variables"},
+    "number": {"numbers"},
+    "untranslated": {"unchanged"},
+    "empty": {"untranslated", "blank"},
+    "length": {"short", "long"},
+}
+RULES = Rules()
+
+
+@cache
+def parallel(name: str, language: str) -> list[Segment]:
+    rows = read_rows(f"parallel/{name}.en-{language}")
+    return [Segment(row["source"], row["target"], "en", language) for row in rows]
+
+
+def other_texts() -> Iterator[tuple[str, list[Segment]]]:
+    terms = SHARED / "data" / "terms"
+    yield "mozilla sk", parallel("mozilla", "sk")
+    header, *rows = (
+        line.split("\t") for line in (terms / "tilde-ats/ats.tsv").read_text("utf-8").splitlines()
+    )
+    for code in ("de", "et", "lt", "lv"):
+        pairs = ((row[header.index("en")], row[header.index(code)]) for row in rows)
+        yield f"tilde-ats {code}", [Segment(*pair, "en", code) for pair in pairs]
+    sides = [(terms / f"wmt23-en-cs/encs.{code}").read_text("utf-8").split("\n") for code in ("en", "cs")]
+    yield "wmt23 cs", [Segment(*pair, "en", "cs") for pair in zip(*sides, strict=True) if pair[0]]
+
+
+def findings(segments: Sequence[Segment]) -> list[list[Finding]]:
+    found = [RULES.check(segment) for segment in segments]
+    with RULES.consistency() as consistency:
+        for index, segment in enumerate(segments):
+            consistency.add(index, segment)
+        for index, finding in consistency.findings():
+            found[index].append(finding)
+    return found
+
+
+@cache
+def _checker(language: str) -> StandardChecker:
+    return StandardChecker(CheckerConfig(targetlanguage=language))
+
+
+def _as_xml(text: str, tags: Sequence[Tag]) -> str:
+    shapes = {"open": '<g id="{}">', "close": "</g>", "empty": '<x id="{}"/>'}
+    for tag in reversed(tags):
+        text = text[: tag.position] + shapes[tag.kind].format(tag.key) + text[tag.position :]
+    return text
+
+
+def pofilter(segment: Segment) -> set[str]:
+    unit = pounit(_as_xml(segment.source, segment.source_tags))
+    unit.target = _as_xml(segment.target, segment.target_tags)
+    return set(_checker(segment.target_language).run_filters(unit))
+
+
+def print_alarms(name: str, segments: Sequence[Segment]) -> None:
+    found, failed = findings(segments), list(map(pofilter, segments))
+    like = set().union(*LIKE_FILTERS.values())
+    counts = sum(map(bool, found)), sum(bool(names & like) for names in failed), sum(map(bool, failed))
+    kinds = Counter(kind for each in found for kind in {finding.kind for finding in each})
+    shares = " | ".join(f"{count / len(segments):.1%}" for count in counts)
+    print(
+        f"| {name} | {len(segments)} | {shares} | {', '.join(f'{k} {n}' for k, n in kinds.most_common())} |"
+    )
+
+
+def faults(name: str, language: str, kind: str) -> Iterator[list[Segment]]:
+    """Faults in segments that have no finding to begin with, so that each hit is the fault's."""
+    random = Random(f"{name} {language} {kind}")
+    segments = parallel(name, language)
+    codes = [code for code in LANGUAGES if code != language] if name != "mozilla" else []
+    made = 0
+    for index in random.sample(range(len(segments)), len(segments)):
+        others = {code: parallel(name, code)[index].target for code in codes}
+        document = INJECTORS[kind](segments[index], others, random)
+        if document and not RULES.check(segments[index]):
+            yield document
+            if (made := made + 1) == FAULTS_OF_A_KIND:
+                return
+
+
+def print_recall() -> None:
+    print(f"\n| Faults in | {' | '.join(INJECTORS)} |\n|---|{'---|' * len(INJECTORS)}")
+    peer = defaultdict(list)
+    for name, language in [*(("flores", language) for language in LANGUAGES), ("mozilla", "sk")]:
+        cells = []
+        for kind in INJECTORS:
+            documents = list(faults(name, language, kind))
+            hits = [any(finding.kind == kind for finding in findings(each)[-1]) for each in documents]
+            peer[kind] += [bool(pofilter(each[-1]) & LIKE_FILTERS.get(kind, set())) for each in documents]
+            cells.append(f"{sum(hits) / len(hits):.1%}" if hits else "")
+        print(f"| {name} {language} | {' | '.join(cells)} |")
+    print(f"| pofilter, all sets | {' | '.join(f'{sum(hits) / len(hits):.1%}' for hits in peer.values())} |")
+
+
+def main() -> None:
+    print("| Text | Segments | mtqa | pofilter, like checks | pofilter, all | mtqa's findings |")
+    print("|---|---|---|---|---|---|")
+    for language in LANGUAGES:
+        for name in ("ntrex", "flores"):
+            print_alarms(f"{name} {language}", parallel(name, language))
+    for name, segments in other_texts():
+        print_alarms(name, segments)
+    random = Random(0)
+    moved = [
+        add(segment, random) for segment in parallel("flores", "sk") for add in (with_tags, with_placeholders)
+    ]
+    print_alarms("flores sk, with reordered tags and placeholders", [segment for segment in moved if segment])
+    print_recall()
+
+
+if __name__ == "__main__":
+    main()
