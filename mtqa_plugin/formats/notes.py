@@ -33,7 +33,7 @@ class Parts(NamedTuple):
 
 def seal(note: str) -> str:
     """The full text to write for `Assessment.note`: one line, without the characters that XML forbids."""
-    text = _UNWRITABLE.sub(" ", note).strip()
+    text = _UNWRITABLE.sub(" ", note).strip() or "…"
     code = _CODE.search(text, max(0, len(text) - 8))
     text = text[: code.start()].rstrip() if code else text
     if len(text) > _MAX_CHARACTERS:

@@ -112,53 +112,68 @@ def strip(splicer: Splicer, unit: Node) -> int:
     """Take out our issues. A list stays, with its marker, if a person has added an issue to it."""
     if not splicer.holds(unit, b"locQualityIssue"):
         return 0
-    nodes, removed = (unit, *unit.descendants()), 0
-    gone: set[Node] = set()
-    emptied: dict[str, bool] = {}
-    for issues in (node for node in nodes if node.name == "locQualityIssues"):
-        ours = []
-        for issue in issues.children():
-            parts = split(issue.attributes.get(_COMMENT, ""))
-            removed += bool(parts.ours)
-            if parts.ours and parts.theirs:
-                splicer.replace_attribute(issue, _COMMENT, f" {_COMMENT}={quoted(parts.theirs)}")
-            elif parts.ours:
-                ours.append(issue)
-        emptied[issues.attributes.get("xml:id", "")] = is_empty = splicer.take_out(issues, ours)
-        if is_empty:
-            splicer.remove(issues)
-            gone.add(issues)
-    for node in nodes:
+    nodes, edits = (unit, *unit.descendants()), splicer.edit_count
+    lists = [node for node in nodes if node.name == "locQualityIssues"]
+    gone = {issues for issues in lists if _strip_list(splicer, issues)}
+    is_gone = {issues.attributes.get("xml:id"): issues in gone for issues in lists}
+    for node in reversed(nodes):  # Inner ones first, to see what still needs the prefix.
         reference = _reference(node)
         name = node.attributes.get(reference, "").removeprefix("#").removeprefix("its=")
-        if not reference or not emptied.get(name, name.startswith(_ID_PREFIX)):
+        if not reference or not is_gone.get(name, name.startswith(_ID_PREFIX)):
             continue
-        removed += 1
-        if node.name == "mrk" and node.attributes.get("mtype", node.attributes.get("type")) in _OUR_MARKERS:
+        del node.attributes[reference]
+        is_marker = node.attributes.get("mtype", node.attributes.get("type")) in _OUR_MARKERS
+        is_needed = _is_only_declaration(node, nodes) and _needs_prefix(node, gone)
+        if node.name == "mrk" and is_marker and not is_needed:
             splicer.unwrap(node)
-            gone.add(node)
+            node.attributes.clear()
             continue
         splicer.replace_attribute(node, reference)
-        del node.attributes[reference]
-        if name.endswith(_WE_DECLARED) and not _needs_prefix(node, gone):
+        if name.endswith(_WE_DECLARED) and not is_needed:
             splicer.replace_attribute(node, "xmlns:its")
-    return removed
+    return int(splicer.edit_count > edits)
+
+
+def _strip_list(splicer: Splicer, issues: Node) -> bool:
+    """Take our issues out of a list, and say whether the list went with them."""
+    ours = []
+    for issue in issues.children():
+        parts = split(issue.attributes.get(_COMMENT, ""))
+        if parts.ours and parts.theirs:
+            splicer.replace_attribute(issue, _COMMENT, f" {_COMMENT}={quoted(parts.theirs)}")
+        elif parts.ours:
+            ours.append(issue)
+    emptied_by_hand = not issues.children() and issues.attributes.get("xml:id", "").startswith(_ID_PREFIX)
+    goes = emptied_by_hand or splicer.take_out(issues, ours)
+    if goes:
+        splicer.remove(issues)
+    return goes
 
 
 def _free_stem(splicer: Splicer, unit: Node, number: int) -> str:
     """How the ids of a unit's lists begin. An earlier list may have stayed."""
     stem = f"{_ID_PREFIX}{number}"
-    while splicer.holds(unit, f"#{stem}".encode()) or splicer.holds(unit, f"#its={stem}".encode()):
+    while splicer.holds(unit, stem.encode()):
         stem += "x"
     return stem
 
 
-def _needs_prefix(node: Node, gone: set[Node]) -> bool:
-    """Whether another tool has come to rely on the declaration that we put on `node`."""
-    if node in gone or _ID_PREFIX in node.attributes.get(_reference(node), ""):
+def _is_only_declaration(node: Node, nodes: Sequence[Node]) -> bool:
+    """Whether `node` declares the prefix and nothing around it does. `nodes` is its unit, in order."""
+    if "xmlns:its" not in node.attributes or (nodes[0].parent and nodes[0].parent.inherited("xmlns:its")):
         return False
+    return not any(
+        "xmlns:its" in other.attributes and other.start < node.start < other.close for other in nodes
+    )
+
+
+def _needs_prefix(node: Node, gone: set[Node]) -> bool:
+    """Whether what stays has come to rely on the declaration that we put on `node`."""
+    staying = (
+        child for child in node.children() if child not in gone and "xmlns:its" not in child.attributes
+    )
     return any(name.startswith("its:") for name in (node.tag, *node.attributes)) or any(
-        _needs_prefix(child, gone) for child in node.children() if "xmlns:its" not in child.attributes
+        _needs_prefix(child, gone) for child in staying
     )
 
 

@@ -42,6 +42,10 @@ class Splicer:
         self._edits.clear()
         return b"".join(pieces)
 
+    @property
+    def edit_count(self) -> int:
+        return len(self._edits)
+
     def raw(self, start: int, end: int) -> bytes:
         return bytes(self._data[start - self._base : end - self._base])
 
@@ -93,7 +97,9 @@ class Splicer:
         start = node.start - self._base
         while start > 0 and self._data[start - 1] in b" \t\r\n":
             start -= 1
-        self.replace(start + self._base, self.end(node))
+        start += self._base
+        is_indentation = b"\n" in self.raw(start, node.start)
+        self.replace(start if is_indentation else node.start, self.end(node))
 
     def take_out(self, parent: Node, ours: Sequence[Node], *, lasting: bool = False) -> bool:
         """Undo `add`. True means that `parent` is ours too, and is left to the caller to take out."""

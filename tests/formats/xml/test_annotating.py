@@ -84,6 +84,12 @@ def test_without_a_place_for_scores_the_comment_has_the_risk(name):
     assert annotate(ONE_OF_EACH[name], lambda segment: assess(segment, "")) == ONE_OF_EACH[name]
 
 
+@pytest.mark.parametrize("note", ["\x08", "]]>\ud800", "long " * 20_000], ids=["control", "markup", "long"])
+def test_any_note_stays_text_of_a_bounded_size(note):
+    output = check_promise(ONE_OF_EACH["xliff1"], lambda segment: assess(segment, note))
+    assert 0 < len(next(etree.fromstring(output).iter("{*}note")).text.encode()) < 65_535
+
+
 @each_format
 def test_a_run_with_nothing_to_say_takes_out_the_last_one(data):
     assert annotate(annotate(data, its=True), Assessment) == data
@@ -254,6 +260,18 @@ def test_an_issue_that_a_person_added_to_our_list_stays():
     assert spans(cleaned) == [("O", [None])]
     assert (cleaned.count(b'"mine"'), cleaned.count(b"mtqa:")) == (1, 0)
     etree.fromstring(again)  # It would refuse two lists with one id.
+
+
+@pytest.mark.parametrize("name", ["xliff1", "xliff2"])
+def test_markers_go_when_a_person_has_deleted_our_issues(name):
+    output = re.sub(rb"<its:locQualityIssue .*?/>", b"", annotate(ONE_OF_EACH[name], its=True))
+    assert clean(output)[0] == ONE_OF_EACH[name]
+
+
+def test_a_marker_stays_while_another_relies_on_its_namespace():
+    theirs = b'<mrk id="p" its:person="Jana">a</mrk></mrk>'
+    cleaned = clean(annotate(ONE_OF_EACH["xliff2"], its=True).replace(b"</mrk>", theirs, 1))[0]
+    assert etree.fromstring(cleaned).xpath("//@its:*", namespaces={"its": ITS}) == ["Jana"]
 
 
 @pytest.mark.parametrize("count", [0, 2])
