@@ -1,6 +1,7 @@
 """Web and mail addresses, paths and file names, which a translation keeps as they are."""
 
 import re
+from functools import lru_cache
 
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
 
@@ -16,6 +17,7 @@ _ADDRESS = re.compile(
 )
 
 
+@lru_cache(maxsize=8)  # Several rules ask for the same segment in turn.
 def prose(text: str) -> str:
     """`text` with spaces over its placeholders and addresses, so that offsets stay as they were."""
     spans = placeholder_spans(text)

@@ -34,17 +34,13 @@ _LOST_IN_PHRASE = sum(bit for mark, bit in _SURE.items() if mark not in ("negati
 _FIRST, _SECOND = 1, 2
 _CLASH_BITS = sum(1 << 16 * index + _SECOND for index in range(2 * len(MARKS)))
 _SENTENCE_ENDS = tuple(".!?:…")
+_PUNCTUATION = '.,:;!?"„“”()'
 _CLOSERS = "\"'”“’‘»«)]"
-
-
-class Clash(NamedTuple):
-    kind: str  # "agreement", "case" or "comma".
-    position: int  # Of the second word, among the parts of `text.split()`.
 
 
 class Reading(NamedTuple):
     counts: int  # For `count_table`.
-    clashes: list[Clash]
+    clashes: list[str]  # Each is "agreement", "case" or "comma".
     unknown: list[str]  # Words in small letters that the dictionary lacks.
     stacked: int  # Content words that follow two others with nothing between them.
 
@@ -70,6 +66,7 @@ class MarkReader:
         self._language = language
         self._has_dictionary = has_lemmas(language)
         self._spelling = spelling_table(language)
+        self._capitalised_nouns = known.get("capitalised_nouns", False)
         self._elisions = frozenset(known.get("elisions", "").split())
         self._classes = [
             (name, *_endings_and_exceptions(endings)) for name, endings in known.get("classes", {}).items()
@@ -90,7 +87,7 @@ class MarkReader:
             word, marks, opening_marks, begins, second, phrases, strange, content, closed, ends = token
             counts += marks | opening_marks if opening else marks
             if clash := first & second:
-                clashes.append(Clash(self._clash_kinds[clash.bit_length() // 16], position))
+                clashes.append(self._clash_kinds[clash.bit_length() // 16])
             if phrases and position >= phrase_end:
                 change, phrase_end = _phrase(tokens, position)
                 counts += change
@@ -143,7 +140,8 @@ class MarkReader:
         """One run of text between spaces: mostly a word, with or without punctuation."""
         small = chunk.lower()
         if not small.isascii():
-            small = unicodedata.normalize("NFC", small).replace("’", "'").translate(self._spelling)
+            small = unicodedata.normalize("NFC", small).replace("’", "'")
+            small = small.translate(self._spelling) if self._spelling else small
         parts = self._split(small)
         ends_sentence = chunk.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS)
         if not parts:
@@ -155,22 +153,29 @@ class MarkReader:
             marks |= self._word(part)[0]
         closed = not small.endswith(word)
         # Names and words after a quotation mark or hyphen do not inflect as their ending suggests.
-        plain = small.startswith(word) and (chunk.islower() or self.facts.get("capitalised_nouns", False))
+        is_small = chunk.islower()
+        plain = small.startswith(word) and (is_small or self._capitalised_nouns)
+        opening_marks = 0 if is_small else self._openers.lookup(word, word_class)
+        first = 0 if closed or len(parts) > 1 or chunk.isupper() else bits << 1 & _CLASH_BITS
+        second = bits & _CLASH_BITS if plain else 0
+        phrases = () if closed else self._phrases.get(word, ())
+        unknown = plain and is_small and not word_class and self.is_strange(word)
+        content = word.isalpha() and not marks & _ALL_SURE
         return _Token(
-            word=word,
-            marks=marks & _COUNTERS,
-            opening_marks=self._openers.lookup(word, word_class) if not chunk.islower() else 0,
-            first=0 if closed or len(parts) > 1 or chunk.isupper() else bits << 1 & _CLASH_BITS,
-            second=bits & _CLASH_BITS if plain else 0,
-            phrases=() if closed else self._phrases.get(word, ()),
-            unknown=plain and chunk.islower() and not word_class and self.is_strange(word),
-            content=word.isalpha() and not marks & _ALL_SURE,
-            closed=closed,
-            ends_sentence=ends_sentence,
+            word,
+            marks & _COUNTERS,
+            opening_marks,
+            first,
+            second,
+            phrases,
+            unknown,
+            content,
+            closed,
+            ends_sentence,
         )
 
     def _split(self, small: str) -> list[str]:
-        if (bare := small.rstrip(".,")).isalpha():
+        if (bare := small.strip(_PUNCTUATION)).isalpha():
             return [bare]
         parts = []
         for word in words(small):

@@ -52,6 +52,8 @@ class NumberWords:
     @cached_property
     def separators(self) -> tuple[str, str]:
         """The decimal mark and the thousands mark; empty where the language is unknown."""
+        if marks := self._facts.get("separators"):
+            return marks[0], marks[1]
         if not (locale := self._locale):
             return "", ""
         symbols = locale.number_symbols["latn"]

@@ -30,6 +30,7 @@ _CURRENCY_BEFORE = re.compile(r"([$€£]|USD|EUR|GBP)\s?$")
 _RANGE = re.compile(r"\s?(?:[-–—~～/]|[^\W\d]{1,4})\s?[$€£]?")
 _DECADE = re.compile(r"['’]?s\b|ies|er|-?[ехt]\b|年代|년대|-?ih")
 _TIME_ZONE = re.compile(r"\s?(?:[A-Z]{2,3}T|UTC|hrs|hours)\b")
+_BEFORE_SIGN = re.compile(r"(?:^|[(=]|(?<!\d)\s)$")
 _LARGEST_PLAIN = 15
 
 
@@ -82,7 +83,8 @@ def _read(match: re.Match[str], text: str, words: NumberWords) -> Number:
     before = text[max(0, start - 5) : start]
     stem = before.removesuffix("-")[-1:]
     number.in_code = stem.isascii() and stem.isalpha() and (stem.isupper() or not before.endswith("-"))
-    number.negative = before.endswith(("-", "−", "–")) and before[-2:-1] in ("", " ", "(", "\u00a0")
+    number.negative = before.endswith(("-", "−", "–")) and bool(_BEFORE_SIGN.search(before[:-1]))
+    number.start -= number.negative
     if currency := _CURRENCY_BEFORE.search(before):
         number.units, number.in_code = [SYMBOLS[currency[1]]], False
     if half := _DAY_HALF.match(text, end):
@@ -138,10 +140,7 @@ def _separated_readings(written: str, parts: tuple[float, ...], words: NumberWor
     thousands = _THOUSANDS.fullmatch(written)
     grouped = thousands and float(written.replace(thousands[1], "").replace(",", "."))
     if len(parts) > 2:
-        is_date = len(parts) == 3 and parts[1] <= 31 and len(written) >= 8 and parts[2] + parts[0] > 12
-        if grouped:
-            return [(grouped,)]
-        return [parts] if "," in written or is_date else [(".".join(f"{part:.0f}" for part in parts),)]
+        return [(grouped,)] if grouped else [parts] if "," in written else _date_or_version(written, parts)
     decimal = float(written.replace(",", "."))
     if thousands and grouped:
         # Only here does the value hang on the language: "1,500" is one and a half in Slovak.
@@ -157,6 +156,14 @@ def _separated_readings(written: str, parts: tuple[float, ...], words: NumberWor
         if 0 < parts[1] <= 12 or parts[1] > 1900:
             readings += [parts] if words.separators[0] != "." else []
     return readings
+
+
+def _date_or_version(written: str, parts: tuple[float, ...]) -> list[tuple[Atom, ...]]:
+    version = (".".join(f"{part:.0f}" for part in parts),)
+    has_year = max(parts) > 1000 or written[-3] == "."
+    if len(parts) > 3 or parts[1] > 31 or not has_year:
+        return [version]
+    return [version, parts, *([(*parts[:2], 2000 + parts[2])] if max(parts) < 100 else [])]
 
 
 def _clock_readings(hour: float, minutes: float) -> list[tuple[Atom, ...]]:

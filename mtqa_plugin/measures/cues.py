@@ -21,13 +21,17 @@ PREDICTORS = {
     "modal_lost": "a must, may or should of the source is missing",
     "modal_added": "the target has a must, may or should that the source lacks",
     "modal_swapped": "one of must, may and should became another",
+    "modal_gap": "the two sides have different modal verbs or conditionals, however they are paraphrased",
     "conditional_mismatch": "only one side is in the conditional",
     "order_mismatch": "only one side gives an order",
     "tense_mismatch": "only one side is in the past or the future",
+    "future_added": "the target has more future auxiliaries than the source",
     "person_mismatch": "only one side speaks of I, we or you",
     "link_lost": "a clause link of the source (because, but, if, ...) is missing",
     "link_added": "the target has a clause link that the source lacks",
     "link_swapped": "one kind of clause link became another",
+    "link_surplus": "the target has clause links of kinds that the source has fewer of",
+    "link_shortfall": "the source has clause links of kinds that the target has fewer of",
     "comma_missing": "a subordinate clause lacks its comma",
     "agreement_clash": "neighbouring words have endings that do not agree",
     "case_clash": "a preposition is followed by a case that it does not take",
@@ -44,6 +48,9 @@ PREDICTORS = {
     "first_person_past": "'I' with a past tense, for which the target must choose a gender",
     "second_person": "'you', for which the target must choose a number and a degree of politeness",
 }
+
+# "And" comes and goes too freely to be counted.
+_COUNTED_LINKS = tuple(link for link in LINKS if link != "addition")
 
 Columns = dict[str, np.ndarray]
 
@@ -63,7 +70,7 @@ class _Side:
         return np.log1p(sum(self.sure[mark] for mark in marks))
 
     def clashes(self, kind: str) -> np.ndarray:
-        return np.array([any(clash.kind == kind for clash in reading.clashes) for reading in self.readings])
+        return np.array([kind in reading.clashes for reading in self.readings])
 
 
 def _only_in(one: _Side, other: _Side, *marks: str) -> np.ndarray:
@@ -82,6 +89,12 @@ def _swapped(source: _Side, target: _Side, marks: Sequence[str]) -> np.ndarray:
     return (gaps.min(axis=0) < 0) & (gaps.max(axis=0) > 0) & _mismatch(source, target, *marks)
 
 
+def _excess(one: _Side, other: _Side, *marks: str) -> np.ndarray:
+    """How many more sure marks `one` has. With hints left out, it fires more often, on sound text too."""
+    gaps = [np.maximum(one.sure[mark] - other.sure[mark], 0) * other.knows(mark) for mark in marks]
+    return np.log1p(np.sum(gaps, axis=0))
+
+
 def _compare(source: _Side, target: _Side) -> Columns:
     comparable = source.knows("negation") and target.knows("negation")
     negations = target.sure["negation"], source.sure["negation"]
@@ -92,13 +105,17 @@ def _compare(source: _Side, target: _Side) -> Columns:
         "modal_lost": _only_in(source, target, *MODALS),
         "modal_added": _only_in(target, source, *MODALS),
         "modal_swapped": _swapped(source, target, MODALS),
+        "modal_gap": _excess(source, target, *MODALS, "would") + _excess(target, source, *MODALS, "would"),
         "conditional_mismatch": _mismatch(source, target, "would"),
         "order_mismatch": _mismatch(source, target, "order"),
         "tense_mismatch": _mismatch(source, target, "past", "future"),
+        "future_added": _excess(target, source, "future"),
         "person_mismatch": _mismatch(source, target, *PERSONS),
         "link_lost": _only_in(source, target, *LINKS),
         "link_added": _only_in(target, source, *LINKS),
         "link_swapped": _swapped(source, target, LINKS),
+        "link_surplus": _excess(target, source, *_COUNTED_LINKS),
+        "link_shortfall": _excess(source, target, *_COUNTED_LINKS),
     }
 
 

@@ -35,14 +35,15 @@ PREDICTORS = {
     "source_fragment": "the source does not end as a sentence does",
 }
 
-_EDGE = "\"'”“„’‘‚»«›‹()[]「」『』（）.,;:!?…¿¡।。、，！？：；"
+_EDGE = "\"'”“„’‘‚»«›‹()[]「」『』（）.,;:!?…¿¡।。、，！？：；–—-•"
 _QUOTES = "\"'”“’‘»«›‹)]」』） \u00a0\u202f\n\r\t"
 _ENDINGS = {mark: marks[0] for marks in (".。．।۔։።…", "?？؟\u037e", "!！", ":：") for mark in marks}
-_SENTENCE_BREAK = re.compile(r"[.!?](?<=[^\W\d]{3}.)[\"”“»)]?\s+[\"„“«¿¡]?(\w)|[。！？।](?=\s?(\w))")
+_SENTENCE_BREAK = re.compile(r"[.!?。！？।](?:(?<=[^\W\d]{3}[.!?])[\"”“»)]?\s+[\"„“«¿¡]?|(?<![.!?])\s?)(\w)")
 _QUESTION = re.compile(r"[?？؟\u037e](?!\w+=)")
 _COMMA = re.compile(r"[,;–—،、，；](?!\d)")
 _BRACKET = re.compile(r"[(\[（]")
 _QUOTE = re.compile(r"[\"“”„«»「」]")
+_UNSPACED = re.compile("[\u0e00-\u17ff\u3040-\u9fff]")
 _LONG_WORD = 5
 _TOLERATED_SURPRISE = 1.0
 _LARGEST_SURPRISE = 6.0
@@ -54,9 +55,9 @@ class _Text:
     def __init__(self, text: str) -> None:
         self.text = text = blank(text, placeholder_spans(text))
         self.words = [word for chunk in text.split() if (word := chunk.strip(_EDGE))]
-        self.count = count_words(text)
+        self.count = count_words(text) if _UNSPACED.search(text) else len(self.words)
         self.ending = _ENDINGS.get(text.rstrip(_QUOTES)[-1:], "")
-        self.sentences = sum(not (latin or other).islower() for latin, other in _SENTENCE_BREAK.findall(text))
+        self.sentences = sum(not letter.islower() for letter in _SENTENCE_BREAK.findall(text))
         self.commas = len(_COMMA.findall(text))
         first = text.lstrip(_EDGE)[:1]
         self.capital = first.isupper() - first.islower()

@@ -92,5 +92,5 @@ def _wording(target: str, is_label: bool) -> str:
     text = _ACCESS_KEY.sub("", blank(target, placeholder_spans(target))).replace("’", "'")
     plain = [word.text for word in words(unicodedata.normalize("NFKC", text).casefold())]
     if is_label:
-        plain = [(word.rstrip(_VOWELS) or word)[:_STEM] if word.isalpha() else word for word in plain]
+        plain = [word[0] + word[1:_STEM].rstrip(_VOWELS) if word.isalpha() else word for word in plain]
     return "".join(plain).replace("\u00ad", "")

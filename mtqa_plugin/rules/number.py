@@ -9,12 +9,14 @@ from functools import cached_property
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.number_words import number_words
 from mtqa_plugin.language.numbers import Atom, Number, afternoon, find_numbers
-from mtqa_plugin.language.units import converts, same_unit
+from mtqa_plugin.language.units import SYMBOLS, converts, same_unit
 from mtqa_plugin.rules.changes import changes
 from mtqa_plugin.segment import Finding, Segment
 
 _DIGIT = re.compile(r"[\d¼-¾]")
+_DIGITS = re.compile(r"[\d¼-¾][\d.,]*(?<![.,])")
 _WORD_FOLLOWS = re.compile(r"[\s-]?[^\W\d]|\.\s?[^\W\dA-Z]")
+_CLAUSE_ENDS = re.compile(r"[,;)]|[.!?]?\s*$")
 _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
 
@@ -69,10 +71,10 @@ class _Side:
         if not (number.units and number.value):
             return False
         values = [1.0, *(atom for atom in self.with_spelled - self.atoms if not isinstance(atom, str))]
-        return any(converts(number.value, number.units, value, self._units_named) for value in values)
+        return any(converts(number.value, number.units, value, self.units_named) for value in values)
 
     @cached_property
-    def _units_named(self) -> set[str]:
+    def units_named(self) -> set[str]:
         return self.words.units_named(self.text) - {unit for own in self.numbers for unit in own.units}
 
     def may_hide(self, number: Number, other: "_Side") -> bool:
@@ -84,6 +86,13 @@ class _Side:
             return False
         return value <= _OFTEN_SPELLED or len(f"{value:.0f}".rstrip("0")) == 1
 
+    def is_bare(self) -> bool:
+        """Whether digits are all there is to the numbers: no unit, scale, sign or separator."""
+        return all(
+            self.text[own.start : own.end].isdecimal() and not (own.units or own.negative)
+            for own in self.numbers
+        )
+
     def spells(self, reading: tuple[Atom, ...]) -> bool:
         return self.words.spelled_values(self.text).issuperset(reading)
 
@@ -94,6 +103,8 @@ def check(segment: Segment) -> list[Finding]:
     ):
         return []
     source = _Side(segment.source, segment.source_language)
+    if source.is_bare() and _DIGITS.findall(source.text) == _DIGITS.findall(prose(segment.target)):
+        return []
     target = _Side(segment.target, segment.target_language)
     missing = [number for number in source.numbers if not target.has(number, source)]
     added = [number for number in target.numbers if not source.has(number, target)]
@@ -138,8 +149,17 @@ def _changed_units(source: _Side, target: _Side) -> Iterator[tuple[Number, Numbe
         if old.units and all(new.units and not same_unit(old.units, new.units) for new in same):
             if not target.converted(old):
                 yield old, same[0]
-        elif old.negative and old.units and _lost_sign(same, target):
+        elif _lost_unit(old, same, target) or (old.negative and _lost_sign(same, target)):
             yield old, same[0]
+
+
+def _lost_unit(old: Number, same: list[Number], target: _Side) -> bool:
+    """Only where no word follows that could be the unit, and the unit stands nowhere else."""
+    if not (old.units and target.words.complete) or not SYMBOLS.keys() >= set(old.units):
+        return False
+    if any(own.units for own in target.numbers[:_MOST_CONVERSIONS]) or target.units_named:
+        return False
+    return all(_CLAUSE_ENDS.match(target.text, new.end) for new in same)
 
 
 def _lost_sign(same: list[Number], target: _Side) -> bool:
