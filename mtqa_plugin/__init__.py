@@ -16,6 +16,8 @@ if TYPE_CHECKING:
         load_model,
         load_termbase,
     )
+    from mtqa_plugin.pipeline.scoring.profile import profile_texts
+    from mtqa_plugin.pipeline.scoring.run import score_systems
     from mtqa_plugin.pipeline.settings import Settings
     from mtqa_plugin.pipeline.settings_file import find_settings
     from mtqa_plugin.reports.results import FileResult, RunResult
@@ -38,9 +40,19 @@ __all__ = [
     "find_settings",
     "load_model",
     "load_termbase",
+    "profile_texts",
+    "score_systems",
 ]
 
-_HOMES = ("errors", "segment", "pipeline.settings_file", "reports.results", "pipeline.library")
+_HOMES = (
+    "errors",
+    "segment",
+    "pipeline.settings_file",
+    "reports.results",
+    "pipeline.library",
+    "pipeline.scoring.run",
+    "pipeline.scoring.profile",
+)
 
 
 def __getattr__(name: str) -> Any:

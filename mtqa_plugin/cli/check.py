@@ -71,7 +71,7 @@ def command(
         raise click.UsageError("give only one of -o, --in-place and --no-write")
     if output is None and not (in_place or no_write):
         output = DASH if DASH in inputs else f"{DEFAULT_OUTPUT}/"
-    options.keep_numpy_to_one_thread()
+    options.tune_process(ctx)
     from mtqa_plugin.pipeline.notices import idle_gate
     from mtqa_plugin.pipeline.run import Checker
 

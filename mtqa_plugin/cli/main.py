@@ -69,8 +69,7 @@ class LazyCommands(click.Group):
         except click.exceptions.Exit:
             raise
         except click.ClickException as error:
-            error.exit_code = FAILED
-            raise
+            error.show()
         except (KeyboardInterrupt, click.Abort):
             complain("interrupted; no file was left half-written")
         except (BrokenPipeError, SystemExit):  # rich answers a closed pipe with SystemExit(1).

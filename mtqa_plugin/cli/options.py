@@ -1,7 +1,9 @@
 """The options that the checking commands share, and the settings that they make."""
 
+import gc
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import click
@@ -97,7 +99,11 @@ def settings_from(options: dict[str, Any]) -> Settings:
     return settings.changed(workers=settings.workers or usable_cores())
 
 
-def keep_numpy_to_one_thread() -> None:
-    """Call before numpy loads. A check runs a batch on each core itself, and more threads only compete."""
+def tune_process(ctx: click.Context) -> None:
+    """What speeds a check up but is not a library's to change. Call it before numpy loads."""
+    # A check runs a batch on each core itself, and more threads only compete.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # It makes many small objects and hardly a cycle, so frequent collections find nothing.
+    ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(200_000, 20, 20)

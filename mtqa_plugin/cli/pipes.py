@@ -22,6 +22,8 @@ class Pipes(ExitStack):
         return self._outgoing is not None
 
     def inputs(self, given: tuple[str, ...], name: str, in_place: bool) -> list[Path]:
+        if "" in given:
+            raise click.UsageError("a path is empty")
         if DASH not in given:
             return list(map(Path, given))
         if len(given) > 1 or in_place:

@@ -44,7 +44,7 @@ def command(
     **given: Any,
 ) -> None:
     """Check each file that arrives or changes in the folder IN, and put its result in OUT. Ctrl+C stops."""
-    options.keep_numpy_to_one_thread()
+    options.tune_process(ctx)
     from mtqa_plugin.pipeline.watching import Watcher
 
     settings = options.settings_from(given)

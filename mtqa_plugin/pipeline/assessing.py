@@ -95,6 +95,7 @@ class Assessing:
             self._note(segment, findings, guess),
             score.words,
             model.name,
+            tuple(guess.categories) if guess else (),
         )
 
     def _note(self, segment: Segment, findings: tuple[Finding, ...], guess: Guess | None) -> str:

@@ -25,7 +25,7 @@ WORD = r"(?:ignore|ignoruj|ignorova[tť])"
 # What follows the code up to a bracket, a colon or a spaced dash may name kinds; the rest is a reason.
 COMMAND = re.compile(
     rf"(?<!\w){WORD}:?\s*\[?#?(?P<code>[0-9a-f]{{{CODE_DIGITS}}})(?:-[0-9a-f]+)?\b\]?"
-    r"(?P<kinds>(?:[ ,\t]+\w[\w-]*)*)",
+    r"(?P<kinds>(?:[ ,\t\xa0]+\w[\w-]*)*)",
     re.IGNORECASE,
 )
 WITHOUT_CODE = re.compile(rf"\W*(?:mtqa\W+)?{WORD}\b[\w\s,-]{{0,30}}\W*", re.IGNORECASE)
@@ -80,11 +80,12 @@ class Dismissals:
         return [kind for form in forms for kind in self._words.get(form, ())] or [EVERYTHING]
 
     def _read(self, path: Path) -> None:
-        for number, line in enumerate(read_text(path).splitlines(), 1):
+        for number, written in enumerate(read_text(path).splitlines(), 1):
+            line = " ".join(written.split())
             if header := HEADER.match(line):
                 if int(header[1]) > FORMAT_VERSION:
                     raise MtqaError("these dismissals were written by a newer mtqa; please upgrade", path)
-            elif line.lstrip().startswith("# ") or not line.strip():
+            elif line.startswith("# ") or not line:
                 continue
             elif command := COMMAND.search(line):
                 for word in set(words_after(command)) - self._words.keys():

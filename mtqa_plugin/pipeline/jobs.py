@@ -42,6 +42,8 @@ def plan(
     """With no `output` and not `in_place`, the jobs have no output."""
     if output is not None and in_place:
         raise MtqaError("give an output or --in-place, not both")
+    if output == "":
+        raise MtqaError("the output path is empty")
     paths = [Path(each) for each in inputs]
     single = output is not None and names_one_file(output, paths)
     folder = None if output is None or single else Path(output)
@@ -63,7 +65,7 @@ def plan(
             if is_job:
                 seen.add(path.resolve())
                 result.jobs.append(job._replace(output=Path(output)) if single and output else job)
-            elif keeps_shape:
+            elif keeps_shape and not path.is_symlink():  # A link may lead to what is not part of the job.
                 result.companions.append(job)
         if not any_job:
             result.failures.append(MtqaError("this folder holds no bilingual file that mtqa reads", given))

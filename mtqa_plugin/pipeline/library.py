@@ -9,6 +9,7 @@ from typing import Any
 
 from mtqa_plugin import terms
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats.limits import MAX_SEGMENT_CHARACTERS
 from mtqa_plugin.model import load_model
 from mtqa_plugin.pipeline.cleaning import clean_all
 from mtqa_plugin.pipeline.dismissals import Dismissals
@@ -107,6 +108,10 @@ def as_segment(item: Segment | Sequence[str], number: int, settings: Settings) -
     )
     if not (segment.source_language and segment.target_language):
         raise MtqaError(f"segment {segment.id} has no languages; give source_language and target_language")
+    if max(map(len, (segment.source, segment.target, segment.reference or ""))) > MAX_SEGMENT_CHARACTERS:
+        raise MtqaError(
+            f"segment {segment.id} is longer than {MAX_SEGMENT_CHARACTERS:,} characters; split it"
+        )
     if segment.skip or (segment.target.strip() and segment.source.strip()):
         return segment
     return replace(segment, skip="not-translated" if segment.source.strip() else "no-source")

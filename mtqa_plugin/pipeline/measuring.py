@@ -1,7 +1,7 @@
 """Measuring a stream of segments: from the cache where possible, else once each, on all cores."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -84,7 +84,9 @@ class Measuring(Generic[T]):
         self._workers.close()
         self.cache.close()
 
-    def stream(self, segments: Iterable[Segment], advance: Advance | None) -> Iterator[tuple[Segment, T]]:
+    def stream(
+        self, segments: Iterable[Segment], advance: Advance | None
+    ) -> Generator[tuple[Segment, T], None, None]:
         """Conclusions in input order. The next window is read while the workers finish this one."""
         advance = advance or (lambda _: None)
         windows: deque[Window] = deque()

@@ -3,12 +3,15 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.files import write_atomically
-from mtqa_plugin.pipeline.jobs import Job, require_writable
+from mtqa_plugin.formats import open_document
+from mtqa_plugin.formats.document import Document, ReadOptions
+from mtqa_plugin.pipeline.jobs import DEFAULT_OUTPUT, Job, require_writable
 from mtqa_plugin.pipeline.workers import FatalError
 
 T = TypeVar("T")
@@ -27,6 +30,29 @@ def write_result(job: Job, version: tuple[int, int]) -> Iterator[BinaryIO]:
         yield out
         if version_of(job.path) != version:
             raise MtqaError("the file changed while mtqa was reading it; run again", job.path)
+
+
+def refuse_to_replace_edits(job: Job, document: Document, options: ReadOptions) -> None:
+    """People post-edit the copy in the default folder, and may then check the original once more.
+
+    Such a copy is newer than the input and has its sources, but other targets, states or comments.
+    """
+    copy = job.output
+    if not copy or copy == job.path or not copy.is_relative_to(DEFAULT_OUTPUT) or not copy.is_file():
+        return
+    if copy.stat().st_mtime_ns <= job.path.stat().st_mtime_ns:
+        return
+    work, edited = attrgetter("target", "state", "comments"), False
+    try:
+        for ours, theirs in zip(document.segments(), open_document(copy, options).segments(), strict=False):
+            if ours.source != theirs.source:
+                break
+            edited |= work(ours) != work(theirs)
+    except MtqaError:
+        return
+    if edited:
+        advice = "check it with --in-place, or delete it, or give -o"
+        raise MtqaError(f"has edits that {job.path} lacks, and they would be lost; {advice}", copy)
 
 
 def copy_companion(job: Job) -> None:

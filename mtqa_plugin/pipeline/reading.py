@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import open_document
-from mtqa_plugin.formats.document import Document, ReadOptions
+from mtqa_plugin.formats.document import Document
 from mtqa_plugin.pipeline.jobs import Job
 from mtqa_plugin.pipeline.outputs import version_of
 from mtqa_plugin.pipeline.scorer import Scorer
@@ -26,7 +26,7 @@ COUNTED_BYTES = 5_000_000
 class Reading:
     def __init__(self, settings: Settings, scorer: Scorer, jobs: Sequence[Job], reference: StrPath | None):
         self._settings, self._scorer, self._jobs = settings, scorer, jobs
-        self._options = ReadOptions(settings.source_language, settings.target_language)
+        self._options = settings.read_options
         self._last: tuple[Job, tuple[int, int], Document] | None = None
         self._reference = Path(reference) if reference else None
         self._references: BySource | ByLine | None = None

@@ -5,6 +5,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from rapidfuzz.fuzz import token_sort_ratio
@@ -14,6 +15,7 @@ from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import Document, ReadOptions
 from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.language.codes import normalise, primary
+from mtqa_plugin.language.words import count_words
 from mtqa_plugin.pipeline.fingerprint import digest
 from mtqa_plugin.segment import Segment
 
@@ -22,6 +24,7 @@ LINES_SEARCHED = (-3, -2, -1, 1, 2, 3)
 CLEARLY_CLOSER, ALIKE = 20, 60
 STRAYS_IN_A_SHIFT, STRETCH = 2, 4
 COMPARED_CHARACTERS = 500
+SAMPLE, FEWEST_TO_JUDGE, WINS_OF_A_TRANSLATION = 400, 20, 0.7
 
 
 def load_references(path: Path, options: ReadOptions) -> "BySource | ByLine":
@@ -110,11 +113,15 @@ class ByLine:
             count = f"{total:,} segments" + (f", {checked:,} of them to check" if checked != total else "")
             raise MtqaError(f"has {len(self._lines):,} lines, but {job} has {count}", self.path)
         self._counts_skipped = len(self._lines) == total
-        targets = (s.target for s in document.segments() if self._counts_skipped or not s.skip)
-        if shift := find_shift(targets, self._lines):
+        if shift := find_shift(self._targets(document), self._lines):
             line, distance = shift
             message = f"does not line up with {job}: the translation that belongs here is on line"
             raise MtqaError(f"{message} {line + distance}", self.path, line)
+        if are_unrelated(list(islice(self._targets(document), SAMPLE)), self._lines):
+            raise MtqaError(f"does not line up with {job}: its lines are unlike the translations", self.path)
+
+    def _targets(self, document: Document) -> Iterator[str]:
+        return (segment.target for segment in document.segments() if self._counts_skipped or not segment.skip)
 
     def attach(self, document: Document) -> Iterator[Segment]:
         lines = iter(self._lines)
@@ -138,7 +145,7 @@ def find_shift(targets: Iterable[str], lines: Sequence[str]) -> tuple[int, int] 
         best, distance = max(
             ((likeness(target, lines[index + step]), step) for step in nearby), default=(0, 0)
         )
-        if best >= max(ALIKE, own + CLEARLY_CLOSER) and len(target.split()) + len(target) // 20 > 2:
+        if best >= max(ALIKE, own + CLEARLY_CLOSER) and count_words(target) > 2:
             strays.append((index, distance))
             alike = [place for place, step in strays if step == distance and index - place < STRETCH]
             if len(alike) >= STRAYS_IN_A_SHIFT:
@@ -146,12 +153,24 @@ def find_shift(targets: Iterable[str], lines: Sequence[str]) -> tuple[int, int] 
     return None
 
 
+def are_unrelated(targets: Sequence[str], lines: Sequence[str]) -> bool:
+    """Whether targets are hardly more often like their own line than like a distant one, as by chance."""
+    distant = len(targets) // 2
+    margins = [
+        likeness(target, lines[index]) - likeness(target, lines[(index + distant) % len(targets)])
+        for index, target in enumerate(targets)
+        if target.strip() and lines[index].strip()
+    ]
+    wins = [margin > 0 for margin in margins if margin]
+    return len(wins) >= FEWEST_TO_JUDGE and sum(wins) < WINS_OF_A_TRANSLATION * len(wins)
+
+
 def likeness(first: str, second: str) -> float:
     return token_sort_ratio(first[:COMPARED_CHARACTERS].lower(), second[:COMPARED_CHARACTERS].lower())
 
 
 def with_reference(segment: Segment, text: str) -> Segment:
-    return replace(segment, reference=text) if text.strip() else segment
+    return replace(segment, reference=text.strip()) if text.strip() else segment
 
 
 def source_key(segment: Segment) -> bytes:

@@ -1,20 +1,21 @@
 """The check: read, score into a temporary store, assess the document as a whole, write."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from mtqa_plugin.errors import as_failure
+from mtqa_plugin.errors import MtqaError, as_failure
+from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.pipeline.assessing import Assessing
 from mtqa_plugin.pipeline.dismissals import Dismissals, file_beside, with_code
 from mtqa_plugin.pipeline.jobs import Job, Plan, files_in, plan
 from mtqa_plugin.pipeline.measuring import Advance, Measuring
 from mtqa_plugin.pipeline.notices import Notices
-from mtqa_plugin.pipeline.outputs import copy_companion, do_each, write_result
+from mtqa_plugin.pipeline.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
 from mtqa_plugin.pipeline.reading import Reading
 from mtqa_plugin.pipeline.scorer import Scorer
 from mtqa_plugin.pipeline.settings import Settings, StrPath
@@ -88,7 +89,7 @@ class Checker:
         also_written: Sequence[Path],
     ) -> Plan:
         """Where results go, such that nothing which the check reads is written over."""
-        beside = [file_beside(Path(each)) for each in inputs if Path(each).is_file()]
+        beside = (path for each in inputs if Path(each).is_file() for path in self._read_with(Path(each)))
         also_read = [*self.files_read(reference), *beside]
         return plan(inputs, output, in_place, also_read=also_read, also_written=also_written)
 
@@ -100,12 +101,20 @@ class Checker:
         references = files_in(Path(reference), None, []) if reference and Path(reference).is_dir() else ()
         return [*(path for path in paths if path.is_file()), *references]
 
+    def _read_with(self, job: Path) -> Iterator[Path]:
+        """A job's dismissals and, for line-aligned text, its source."""
+        yield file_beside(job)
+        if job.suffix.lower() not in FORMATS.keys() - {".txt"}:
+            with suppress(MtqaError):
+                yield from getattr(open_document(job, self.settings.read_options), "inputs", ())
+
     def _start_run(self) -> None:
         self._results = Store()
         self._notices = Notices(self.settings, self.scorer)
 
     def _check_job(self, job: Job, reading: Reading) -> FileResult:
         version, document = reading.open(job)
+        refuse_to_replace_edits(job, document, self.settings.read_options)
         segments = reading.segments(job, document)
         with self._progress(str(job.name), lambda: reading.count(job)) as advance:
             assessments, dismissed = self.assess(segments, Dismissals(job.path), advance)

@@ -68,9 +68,10 @@ class Scorer:
             words = [count_words(segments[p].target, segments[p].target_language) for p in places]
             predicted = model.predict(np.stack([measurements[p].values for p in places]))
             flags = model.flags(predicted, np.array(words)).tolist()
-            for place, *row in zip(places, words, predicted.round(DECIMALS).tolist(), flags, strict=True):
+            rows = zip(places, words, predicted.round(DECIMALS).tolist(), flags, strict=True)
+            for place, count, probabilities, over in rows:
                 findings = self._findings(segments[place], measurements[place])
-                scores[place] = Score(findings, row[0], row[1], row[2], measurements[place].suspects)
+                scores[place] = Score(findings, count, probabilities, over, measurements[place].suspects)
         return [scores[place] for place in range(len(segments))]
 
     def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:

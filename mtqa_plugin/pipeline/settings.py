@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from mtqa_plugin.errors import MtqaError, unknown
+from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.segment import OUTCOMES, Origin, State
 
 if TYPE_CHECKING:
@@ -62,6 +63,10 @@ class Settings:
             raise MtqaError("give a threshold or a budget, not both")
         if self.workers is not None and self.workers < 1:
             raise MtqaError("workers must be 1 or more")
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(self.source_language, self.target_language)
 
     def changed(self, **changes: Any) -> "Settings":
         """These settings with others on top. A new threshold ends a budget, and the other way round."""

@@ -77,7 +77,11 @@ def read_table(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        hint = "; put a Windows path in 'single quotes'" if "\\" in str(error) or "hex" in str(error) else ""
+        hint = (
+            "; put a Windows path in 'single quotes'"
+            if "Unescaped" in str(error) or "hex" in str(error)
+            else ""
+        )
         raise MtqaError(f"not valid TOML: {error}{hint}", path) from error
     if isinstance(tool := table.get("tool"), dict) and isinstance(tool.get("mtqa"), dict):
         return tool["mtqa"]

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
 from typing import Any
 
 from mtqa_plugin.errors import MtqaError
@@ -16,6 +15,7 @@ from mtqa_plugin.errors import MtqaError
 # Fewer segments than this are done before processes would have started.
 FORK_FROM, SPAWN_FROM = 300, 5000
 CLUSTER_WAIT_SECONDS = 30
+DISTRIBUTION = "mtqa-plugin"
 
 Work = Callable[[Any], Any]
 
@@ -82,9 +82,12 @@ class Workers:
 
         count = min(self.count, 61)  # The most that Windows allows.
         pool = ProcessPoolExecutor(count, get_context(method), _settle_in, (self._work,))
-        return partial(self._own(pool).submit, _work_in_process)
+        self._own(pool)
+        return lambda batch: pool.submit(_work_in_process, batch)
 
     def _join_cluster(self, address: str) -> Callable[[Any], Future]:
+        from importlib.metadata import version
+
         try:
             from distributed import Client
         except ImportError as error:
@@ -97,13 +100,17 @@ class Workers:
         except (OSError, ValueError) as error:
             self.close()
             raise FatalError(f"cannot use the Dask scheduler at {address}: {error}") from error
+        # Another version's measurements would enter the cache under this one's name.
+        ours = version(DISTRIBUTION)
+        if any(theirs != ours for theirs in client.run(version, DISTRIBUTION, on_error="return").values()):
+            self.close()
+            raise FatalError(f"every Dask worker needs {DISTRIBUTION} {ours}")
         self.count = max(self.count, sum(client.nthreads().values()))
         # A task's result, unlike scattered data, is made again when the worker that held it dies.
         work = client.submit(pickle.loads, pickle.dumps(self._work), pure=False)
-        executor = client.get_executor(pure=False)
-        self._open.callback(executor.shutdown, wait=False)
-        # As bytes, since Dask would search lists and tuples for tasks of its own.
-        return lambda batch: executor.submit(_work_on_cluster, work, pickle.dumps(batch))
+        # The client is the executor: its get_executor() fails a batch whose worker dies just after handing
+        # it over. A batch goes as bytes, since Dask would search lists and tuples for tasks of its own.
+        return lambda batch: client.submit(_work_on_cluster, work, pickle.dumps(batch), pure=False)
 
 
 def result_of(future: Future) -> Any:

@@ -28,7 +28,7 @@ def job(tmp_path, monkeypatch):
 
 
 def files():
-    return sorted(path.as_posix() for path in Path().rglob("*") if path.is_file())
+    return sorted(str(path) for path in Path().rglob("*") if path.is_file() and path.parts[0] != "cache")
 
 
 def test_bad_files_get_a_line_each_and_do_not_stop_the_good_one(job):
@@ -45,6 +45,7 @@ def test_bad_files_get_a_line_each_and_do_not_stop_the_good_one(job):
     "arguments",
     [
         ["-o", "job.xlf"],
+        ["-o", ""],
         ["-o", "job.xlf/out/"],
         ["-o", "out", "--in-place"],
         ["-t", "terms.csv", "--report", "terms.csv"],
@@ -125,7 +126,7 @@ def test_a_disk_that_fills_leaves_the_input_whole_and_nothing_half_written(job, 
     process = start_mtqa(tmp_path, "check", job, "--in-place", "--model", "light", prelude=limit)
     assert process.communicate()[1].startswith(b"mtqa: job.xlf: cannot write")
     assert (process.returncode, job.read_bytes()) == (2, before)
-    assert [name for name in files() if not name.startswith("cache/")] == ["job.xlf"]
+    assert files() == ["job.xlf"]
 
 
 @posix
@@ -135,3 +136,22 @@ def test_a_closed_pipe_is_not_taken_for_the_gate(job, tmp_path):
     process = start_mtqa(tmp_path, "check", job, "--model", "light", stdout=writer)
     os.close(writer)
     assert (process.communicate()[1], process.returncode) == (b"", 2)
+
+
+def test_post_editing_done_in_the_default_folder_is_not_written_over(job):
+    os.utime(job, (1e9, 1e9))
+    assert [check(job).exit_code for _ in range(2)] == [0, 0]
+    copy = Path("mtqa-out/job.xlf")
+    edited = copy.read_text("utf-8").replace("16 barov", "10 barov")
+    copy.write_text(edited, "utf-8")
+    result = check(job)
+    assert (result.exit_code, "would be lost" in result.stderr, copy.read_text("utf-8")) == (2, True, edited)
+    assert check(copy, "--in-place").exit_code == 0
+
+
+def test_the_source_of_line_aligned_text_is_an_input():
+    Path("text.en.txt").write_text("Close the valve.\n")
+    Path("text.sk.txt").write_text("Zatvorte ventil.\n")
+    assert check("text.sk.txt", "-o", "text.en.txt").exit_code == 2
+    assert Path("text.en.txt").read_text() == "Close the valve.\n"
+    assert check("text.sk.txt", "-o", "checked.txt").exit_code == 0

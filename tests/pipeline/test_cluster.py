@@ -1,10 +1,11 @@
 import os
 import signal
+import socket
 from contextlib import closing, nullcontext
 
 import pytest
 
-from mtqa_plugin import Settings, check_file
+from mtqa_plugin import MtqaError, Settings, check_file
 from mtqa_plugin.pipeline.run import Checker
 from tests.jobs import numbered_pairs, write_job
 
@@ -35,3 +36,10 @@ def test_a_cluster_that_loses_a_worker_midway_gives_the_same_bytes(tmp_path, sam
     assert killed
     assert not run.failures
     assert (tmp_path / "there.xlf").read_bytes() == (tmp_path / "here.xlf").read_bytes()
+
+
+def test_a_scheduler_that_does_not_answer_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr("mtqa_plugin.pipeline.workers.CLUSTER_WAIT_SECONDS", 0.2)
+    with socket.socket() as closed, pytest.raises(MtqaError, match="cannot use the Dask scheduler"):
+        closed.bind(("127.0.0.1", 0))
+        check_file(write_job(tmp_path / "job.xlf"), scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}")

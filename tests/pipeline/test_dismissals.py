@@ -41,6 +41,7 @@ def test_a_translator_copies_the_code_from_the_note_into_a_comment(tmp_path):
         (f"ignoruj #{CODE}, klient to tak chce", []),
         (f"ignore #{CODE} numbers", []),
         (f"ignore [#{CODE}-0a1b2c] tags", ["number"]),
+        (f"ignore\xa0#{CODE}\xa0tags", ["number"]),
         (f"ignore #{CODE} guess", ["number"]),
         (f"what does #{CODE} mean?", ["number"]),
         ("ignore #0000", ["number"]),

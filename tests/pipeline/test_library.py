@@ -40,6 +40,7 @@ def test_loaded_termbases_and_models_give_what_their_paths_do(samples):
     [
         ([SOUND], {"model": "light"}, "give source_language and target_language"),
         (SOUND, LIGHT, "item 1 is not"),
+        ([("a", "b" * 100_001)], LIGHT, "segment 1 is longer than 100,000"),
         ([("a", None)], LIGHT, "item 1 is not"),
         ([SOUND], {**LIGHT, "treshold": 0.5}, 'did you mean "threshold"'),
     ],

@@ -75,11 +75,15 @@ def test_plain_text_with_a_line_too_few_is_refused(tmp_path, samples, lines):
         references(samples / "job.xlf", tmp_path / "reference.txt")
 
 
-@pytest.mark.parametrize("shift", ["lost and gained", "two lost"])
+@pytest.mark.parametrize("shift", ["lost and gained", "two lost", "far off"])
 def test_plain_text_with_the_right_count_but_a_shift_is_refused(tmp_path, samples, lines, shift):
-    shifted = [*lines[:9], *lines[10:14], "Navyše.", *lines[14:]] if shift == "lost and gained" else lines[2:]
+    shifted = {
+        "lost and gained": [*lines[:9], *lines[10:14], "Navyše.", *lines[14:]],
+        "two lost": lines[2:],
+        "far off": lines[9:] + lines[:9],
+    }[shift]
     (tmp_path / "reference.txt").write_text("\n".join(shifted), "utf-8")
-    with pytest.raises(MtqaError, match=r"reference.txt:\d+: does not line up"):
+    with pytest.raises(MtqaError, match=r"reference.txt(:\d+)?: does not line up"):
         check_file(samples / "job.xlf", reference=tmp_path / "reference.txt", output=tmp_path / "out.xlf")
     assert not (tmp_path / "out.xlf").exists()
 

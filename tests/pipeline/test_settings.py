@@ -69,7 +69,7 @@ def test_termbases_by_language_join_the_common_ones(tmp_path):
     (tmp_path / "sk.csv").write_text("en,sk\nvalve,ventil\n", "utf-8")
     settings = settings_of(tmp_path, 'model = "light"\n[termbases]\n"*" = "all.csv"\nsk = ["sk.csv"]')
     for language in ("sk-SK", "cs", "pl"):
-        write_job(tmp_path / f"jobs/{language}.xlf", [("A brand of valve.", "Typ kotla.")], language)
+        write_job(tmp_path / f"jobs/{language}.xlf", [("A brand of valve.", "Typ pumpy.")], language)
     run = check_files(tmp_path / "jobs", settings=settings)
     assert {file.path.stem: file.tally.findings["term-missing"] for file in run.files} == {
         "sk-SK": 2,
