@@ -1,6 +1,7 @@
 """Splitting text into words, in any script."""
 
 import math
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ _WORD = regex.compile(
     rf"|{_CLUSTERED}\p{{M}}*",
     regex.V1,
 )
+# Most Latin and Cyrillic text needs none of that, and `re` is much the faster.
+NOT_PLAIN = re.compile("[^\0-\xac\xae-\xb1\xb4-\xb8\xba\xbb\xbf-\u02af\u0400-\u0481\u2010-\u2027€]")
+_PLAIN_WORD = re.compile(r"[^\W_]+(?:(?:['’](?=[^\W\d_])|(?<=\d)[.,](?=\d))[^\W_]+)*")
 _HAN = regex.compile(r"\p{Han}")
 _CLUSTER = regex.compile(_CLUSTERED, regex.V1)
 _HAN_PER_WORD = 1.6
@@ -52,7 +56,8 @@ def count_words(text: str, language: str = "") -> int:
 
 
 def _split(text: str) -> tuple[Word, ...]:
-    return tuple([Word(match[0], *match.span()) for match in _WORD.finditer(text)])
+    matches = (_WORD if NOT_PLAIN.search(text) else _PLAIN_WORD).finditer(text)
+    return tuple([tuple.__new__(Word, (match[0], *match.span())) for match in matches])
 
 
 _remembered = lru_cache(maxsize=4096)(_split)

@@ -3,24 +3,25 @@
 from collections.abc import Sequence
 
 from mtqa_plugin.segment import Link
-from mtqa_plugin.terms.matcher import Match
+from mtqa_plugin.terms.matches import Match
 from mtqa_plugin.terms.text import Text
 
-_WEAKEST_LINK = 0.5
+_WEAKEST_QUOTED = 0.55
 _MOST_EXTRA_WORDS = 2
 
 
 class Alignment:
     def __init__(self, source: Text, target: Text, links: Sequence[Link]):
         self._source, self._target = source, target
-        self._links = [link for link in links if link.strength >= _WEAKEST_LINK]
+        self._links = links
 
     def written_for(self, term: Match, taken: set[int]) -> tuple[int, int] | None:
         """The first and last target token that translate a source term, if they form one short phrase."""
         spans = [
             (link.target_start, link.target_end)
             for link in self._links
-            if _touches(self._source, term, link.source_start, link.source_end)
+            if link.strength >= _WEAKEST_QUOTED
+            and _touches(self._source, term, link.source_start, link.source_end)
         ]
         small = self._target.language.listed("linking") | self._target.language.listed("optional")
         indexes = [

@@ -1,12 +1,13 @@
 """Which terms keep their letter case, and whether an occurrence does."""
 
 from functools import lru_cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.glossary import Concept, Glossary
-from mtqa_plugin.terms.matcher import Match
+from mtqa_plugin.terms.matches import Match
 from mtqa_plugin.terms.morphology import Morphology
 from mtqa_plugin.terms.text import STOP, Text, term_tokens
 
@@ -47,7 +48,7 @@ def miscased(words: tuple[str, ...], text: Text, match: Match) -> list[str]:
         related = [
             word
             for word in words
-            if len(commonprefix([word.lower(), token.form])) >= max(len(word) - 2, min(len(word), 3))
+            if Prefix.similarity(word.lower(), token.form) >= max(len(word) - 2, min(len(word), 3))
         ]
         if related and not any(_same_case(word, token.text, token.gap == STOP) for word in related):
             wrong.append(token.text)
@@ -62,7 +63,7 @@ def is_other_word(term: Term, written: list[str], language: Morphology) -> bool:
 
 
 def _same_case(word: str, written: str, opens_sentence: bool) -> bool:
-    length = len(commonprefix([word.lower(), written.lower()]))
+    length = Prefix.similarity(word.lower(), written.lower())
     return written[:length] == word[:length] or (
         opens_sentence and word.islower() and written[:length] == word[:length].capitalize()
     )

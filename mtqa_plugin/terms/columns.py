@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mtqa_plugin.language.codes import primary, recognise
+from mtqa_plugin.language.codes import normalise, recognise
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET
 from mtqa_plugin.terms.fields import role_of
 
@@ -41,7 +41,7 @@ def read_header(cells: Sequence[str]) -> list[Column] | None:
         if cell.strip().lower() in ("no", "id") and named and (index and columns[index - 1].role != ""):
             is_code = cell.strip().islower() or named == 1
             if is_code and any(column.language for column in columns):
-                columns[index] = Column("term", primary(cell))
+                columns[index] = Column("term", normalise(cell))
     roles = {column.role for column in columns}
     languages = {column.language for column in columns if column.role == "term"} - {""}
     if len(languages) > 1 or {"language", "term"} <= roles:

@@ -24,7 +24,7 @@ def contains(language: Morphology, term: str, word: str) -> bool:
 def _contains(language: Morphology, term: str, word: str, beginning: str) -> bool:
     plain = unaccented(word)
     for start in (at for at in range(len(word)) if plain.startswith(beginning, at)):
-        if start and not _is_modifier(language, word[:start], beside=term):
+        if start and not _may_split(language, word, start):
             continue
         if start and language.inflects(term, word[start:], lenient=True):
             return True
@@ -44,7 +44,7 @@ def heads(language: Morphology, word: str) -> Iterator[str]:
 def ends_in(language: Morphology, term: str, word: str) -> bool:
     """Whether `word` is surely a kind of `term`: a known word, then the term."""
     return any(
-        form.endswith(term) and _is_modifier(language, form.removesuffix(term), beside="")
+        form.endswith(term) and _is_modifier(language, form.removesuffix(term))
         for form in language.read(word).lemmas
     )
 
@@ -84,17 +84,33 @@ def _is_word(language: Morphology, part: str) -> bool:
     return is_known(part, language.language) or not has_lemmas(language.language)
 
 
-def _is_modifier(language: Morphology, part: str, beside: str) -> bool:
-    if part in language.listed("affixes"):
+@lru_cache(maxsize=20_000)
+def _is_modifier(language: Morphology, part: str) -> bool:
+    """Whether `part` is made of known words, in the form that they take before another."""
+    shortest = min(language.shortest_part, 3)
+    if part in language.listed("affixes") or (
+        len(part) < shortest and part not in language.listed("short_parts")
+    ):
         return False
-    if len(part) >= _SURELY_A_WORD or (len(part) >= 4 and len(beside) >= 5):
+    return bool(_whole_words(language, part)) or any(
+        _whole_words(language, part[at:]) and _is_modifier(language, part[:at])
+        for at in range(2, len(part) - 3)
+    )
+
+
+def _may_split(language: Morphology, word: str, at: int) -> bool:
+    """An unknown beginning will do too, unless the word divides better: "Licht|schalter" has no "Halter"."""
+    if _is_modifier(language, word[:at]):
         return True
-    return (len(part) >= min(language.shortest_part, 3) or part in language.listed("short_parts")) and bool(
-        _whole_words(language, part)
+    is_long = at >= 4 and len(word) - at >= 5 and word[:at] not in language.listed("affixes")
+    return is_long and not any(
+        _is_word(language, word[other:]) and _is_modifier(language, word[:other]) for other in range(2, at)
     )
 
 
 def _is_head(language: Morphology, part: str) -> bool:
     if language.read(part).lemmas & language.listed("affixes") or language.fits("suffix", part):
         return False
+    if not has_lemmas(language.language):
+        return all(len(stem) >= language.shortest_part for _, stem in language.read(part).stems)
     return len(part) >= _SURELY_A_WORD or _is_word(language, part)

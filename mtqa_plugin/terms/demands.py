@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mtqa_plugin.language.lemmas import lemma
 from mtqa_plugin.terms.capitals import cased_words, is_other_word, miscased
 from mtqa_plugin.terms.glossary import Glossary, Sense
 from mtqa_plugin.terms.index import Index
-from mtqa_plugin.terms.matcher import Match, Reach, find
+from mtqa_plugin.terms.matcher import find
+from mtqa_plugin.terms.matches import Match, Reach
 from mtqa_plugin.terms.text import Text
 from mtqa_plugin.terms.usage import Use, is_part_of_other_word, use_of
 
@@ -34,10 +36,20 @@ def occurrences(
 def is_meant(sense: Sense, words: tuple[str, ...], text: Text, match: Match, glossary: Glossary) -> bool:
     if sense.term.exact and tuple(text.tokens[index].form for index in sorted(match.own)) != words:
         return False
+    if _is_verb_of_noun(sense.term.text, text, match):
+        return False
     cased = cased_words(sense.term, sense.concept, glossary)
-    if not cased or (text.text.isupper() and not sense.term.case_sensitive):
+    if not cased or (text.is_shouted and not sense.term.case_sensitive):
         return True
     return not is_other_word(sense.term, miscased(cased, text, match), text.language)
+
+
+def _is_verb_of_noun(term: str, text: Text, match: Match) -> bool:
+    """Where nouns have capitals, "schrauben" is no form of "Schraube"."""
+    language, word = text.language, text.tokens[match.first].text
+    if not (language.capital_nouns and term.istitle() and len(match.own) == 1 and word.islower()):
+        return False
+    return language.is_common(word) and lemma(word, language.language) != term.lower()
 
 
 def source_terms(source: Text, glossary: Glossary) -> list[Occurrence]:
@@ -86,7 +98,5 @@ def has_verb(sense: Sense, glossary: Glossary) -> bool:
 def _fits(sense: Sense, use: Use, glossary: Glossary) -> bool:
     marked = part_of_speech(sense)
     if use == "verb" and not marked and "infinitive" in glossary.target_language.patterns:
-        return (
-            has_verb(sense, glossary) or glossary.source_language.capital_nouns and sense.term.text.islower()
-        )
+        return has_verb(sense, glossary)
     return (marked, use) not in (("noun", "verb"), ("properNoun", "verb"), ("verb", "noun"))

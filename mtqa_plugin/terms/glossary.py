@@ -7,8 +7,7 @@ from typing import NamedTuple
 from mtqa_plugin.terms.entries import Entry, Term
 from mtqa_plugin.terms.index import Index, Words
 from mtqa_plugin.terms.morphology import morphology
-from mtqa_plugin.terms.spellings import alternatives, spellings
-from mtqa_plugin.terms.text import term_words
+from mtqa_plugin.terms.spellings import alternatives, word_lists
 
 
 class Concept(NamedTuple):
@@ -57,22 +56,19 @@ class Glossary:
         return Index(self.target_language, _spelled(senses))
 
     @cached_property
-    def allowed_phrases(self) -> Index[Sense]:
-        """Allowed terms of several words. One of them may hold a word that is forbidden by itself."""
-        banned = {word[:3] for words, _ in self.forbidden.items() for word in words}
+    def near_forbidden(self) -> Index[Sense]:
+        """The allowed terms that may hold a forbidden word, or be another spelling of a forbidden term."""
+        banned = {start for words, _ in self.forbidden.items() for start in _starts(words)}
         senses = (Sense(term, concept) for concept in self.concepts for term in concept.allowed)
-        return Index(
-            self.target_language,
-            (
-                (words, sense)
-                for words, sense in _spelled(senses)
-                if len(words) > 1 and any(word[:3] in banned for word in words)
-            ),
-        )
+        near = (spelled for spelled in _spelled(senses) if not banned.isdisjoint(_starts(spelled[0])))
+        return Index(self.target_language, near)
+
+
+def _starts(words: Words) -> list[str]:
+    return [word[:3] for word in ("".join(words), *words)]
 
 
 def _spelled(senses: Iterator[Sense]) -> Iterator[tuple[Words, Sense]]:
     for sense in senses:
-        text = sense.term.text
-        for spelling in spellings(text) if "(" in text else (text,):
-            yield term_words(spelling), sense
+        for words in word_lists(sense.term.text):
+            yield words, sense

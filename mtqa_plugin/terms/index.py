@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from mtqa_plugin.terms import compounds
-from mtqa_plugin.terms.matcher import essential, separable, unspaced_stem
+from mtqa_plugin.terms.bulk import bulk
+from mtqa_plugin.terms.matcher import essential, separable
 from mtqa_plugin.terms.morphology import Morphology
-from mtqa_plugin.terms.text import HYPHEN, Text, is_unspaced
+from mtqa_plugin.terms.text import HYPHEN, Text, is_unspaced, plain_forms
+from mtqa_plugin.terms.unspaced import unspaced_stem
 
 Value = TypeVar("Value")
 Words = tuple[str, ...]
@@ -16,6 +19,7 @@ Words = tuple[str, ...]
 class Index(Generic[Value]):
     """Terms are filed as they are spelled. It is a text's words that are lemmatised, and only once each."""
 
+    @bulk()
     def __init__(self, language: Morphology, terms: Iterable[tuple[Words, Value]]):
         self._language = language
         self._values: dict[Words, list[Value]] = {}
@@ -34,25 +38,32 @@ class Index(Generic[Value]):
     def items(self) -> Iterable[tuple[Words, list[Value]]]:
         return self._values.items()
 
+    def may_hold(self, text: str) -> bool:
+        """False if the text surely has no term. Most have none, and this costs far less than a `Text`."""
+        if not self._values:
+            return False
+        forms = plain_forms(text)
+        return forms is None or bool(self._filed_under(forms, set()))
+
     def candidates(self, text: Text) -> Iterator[tuple[Words, list[Value]]]:
         """The terms whose outer words occur in the text, in a fixed order."""
-        if not self._values:
-            return
-        present: set[str] = set()
-        for form in text.places:
-            present.update(self._spelled(form))
-        for before, token in zip(text.tokens, text.tokens[1:], strict=False):
-            if token.gap == HYPHEN:
-                present.update(self._spelled(before.form + token.form))
-            elif self._has_unspaced:
-                present.add(before.form + token.form)
-        found: set[Words] = set()
-        for first in present & self._filed.keys():
-            by_last = self._filed[first]
-            for last in by_last.keys() & present:
-                found.update(by_last[last])
-        for words in sorted(found):
+        forms, pairs = list(text.places), set()
+        for before, token in pairwise(text.tokens):
+            if token.gap == HYPHEN or self._language.loose_spacing:
+                forms.append(before.form + token.form)
+            if self._has_unspaced:
+                pairs.add(before.form + token.form)
+        for words in sorted(self._filed_under(forms, pairs)) if self._values else ():
             yield words, self._values[words]
+
+    def _filed_under(self, forms: list[str], pairs: set[str]) -> set[Words]:
+        present = pairs.union(*map(self._spelled, forms))
+        found: set[Words] = set()
+        for first in present:
+            if by_last := self._filed.get(first):
+                for last in by_last.keys() & present:
+                    found.update(by_last[last])
+        return found
 
     def _file(self, words: Words) -> None:
         language = self._language
@@ -62,9 +73,8 @@ class Index(Generic[Value]):
             self._add("".join(stem[:2]), "".join(stem[-2:]), words)
         elif len(words) == 1:
             self._add(words[0], words[0], words)
-            if "separable" in language.words:
-                for particle, verb in separable(words[0], language):
-                    self._add(verb, particle, words)
+            for particle, verb in separable(words[0], language):
+                self._add(verb, particle, words)
         else:
             needed = essential(words, language)
             self._add(needed[0], needed[-1], words)

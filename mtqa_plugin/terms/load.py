@@ -1,6 +1,5 @@
 """Opening termbase files of any kind."""
 
-import gc
 import re
 from collections.abc import Collection, Iterator
 from os import PathLike
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.terms.bulk import bulk
 from mtqa_plugin.terms.entries import Entry
 from mtqa_plugin.terms.fields import key
 from mtqa_plugin.terms.termbase import Termbase
@@ -20,18 +20,12 @@ _XML_SUFFIXES = (".tbx", ".tbxm", ".xml")
 def load_termbase(*paths: str | PathLike[str], forbidden_statuses: Collection[str] = ()) -> Termbase:
     """Read and combine termbases. `forbidden_statuses` are a termbase's own words for "do not use"."""
     entries: list[Entry] = []
-    # The collector would walk the growing list again and again, and there are no cycles to find.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with bulk():
         for path in dict.fromkeys(map(Path, paths)):
             found = list(_read(path))
             if not found:
                 raise MtqaError("found no terms in this file", path)
             entries += found
-    finally:
-        if collecting:
-            gc.enable()
     if forbidden_statuses:
         entries = [_forbid(entry, set(map(key, forbidden_statuses))) for entry in entries]
     return Termbase(entries)

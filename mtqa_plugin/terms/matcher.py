@@ -1,53 +1,25 @@
 """Finding one term in a text."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from functools import lru_cache
-from typing import NamedTuple
-
-import regex
+from collections.abc import Iterable, Iterator
 
 from mtqa_plugin.terms import compounds
+from mtqa_plugin.terms.matches import Match, Place, Reach, match_of
 from mtqa_plugin.terms.morphology import Morphology
-from mtqa_plugin.terms.text import COMMA, HYPHEN, NOTHING, SPACE, STOP, Text, is_unspaced
+from mtqa_plugin.terms.text import COMMA, HYPHEN, SPACE, STOP, Text, is_unspaced
+from mtqa_plugin.terms.unspaced import find_unspaced
 
-_KATAKANA = regex.compile(r"[\p{Katakana}ー]")
-_HAN = regex.compile(r"\p{Han}")
-_SHORTEST_LOAN_WORD = 3
 _MOST_WORDS_BETWEEN = 2
 _MOST_LINKING_WORDS = 4
 _LONGEST_CLAUSE = 40
-
-
-class Reach(IntEnum):
-    """How far a text may depart from a term. Each step includes those before it."""
-
-    SURFACE = 0
-    INFLECTED = 1
-    CERTAIN = 2  # Also moved or split as the language allows. Enough to raise an alarm on.
-    LIKELY = 3  # Also in any order, in compounds and in forms that another word shares.
-    DERIVED = 4  # Also as a participle, verbal noun or other aspect.
-    ATTRIBUTE = 5  # Also as the adjective of a noun.
-
-
-class Match(NamedTuple):
-    first: int  # Numbers of tokens.
-    last: int
-    own: frozenset[int]  # Without the words between.
-    in_compound: bool = False
-
-
-Place = tuple[int, int]  # One word's first and last token: "e-mail" has two.
 
 
 def find(words: tuple[str, ...], text: Text, reach: Reach) -> list[Match]:
     """Every occurrence of the term, in order."""
     if not words:
         return []
-    language = text.language
     if any(map(is_unspaced, words)):
-        return list(_unspaced(words, text, reach))
+        return list(find_unspaced(words, text, reach))
     # In a phrase, the other words vouch for a form that could also belong to another word.
     places = [_places(word, text, reach, lenient=len(words) > 1) for word in words]
     found = list(_in_order(places, text, reach))
@@ -59,13 +31,8 @@ def find(words: tuple[str, ...], text: Text, reach: Reach) -> list[Match]:
         else:
             taken = {index for match in found for index in match.own}
             found += (match for match in _moved(words, places, text, reach) if not match.own <= taken)
-    if not found and reach >= Reach.LIKELY and language.shortest_part and len(words) == 1:
-        for halves in compounds.halves(language, words[0]):
-            found += _scattered([_places(half, text, reach) for half in halves], text, _MOST_WORDS_BETWEEN)
-    if not found and reach == Reach.CERTAIN and language.shortest_part and len(words) == 1:
-        for form, indexes in text.places.items():
-            if len(words[0]) >= language.shortest_part and compounds.ends_in(language, words[0], form):
-                found += (Match(index, index, frozenset({index}), in_compound=True) for index in indexes)
+    if not found and len(words) == 1 and 0 < text.language.shortest_part <= len(words[0]):
+        found += _compounded(words[0], text, reach)
     return sorted(set(found), key=lambda match: (match.first, -match.last, len(match.own)))
 
 
@@ -75,25 +42,14 @@ def essential(words: tuple[str, ...], language: Morphology) -> tuple[str, ...]:
     return tuple([word for word in words if word not in optional]) or words
 
 
-@lru_cache(maxsize=4096)
 def separable(word: str, language: Morphology) -> tuple[tuple[str, str], ...]:
     """The ways to read a word as a particle and its verb."""
-    if not language.fits("infinitive", word):
+    if "separable" not in language.words or not language.fits("infinitive", word):
         return ()
-    particles = (particle for particle in language.listed("separable") if word.startswith(particle))
+    particles = filter(word.startswith, language.listed("separable"))
     return tuple(
         (particle, word[len(particle) :]) for particle in sorted(particles) if len(word) > len(particle) + 3
     )
-
-
-def unspaced_stem(words: tuple[str, ...], language: Morphology) -> tuple[str, ...]:
-    """The characters of a term without those that inflect."""
-    ending = (
-        language.patterns["changing_end"].search("".join(words))
-        if "changing_end" in language.patterns
-        else None
-    )
-    return words[: -len(ending[0])] if ending else words
 
 
 def _is_form(language: Morphology, word: str, form: str, reach: Reach, lenient: bool) -> bool:
@@ -110,9 +66,15 @@ def _places(word: str, text: Text, reach: Reach, lenient: bool = False) -> list[
     if reach == Reach.SURFACE:
         return [(index, index) for index in text.places.get(word, ())]
     language, tokens = text.language, text.tokens
-    loosest = SPACE if reach >= Reach.LIKELY else HYPHEN
+    loosest = SPACE if reach >= Reach.LIKELY or language.loose_spacing else HYPHEN
+    forms: Iterable[str] = text.places
+    if reach < Reach.LIKELY or not language.shortest_part:
+        forms = {
+            form for initial in language.read(word).initials for form in text.by_initial.get(initial, ())
+        }
     places = []
-    for form, indexes in text.places.items():
+    for form in forms:
+        indexes = text.places[form]
         if _is_form(language, word, form, reach, lenient):
             places += [(index, index) for index in indexes]
         elif word.startswith(form):
@@ -127,21 +89,18 @@ def _places(word: str, text: Text, reach: Reach, lenient: bool = False) -> list[
     return sorted(places)
 
 
-def _match(places: Sequence[Place]) -> Match:
-    own = frozenset(index for first, last in places for index in range(first, last + 1))
-    return Match(min(own), max(own), own)
-
-
 def _in_order(places: list[list[Place]], text: Text, reach: Reach) -> Iterator[Match]:
     ends = [dict(choices) for choices in places[1:]]
-    loosest = STOP if reach >= Reach.LIKELY or len(places) > 2 else SPACE
+    loosest = STOP if len(places) > 2 else COMMA if reach >= Reach.LIKELY else SPACE
     for first, last in places[0]:
         for following in ends:
-            if last + 1 not in following or text.tokens[last + 1].gap > loosest:
+            if last + 1 not in following or (
+                text.tokens[last + 1].gap > loosest and not text.is_abbreviation(last)
+            ):
                 break
             last = following[last + 1]
         else:
-            yield _match([(first, last)])
+            yield match_of([(first, last)])
 
 
 def _moved(words: tuple[str, ...], places: list[list[Place]], text: Text, reach: Reach) -> Iterator[Match]:
@@ -151,7 +110,8 @@ def _moved(words: tuple[str, ...], places: list[list[Place]], text: Text, reach:
     if reach >= Reach.LIKELY:
         yield from _scattered(kept, text, _MOST_WORDS_BETWEEN, share=bool(language.shortest_part))
     elif language.free_order and len(kept) > 1:
-        yield from _scattered(kept, text, 1, linking=len(words) - len(needed))
+        found = _scattered(kept, text, 1, linking=len(words) - len(needed))
+        yield from (match for match in found if _unbroken(text, match.first, match.last, COMMA))
     elif len(words) == 2 and words[1] in language.listed("particles"):
         # A phrasal verb around its object: "turn the pump off".
         for first, _ in places[0]:
@@ -182,39 +142,48 @@ def _scattered(
         for choices in places:
             at = bisect_left(choices, anchor)
             near = [place for place in choices[max(0, at - 2) : at + 2] if share or place not in chosen]
-            near = [place for place in near if _unbroken(text, *sorted((place[0], anchor[0])), STOP)]
+            near = [place for place in near if _unbroken(text, place[0], anchor[0], STOP)]
             if not near:
                 break
             chosen.append(min(near, key=lambda place: abs(place[0] - anchor[0])))
         else:
-            match = _match(chosen)
+            match = match_of(chosen)
             others = [index for index in range(match.first, match.last) if index not in match.own]
             links = sum(text.tokens[index].form in small for index in others)
-            if (
-                len(others) - links <= between
-                and links <= linking
-                and _one_phrase(text, match, others, linking)
-            ):
+            if len(others) - links <= between and links <= linking and _one_phrase(text, match, others):
                 yield match
 
 
-def _one_phrase(text: Text, match: Match, others: list[int], linking: int) -> bool:
-    """A comma or "and" may part a term's words in "safety and check valve", not in "safety ring and valve"."""
+def _one_phrase(text: Text, match: Match, others: list[int]) -> bool:
+    """A comma or "and" may part a term in "safety and check valve", but not in "safety ring and valve"."""
     joiners = text.language.listed("conjunctions")
     for index in range(match.first + 1, match.last + 1):
         if text.tokens[index].gap == COMMA or text.tokens[index].form in joiners:
             beside = index - 1 in match.own or (
                 text.tokens[index].form in joiners and index + 1 in match.own and text.language.head_first
             )
-            if not (beside and others and linking == _MOST_LINKING_WORDS):
+            if not (beside and others):
                 return False
     return True
 
 
-def _unbroken(text: Text, first: int, last: int, gap: int) -> bool:
+def _unbroken(text: Text, one: int, other: int, gap: int) -> bool:
+    first, last = sorted((one, other))
     return last - first <= _LONGEST_CLAUSE and all(
         token.gap < gap for token in text.tokens[first + 1 : last + 1]
     )
+
+
+def _compounded(word: str, text: Text, reach: Reach) -> Iterator[Match]:
+    """The term as the head of a compound, or a compound term taken apart."""
+    language = text.language
+    if reach == Reach.CERTAIN:
+        for form, indexes in text.places.items():
+            if compounds.ends_in(language, word, form):
+                yield from (Match(index, index, frozenset({index}), in_compound=True) for index in indexes)
+    elif reach > Reach.CERTAIN and not separable(word, language):
+        for halves in compounds.halves(language, word):
+            yield from _scattered([_places(half, text, reach) for half in halves], text, _MOST_WORDS_BETWEEN)
 
 
 def _separated(word: str, text: Text) -> Iterator[Match]:
@@ -226,49 +195,9 @@ def _separated(word: str, text: Text) -> Iterator[Match]:
             for index in text.places.get(particle, ())
             if not (after := text.neighbour(index, 1))
             or after in language.listed("linking")
-            or language.fits("infinitive", after)
-            and not language.capital_nouns
+            or (language.fits("infinitive", after) and not language.capital_nouns)
         ]
         for first, _ in _places(verb, text, Reach.INFLECTED) if closing else ():
             for last in closing[bisect_left(closing, first) :][:1]:
                 if _unbroken(text, first, last, STOP):
                     yield Match(first, last, frozenset({first, last}))
-
-
-def _unspaced(words: tuple[str, ...], text: Text, reach: Reach) -> Iterator[Match]:
-    tokens, language = text.tokens, text.language
-    stem = unspaced_stem(words, language) if reach > Reach.SURFACE else words
-    skippable = language.listed("optional") if reach >= Reach.LIKELY else ()
-    stem = tuple(word for word in stem if word not in skippable) or stem
-    for first in text.places.get(stem[0], ()):
-        last = first
-        for word in stem[1:]:
-            last += 1
-            last += last < len(tokens) and tokens[last].form != word and tokens[last].form in skippable
-            if last >= len(tokens) or tokens[last].form != word or tokens[last].gap > SPACE:
-                break
-        else:
-            if reach == Reach.SURFACE or _stands_alone(text, first, last, reach):
-                yield _match([(first, last)])
-
-
-def _stands_alone(text: Text, first: int, last: int, reach: Reach) -> bool:
-    """Without spaces, only the script hints at where a word ends."""
-    for index, step in ((first, -1), (last, 1)):
-        if _KATAKANA.match(text.tokens[index].form):
-            rest = _run(text, index, step, _KATAKANA).lstrip("ー")
-            if rest and min(len(rest), last - first + 1) < _SHORTEST_LOAN_WORD:
-                return False
-        elif first == last and reach == Reach.CERTAIN and _run(text, index, step, _HAN):
-            return False
-    return True
-
-
-def _run(text: Text, index: int, step: int, script: regex.Pattern[str]) -> str:
-    """The first few characters of one script that touch a token."""
-    run = ""
-    while len(run) <= _SHORTEST_LOAN_WORD and script.match(beside := text.neighbour(index, step)):
-        if text.tokens[max(index, index + step)].gap != NOTHING:
-            break
-        run, index = run + beside, index + step
-    return run

@@ -3,6 +3,7 @@
 The facts come from languages/<code>.toml, whose keys languages/default.toml explains.
 """
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from mtqa_plugin.language.lemmas import is_known, lemma, listed_lemma
 _FOLDER = Path(__file__).with_name("languages")
 _REMEMBERED = 50_000
 _LONGEST_WORD = 80
+_LONGEST_CHANCE_LIKENESS = 5
 
 
 Stem = tuple[int, str]  # With the number of the paradigm whose ending was taken off.
@@ -28,6 +30,7 @@ class Reading(NamedTuple):
     known: bool
     stems: frozenset[Stem]
     term_stems: frozenset[Stem]  # Those that it has as a term: a dictionary form is not read as inflected.
+    initials: frozenset[str]  # Of the form, its lemmas and what follows a prefix. Related words share one.
 
 
 @lru_cache(maxsize=256)
@@ -67,26 +70,28 @@ class Morphology:
 
     def __init__(self, language: str, facts: dict[str, Any]):
         self.language = language
-        paradigms = [*facts["paradigms"], *facts["adjectives"]]
+        paradigms = [*facts["paradigms"], *facts["sure_paradigms"]]
         self.paradigms = [_listed(paradigm.replace("|", " ")) for paradigm in paradigms]
         self._dictionary_endings = [
             _listed(text.partition("|")[0]) if "|" in text else _listed(text)[:1] for text in paradigms
         ]
-        self._first_adjective = len(facts["paradigms"])
+        self._first_sure = len(facts["paradigms"])
         self.families = [_listed(family) for family in facts["families"]]
         self.shortest_stem: int = facts["shortest_stem"]
         self.trusts_endings: bool = facts["trusts_endings"]
         self.free_order: bool = facts["free_order"]
         self.head_first: bool = facts["head_first"]
+        self.loose_spacing: bool = facts["loose_spacing"]
         self.capital_nouns: bool = facts["capital_nouns"]
         self.shortest_part: int = facts["shortest_part"]
         self.words = {name: frozenset(_listed(text)) for name, text in facts["words"].items()}
         self.patterns = {name: regex.compile(text) for name, text in facts["patterns"].items()}
-        self._changes = [(regex.compile(old), new) for old, new in facts["stem_changes"]]
+        self._changes = [(re.compile(old), new) for old, new in facts["stem_changes"]]
         self._paradigms_by_ending: dict[str, list[int]] = {}
         for number, paradigm in enumerate(self.paradigms):
             for ending in dict.fromkeys(paradigm):
                 self._paradigms_by_ending.setdefault(ending, []).append(number)
+        self._prefixes = self.listed("negation") | self.listed("verb_prefixes")
         self._longest_ending = max(map(len, self._paradigms_by_ending), default=0)
         self.read = lru_cache(maxsize=_REMEMBERED)(self._read)
         self.roots = lru_cache(maxsize=_REMEMBERED)(self._roots)
@@ -118,11 +123,14 @@ class Morphology:
         if not ours.lemmas.isdisjoint(theirs.lemmas):
             return True
         shared = ours.term_stems & theirs.stems
-        may_overrule = lenient and self.trusts_endings and word not in theirs.lemmas
-        if shared and (may_overrule or not (ours.known and theirs.known)):
+        if shared and not (ours.known and theirs.known):
             return True
-        # The dictionary files many forms of adjectives as nouns or adverbs.
-        if any(number >= self._first_adjective for number, _ in shared):
+        # A short word that heads a dictionary entry is rather itself than a form of its neighbour.
+        is_chance = word in theirs.lemmas and len(word) <= _LONGEST_CHANCE_LIKENESS
+        if shared and lenient and self.trusts_endings and not is_chance:
+            return True
+        # The dictionary files many forms of adjectives as nouns or adverbs, and the reverse.
+        if any(number >= self._first_sure for number, _ in shared):
             return True
         return self._is_negated(term, word)
 
@@ -132,7 +140,9 @@ class Morphology:
         stems = reading.stems.union(*(self._stems(form) for form in reading.lemmas - {word}))
         found = {stem + ending for number, stem in stems for ending in self.paradigms[number]}
         for prefix in self.listed("negation"):
-            found |= {form.removeprefix(prefix) for form in reading.lemmas}
+            if word.startswith(prefix):
+                found |= {form.removeprefix(prefix) for form in reading.lemmas}
+                found |= self.read(word.removeprefix(prefix)).lemmas
         return found | reading.lemmas | {word}
 
     def derives(self, term: str, word: str) -> bool:
@@ -159,15 +169,16 @@ class Morphology:
             for suffix in self.listed("adjective_suffixes")
             if form.endswith(suffix)
             for stem in self._variants(form.removesuffix(suffix))
+            | self._variants(unaccented(form)[: -len(suffix)])
         )
 
     def _is_negated(self, term: str, word: str) -> bool:
-        return any(
-            word.startswith(prefix)
-            and self.fits("infinitive", term)
-            and term in self.read(word[len(prefix) :]).lemmas | {lemma(word, self.language)[len(prefix) :]}
-            for prefix in self.listed("negation")
-        )
+        for prefix in self.listed("negation"):
+            if word.startswith(prefix) and self.fits("infinitive", term):
+                return (
+                    prefix + term in self.read(word).lemmas or term in self.read(word[len(prefix) :]).lemmas
+                )
+        return False
 
     def _read(self, word: str) -> Reading:
         lemmas = {lemma(word, self.language)}
@@ -175,28 +186,28 @@ class Morphology:
             lemmas.add(lemma(word.capitalize(), self.language))
         known = is_known(word, self.language)
         stems = term_stems = frozenset(self._stems(word))
+        if clitics := self.patterns.get("clitics"):
+            ends = range(self.shortest_stem, min(len(word), _LONGEST_WORD))
+            stems = stems.union(*(self._stems(word[:at]) for at in ends if clitics.fullmatch(word, at)))
         if known and lemmas == {word}:
             term_stems = frozenset(
                 (number, stem)
-                for number, stem in stems
+                for number, stem in term_stems
                 if any(stem + ending == word for ending in self._dictionary_endings[number])
             )
-        return Reading(frozenset(lemmas), known, stems, term_stems)
+        beginnings = {word, *lemmas, *(word.removeprefix(prefix) for prefix in self._prefixes)}
+        initials = frozenset(unaccented(beginning[:1]) for beginning in beginnings)
+        return Reading(frozenset(lemmas), known, stems, term_stems, initials)
 
     def _stems(self, word: str) -> Iterator[Stem]:
-        if len(word) > _LONGEST_WORD:
-            return
-        hosts = [word]
-        if clitics := self.patterns.get("clitics"):
-            hosts += [word[:at] for at in range(self.shortest_stem, len(word)) if clitics.fullmatch(word, at)]
-        for host in hosts:
-            for at in range(max(self.shortest_stem, len(host) - self._longest_ending), len(host) + 1):
-                if numbers := self._paradigms_by_ending.get(host[at:]):
-                    for stem in self._variants(host[:at]):
-                        yield from ((number, stem) for number in numbers)
+        shortest = max(self.shortest_stem, len(word) - self._longest_ending)
+        for at in range(shortest, min(len(word), _LONGEST_WORD) + 1):
+            if numbers := self._paradigms_by_ending.get(word[at:]):
+                for stem in self._variants(word[:at]):
+                    yield from ((number, stem) for number in numbers)
 
     def _variants(self, stem: str) -> set[str]:
-        return {stem, *(old.sub(new, stem, 1) for old, new in self._changes)}
+        return {stem, *[old.sub(new, stem, 1) for old, new in self._changes if old.search(stem)]}
 
     def _citation_forms(self, word: str) -> set[str]:
         reading = self.read(word)

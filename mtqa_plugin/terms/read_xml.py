@@ -1,5 +1,6 @@
 """TBX of every version and MultiTerm XML, which all nest concept, language and term."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
@@ -19,6 +20,7 @@ _LANGUAGES = {"langSet", "langSec", "languageGrp", "langGroup"}
 _TERMS = {"tig", "ntig", "termSec", "termGrp", "termGroup"}
 _WRAPPERS = {"termGrp", "descripGrp", "termNoteGrp", "adminGrp"}
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_OWN_NOTE = re.compile(r"mtqa: (\w+)=(.*)")  # What `export` writes where TBX-Basic has no field.
 _WEBLATE_BAN = ("status", "forbidden")
 
 
@@ -35,7 +37,7 @@ def read_xml(data: bytes, path: Path) -> Iterator[Entry]:
             element.clear()
     except etree.XMLSyntaxError as error:
         raise MtqaError(f"not well-formed XML: {error.msg}", path, error.lineno) from error
-    root = _name(events.root.tag)  # type: ignore[attr-defined]
+    root = _name(events.root.tag)
     if root.lower() not in _ROOTS:
         raise MtqaError(f"this is <{root}>, not a termbase in TBX or MultiTerm XML", path)
 
@@ -108,7 +110,9 @@ def _collect(element: Any, fields: list[Field]) -> str:
         return _text(element)
     if name in _WRAPPERS:
         return "".join([_collect(child, fields) for child in element])
-    if name and (role := role_of(element.get("type") or name)):
+    if name == "note" and (own := _OWN_NOTE.fullmatch(element.text or "")):
+        fields.append((role_of(own[1]), own[2]))
+    elif name and (role := role_of(element.get("type") or name)):
         fields.append((role, _text(element).replace("\0", "")))
     return ""
 

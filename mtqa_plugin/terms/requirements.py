@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from mtqa_plugin.terms.capitals import miscased
 from mtqa_plugin.terms.demands import source_terms
-from mtqa_plugin.terms.matcher import Reach, find
+from mtqa_plugin.terms.matcher import find
+from mtqa_plugin.terms.matches import Reach
 from mtqa_plugin.terms.spellings import spellings
 from mtqa_plugin.terms.termbase import Termbase
 from mtqa_plugin.terms.text import Text, term_tokens, term_words

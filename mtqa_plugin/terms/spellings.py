@@ -8,6 +8,7 @@ from mtqa_plugin.terms.text import term_words
 
 _SEPARATOR = re.compile(r"\s*[,;|]\s+|\s+/\s+|\s*[;|]\s*")
 _BRACKETS = re.compile(r"\(([^()]*)\)")
+_HYPHEN = re.compile(r"(?<=\w)[-‐‑](?=\w)")
 _MOST_BRACKETS = 3
 
 
@@ -27,3 +28,11 @@ def spellings(term: str) -> tuple[str, ...]:
     found = [" ".join("".join(parts).split()) for parts in product(*choices)]
     found += [piece for piece in pieces[1::2] if piece.isupper() and len(piece) > 1]
     return tuple(dict.fromkeys(spelling for spelling in found if term_words(spelling)))
+
+
+def word_lists(term: str) -> list[tuple[str, ...]]:
+    """The words of each spelling. In a phrase, a hyphen may be left out: "email mask" for "e-mail mask"."""
+    if term.replace(" ", "").isalnum():
+        return [term_words(term)]
+    found = [*spellings(term), *(_HYPHEN.sub("", text) for text in spellings(term) if " " in text)]
+    return [term_words(text) for text in dict.fromkeys(found)]

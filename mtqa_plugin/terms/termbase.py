@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import name_of, normalise, primary, same_language, script_of
-from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry
+from mtqa_plugin.terms.bulk import bulk
+from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 from mtqa_plugin.terms.glossary import Concept, Glossary
 
 _BUILDING = Lock()
@@ -41,16 +42,39 @@ class Termbase:
         """Each status that was not understood, with its number of terms. Such terms count as allowed."""
         return Counter(t.unknown_status for entry in self.entries for t in entry.terms if t.unknown_status)
 
+    def pairs(self, source_language: str = "", target_language: str = "") -> list[tuple[str, str]]:
+        """The pairs that it covers with these languages. Without a source, the first entry's comes first."""
+        source = source_language or next((term.language for term in self.entries[0].terms), "")
+        source = "" if source in (ANY_SOURCE, ANY_TARGET) else source
+        others = [code for code in self.languages if not same_language(code, source)] or [""]
+        targets = [target_language] if target_language else others
+        return [(source, target) for target in targets if self.covers(source, target)]
+
+    def narrowed(self, source_language: str = "", target_language: str = "") -> "Termbase":
+        """With these as the languages of lists that name none, and without any third language."""
+        named = {ANY_SOURCE: normalise(source_language), ANY_TARGET: normalise(target_language)}
+        kept = {primary(source_language), primary(target_language)}
+        entries = []
+        for entry in self.entries:
+            terms = (
+                term._replace(language=named.get(term.language) or term.language) for term in entry.terms
+            )
+            if wanted := tuple(term for term in terms if "" in kept or primary(term.language) in kept):
+                entries.append(entry._replace(terms=wanted))
+        if not entries:
+            self.describe([(source_language, target_language)])
+        return Termbase(entries)
+
     def glossary(self, source_language: str, target_language: str) -> Glossary:
         pair = source_language, target_language
         if pair not in self._glossaries:
-            with _BUILDING:
+            with _BUILDING, bulk():
                 if pair not in self._glossaries:
                     self._glossaries[pair] = Glossary(self._concepts(*pair), *pair)
         return self._glossaries[pair]
 
     def counts(self, source_language: str = "", target_language: str = "") -> Counts:
-        """For a pair, the source terms that ask for a translation and the forbidden target terms; else all."""
+        """For a pair, the source terms with a translation and the forbidden target terms; else all."""
         if not (source_language or target_language):
             statuses = Counter(term.status for entry in self.entries for term in entry.terms)
             return Counts(statuses.total() - statuses["forbidden"], statuses["forbidden"])
@@ -114,7 +138,9 @@ class Termbase:
                 source_codes, target_codes = _sides(
                     source_language, target_language, self._languages_by_file[path]
                 )
-            sources, allowed, forbidden = [], [], []
+            sources: list[Term] = []
+            allowed: list[Term] = []
+            forbidden: list[Term] = []
             for term in entry.terms:
                 if term.language in target_codes:
                     (forbidden if term.status == "forbidden" else allowed).append(term)

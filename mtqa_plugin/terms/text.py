@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -11,7 +11,7 @@ import regex
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.language.placeholders import blank
-from mtqa_plugin.language.words import INVISIBLE, SPACED, UNSPACED
+from mtqa_plugin.language.words import INVISIBLE, NOT_PLAIN, SPACED, UNSPACED
 from mtqa_plugin.segment import Tag
 from mtqa_plugin.terms.morphology import morphology
 
@@ -29,6 +29,10 @@ _MARKS = regex.compile(
 )
 _UNSPACED = regex.compile(UNSPACED, regex.V1)
 _ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};")
+_PLAIN_TOKEN = re.compile(r"[^\W_]+")
+_PLAIN_JOINED = re.compile(r"\b([^\W_]+)(?=[-‐‑–'’.]([^\W_]+))")
+_JOINER = re.compile(r"[-‐‑–'’.]\w")
+_SPECIAL = re.compile(r"[&_~+#%\\İёЁºªµſĲ-ĳĿŀŉǄ-ǌǱ-ǳ]")
 _BONDS = (
     (STOP, re.compile(r"[.!?;:…](?:\s|$)|[。！？；：\n|•]")),
     (COMMA, re.compile(r"[,()，、]|\s[-–—]\s")),
@@ -50,6 +54,7 @@ class Text:
     ):
         """`hidden` spans hold no terms; nor do placeholders and addresses."""
         self.text = text
+        self.is_shouted = text.isupper()
         self.language = morphology(language)
         spans = list(hidden)
         if "\\" in text or "&" in text:
@@ -59,11 +64,26 @@ class Text:
         for index, token in enumerate(self.tokens):
             self.places.setdefault(token.form, []).append(index)
 
+    @cached_property
+    def by_initial(self) -> dict[str, list[str]]:
+        """The forms under each letter that a term of theirs could begin with."""
+        filed: dict[str, list[str]] = {}
+        for form in self.places:
+            for initial in self.language.read(form).initials:
+                filed.setdefault(initial, []).append(form)
+        return filed
+
     def span(self, first: int, last: int) -> tuple[int, int]:
         return self.tokens[first].start, self.tokens[last].end
 
     def quote(self, first: int, last: int) -> str:
         return " ".join(self.text[slice(*self.span(first, last))].split())
+
+    def is_abbreviation(self, index: int) -> bool:
+        """Whether a full stop after this word, which is not the last, leaves the sentence open."""
+        token, following = self.tokens[index : index + 2]
+        is_open = len(token.form) < 3 or not following.text[0].isupper()
+        return is_open and self.text[token.end : following.start].strip() == "."
 
     def neighbour(self, index: int, step: int) -> str:
         """The word just before (-1) or after (1) this one; empty where punctuation parts them."""
@@ -88,15 +108,28 @@ def is_unspaced(word: str) -> bool:
     return word >= "\u0e00" and _UNSPACED.match(word) is not None
 
 
-def _is_plain(term: str) -> bool:
-    return max(term) < "\u0250" and "İ" not in term and unicodedata.is_normalized("NFKC", term)
+def plain_forms(text: str) -> list[str] | None:
+    """All forms that a `Text` without tags could have, hyphenated pairs too; None where it takes a `Text`."""
+    if not _is_plain(text):
+        return None
+    text = text.lower()
+    forms = _PLAIN_TOKEN.findall(text)
+    if _JOINER.search(text):
+        forms += map("".join, _PLAIN_JOINED.findall(text))
+    return forms
+
+
+def _is_plain(text: str) -> bool:
+    """Whether small letters are all the normalising that it needs."""
+    return not (NOT_PLAIN.search(text) or _SPECIAL.search(text))
 
 
 def _tokens(text: str, breaks: Sequence[int]) -> list[Token]:
     tokens = []
     previous = None
+    pattern = _PLAIN_TOKEN if _is_plain(text) else _TOKEN
     for begin, finish in zip((0, *breaks), (*breaks, len(text)), strict=True):
-        for match in _TOKEN.finditer(text, begin, finish):
+        for match in pattern.finditer(text, begin, finish):
             start, end = match.span()
             gap = STOP if previous is None else SPACE if start == begin else _bond(text[previous:start])
             tokens.append(Token(*_spellings(match[0]), start, end, gap))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from mtqa_plugin.language.lemmas import is_known
-from mtqa_plugin.terms.matcher import Match
+from mtqa_plugin.terms.matches import Match
 from mtqa_plugin.terms.text import HYPHEN, STOP, Text
 
 Use = Literal["noun", "verb", "unsure"]
@@ -13,8 +13,8 @@ def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
     """Whether an occurrence of a term is a noun or a verb."""
     language = text.language
     first, last = text.tokens[match.first], text.tokens[match.last]
-    if language.capital_nouns and len(words) == 1 and first.gap != STOP and text.text != text.text.lower():
-        return "verb" if first.text.islower() else "noun"
+    if language.capital_nouns and len(words) == 1 and first.gap != STOP and first.text.istitle():
+        return "noun"
     if any(language.fits("verb_form", t.form) and t.form not in words for t in (first, last)):
         return "verb"
     before, after = text.neighbour(match.first, -1), text.neighbour(match.last, 1)
@@ -63,16 +63,34 @@ def _is_grammar(text: Text, word: str) -> bool:
 
 
 def is_attribute(text: Text, match: Match) -> bool:
-    """Whether the term describes the next word, as in "valve cover", where other languages use an adjective."""
+    """Whether the term describes a noun, as in "valve cover", where other languages use an adjective."""
     language = text.language
+    if text.neighbour(match.first, -1) in language.listed("attribute_marks"):
+        return True
     after = text.neighbour(match.last, 1)
     return after.isalpha() and not _is_grammar(text, after) and not language.fits("verb_form", after)
+
+
+def is_in_copied_name(source: Text, match: Match, target: str) -> bool:
+    """Whether the term is part of a longer name that the target keeps, such as "Firefox Relay"."""
+    if not source.tokens[match.first].text[0].isupper() or source.text == target:
+        return False
+    for edge, step in ((match.first, -1), (match.last, 1)):
+        if source.neighbour(edge, step) in source.language.listed("optional"):
+            edge += step
+        word, other = source.neighbour(edge, step), edge + step
+        is_name = word and not _is_grammar(source, word) and source.tokens[other].text[0].isupper()
+        if is_name and source.quote(min(match.first, other), max(match.last, other)) in target:
+            return True
+    return False
 
 
 def is_part_of_other_word(text: Text, match: Match, use: Use) -> bool:
     """Whether a prefix or particle makes it another word: "non-stop", "sign-up", "sign out"."""
     language, tokens = text.language, text.tokens
     before, after = text.neighbour(match.first, -1), text.neighbour(match.last, 1)
+    if before in language.listed("prefix_words"):
+        return True
     if before and tokens[match.first].gap == HYPHEN:
         whole = text.quote(match.first - 1, match.last)
         if before in language.listed("affixes") or ("-" in whole and is_known(whole, language.language)):

@@ -1,0 +1,161 @@
+"""How well terms are matched and checked: `python -m bench.accuracy_terms [PART...]`."""
+
+import gzip
+import random
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bench import term_peers as peers
+from bench import term_sets as sets
+from mtqa_plugin.language.lemmas import lemma
+from mtqa_plugin.measures.measurer import Measurer
+from mtqa_plugin.terms import check_terms, load_termbase
+from mtqa_plugin.terms.morphology import morphology
+from mtqa_plugin.terms.tags import Tagger, parse_tags
+
+PEERS = {
+    "exact": partial(peers.literal, occurs=peers.as_words),
+    "substring": partial(peers.literal, occurs=peers.as_substring),
+    "pofilter": peers.pofilter,
+}
+PARALLEL = ("sk", "cs", "de", "ru", "hr", "pl", "es", "fr", "ko", "ja", "zh")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(f"{cell:.1%}" if isinstance(cell, float) else str(cell) for cell in cells) + " |")
+
+
+def treebank() -> None:
+    """Every noun, name, adjective and verb lemma is a term, tried on every form with its first letter."""
+    lemmas_of, inflected = defaultdict(set), set()
+    with gzip.open(sets.TERMS / "ud-slovak-snk" / "test.tsv.gz", "rt", encoding="utf-8") as lines:
+        for form, base, kind, _ in (line.split("\t") for line in lines if line.count("\t") == 3):
+            if form.isalpha() and base.isalpha():
+                lemmas_of[form.lower()].add(base.lower())
+                if kind in ("NOUN", "PROPN", "ADJ", "VERB") and len(base) > 2:
+                    inflected.add((base.lower(), form.lower()))
+    terms = defaultdict(set)
+    for term, _ in inflected:
+        terms[term[0]].add(term)
+    tried = inflected | {(term, form) for form in lemmas_of for term in terms[form[0]]}
+    changed = {(term, form) for term, form in inflected if term != form}
+    slovak = morphology("sk")
+    matchers: dict[str, Callable[[str, str], bool]] = {
+        "mtqa, to raise an alarm": slovak.inflects,
+        "mtqa, to accept a translation": partial(slovak.inflects, lenient=True),
+        "lemmatiser alone": lambda term, form: term in (form, lemma(form, "sk")),
+        "exact": str.__eq__,
+        "substring": peers.as_substring,
+    }
+    row(
+        "Matcher",
+        f"All {len(inflected):,} forms",
+        f"The {len(changed):,} that differ from the lemma",
+        "False matches",
+    )
+    for name, matches in matchers.items():
+        found = {pair for pair in tried if matches(*pair)}
+        false = sum(term not in lemmas_of[form] for term, form in found)
+        row(
+            name,
+            len(found & inflected) / len(inflected),
+            len(found & changed) / len(changed),
+            false / len(found),
+        )
+
+
+def collections() -> Iterator[tuple[str, list[sets.Job]]]:
+    yield "Mozilla, sk", sets.mozilla()
+    yield "WMT23, cs, terms as quoted", sets.wmt23(other_form=False)
+    yield "WMT23, cs, terms in another form", sets.wmt23(other_form=True)
+    yield from ((f"Tilde, {language}", sets.tilde(language)) for language in ("de", "et", "lt", "lv"))
+    yield from ((f"FLORES, {language}", sets.parallel(language)) for language in PARALLEL)
+
+
+def alarms() -> None:
+    row("Text", "Segments", "mtqa", *PEERS)
+    for name, jobs in collections():
+        counts: Counter[str] = Counter()
+        for job in jobs:
+            checks = {"mtqa": peers.mtqa(job.termbase)} | {
+                peer: make(job.pairs) for peer, make in PEERS.items()
+            }
+            counts.update({tool: sum(map(check, job.segments)) for tool, check in checks.items()})
+        total = sum(len(job.segments) for job in jobs)
+        row(name, total, *(counts[tool] / total for tool in ("mtqa", *PEERS)))
+
+
+def faults_of(jobs: list[sets.Job]) -> list[tuple[sets.Job, sets.Fault]]:
+    chance = random.Random(1)
+    others = [target for job in jobs for _, target in job.pairs]
+    return [(job, fault) for job in jobs for fault in sets.inject(job, others, chance)]
+
+
+def is_found(job: sets.Job, fault: sets.Fault) -> bool:
+    places = ((f.source_start or 0, f.source_end or 0) for f in check_terms(fault.segment, job.termbase))
+    return any(start < fault.end and fault.start < end for start, end in places)
+
+
+def faults() -> None:
+    """mtqa must name the spoiled term out of the whole termbase; the others are given that term alone."""
+    row("Text", "Faults", "mtqa", *PEERS)
+    for name, jobs in collections():
+        spoiled = faults_of(jobs)
+        theirs = (sum(make(fault.pairs)(fault.segment) for _, fault in spoiled) for make in PEERS.values())
+        counts = (sum(is_found(*pair) for pair in spoiled), *theirs)
+        row(name, len(spoiled), *(count / len(spoiled) for count in counts))
+
+
+def pointing() -> None:
+    """With the encoder: whether "became" points at the word that was put in."""
+    spoiled = [
+        pair for jobs in (sets.mozilla(), sets.tilde("de"), sets.tilde("lv")) for pair in faults_of(jobs)
+    ]
+    measured = Measurer(["similarity_mean"]).measure([fault.segment for _, fault in spoiled])
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (job, fault), measurement in zip(spoiled, measured, strict=True):
+        for finding in check_terms(fault.segment, job.termbase, measurement.links):
+            if finding.source_start == fault.start:
+                is_right = (
+                    fault.put[0] < (finding.end or 0) and (finding.start or 0) < fault.put[1] > fault.put[0]
+                )
+                counts[fault.kind][
+                    "nothing" if finding.start is None else "right" if is_right else "wrong"
+                ] += 1
+    row("Fault", "Findings", "Points at the new word", "Points elsewhere", "Points at nothing")
+    for kind in sets.FAULTS:
+        total = counts[kind].total()
+        row(kind, total, *(counts[kind][outcome] / total for outcome in ("right", "wrong", "nothing")))
+
+
+def kpopmt() -> None:
+    """Tags are compared by line and source term. KpopMT's text has spaces where its own tags stood."""
+    folder = sets.TERMS / "kpopmt"
+    termbase = load_termbase(*sorted(folder.glob("termbase-*")))
+    sources, targets = (
+        [parse_tags(line) for line in sets.lines(folder / f"tagged.{code}.txt")] for code in ("ko", "en")
+    )
+    theirs = [Counter(tag.term for tag in tags) for _, tags in targets]
+    row("Tagging", "Tags", "Shared with KpopMT", "Only KpopMT", "Only mtqa", "Lines with 0, 1, 2, 3 or more")
+    taggings = {"KpopMT": theirs}
+    for name, lemmas in (("mtqa --surface", False), ("mtqa", True)):
+        tagger = Tagger(termbase, "ko", "en", lemmas=lemmas)
+        pairs = (tagger.pairs(source[0], target[0]) for source, target in zip(sources, targets, strict=True))
+        taggings[name] = [Counter(term.term for term, _ in found) for found in pairs]
+    for name, ours in taggings.items():
+        total, shared = (
+            sum(c.total() for c in ours),
+            sum((a & b).total() for a, b in zip(ours, theirs, strict=True)),
+        )
+        lines = Counter(min(tags.total(), 3) for tags in ours)
+        spread = ", ".join(f"{lines[count] / len(ours):.1%}" for count in range(4))
+        row(name, total, shared, sum(c.total() for c in theirs) - shared, total - shared, spread)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (treebank, alarms, faults, pointing, kpopmt)}
+    for part in sys.argv[1:] or parts:
+        print(f"\n{part}")
+        parts[part]()

@@ -1,0 +1,97 @@
+"""Loading a very large termbase, and what it adds to a check."""
+
+import random
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench import term_peers
+from bench.harness import Comparison, best_time, read_rows
+from mtqa_plugin import check_segments
+from mtqa_plugin.language.words import words
+from mtqa_plugin.segment import Segment
+from mtqa_plugin.terms import Termbase, check_terms, load_termbase
+from mtqa_plugin.terms.export import write_termbase
+
+ENTRIES = 100_000
+
+
+def invented_pairs(segments: list[Segment], count: int) -> list[tuple[str, str]]:
+    """Phrases of the text's own words, so that look-ups get far. One entry in 500 is a single word."""
+    chance = random.Random(1)
+    english = sorted(
+        {w.text for s in segments for w in words(s.source) if w.text.islower() and len(w.text) > 3}
+    )
+    slovak = sorted(
+        {w.text for s in segments for w in words(s.target) if w.text.islower() and len(w.text) > 3}
+    )
+    lengths = (chance.randint(2, 3) if number % 500 else 1 for number in range(count))
+    return [(" ".join(chance.sample(english, n)), " ".join(chance.sample(slovak, n))) for n in lengths]
+
+
+def ready(path: Path, segment: Segment) -> Termbase:
+    """Loading counts until the first segment is checked, as the index is built then."""
+    termbase = load_termbase(path)
+    check_terms(segment, termbase)
+    return termbase
+
+
+def toolkit_load(path: Path) -> list[tuple[str, str]]:
+    from translate.storage import tbx
+
+    return [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile(str(path)).units]
+
+
+def tbx_2008(pairs: list[tuple[str, str]]) -> str:
+    sets = (
+        '<langSet xml:lang="en"><tig><term>{}</term></tig></langSet>',
+        '<langSet xml:lang="sk"><tig><term>{}</term></tig></langSet>',
+    )
+    entries = "\n".join(f"<termEntry>{''.join(sets).format(*pair)}</termEntry>" for pair in pairs)
+    return f'<martif type="TBX" xml:lang="en"><text><body>{entries}</body></text></martif>'
+
+
+def run(quick: bool) -> list[Comparison]:
+    segments = [
+        Segment(row["source"], row["target"], "en", "sk") for row in read_rows("parallel/ntrex.en-sk")
+    ]
+    pairs = invented_pairs(segments, ENTRIES)
+    repeats, sample = (1, segments[:100]) if quick else (3, segments[:500])
+    with TemporaryDirectory() as folder:
+        tbx, table = Path(folder, "terms.tbx"), Path(folder, "terms.csv")
+        tbx.write_text(tbx_2008(pairs), "utf-8")
+        termbase = ready(tbx, segments[0])
+        write_termbase(termbase.entries, table)
+        results = [
+            Comparison(
+                "Read 100,000 entries of TBX",
+                best_time(lambda: load_termbase(tbx), repeats),
+                best_time(lambda: toolkit_load(tbx), repeats),
+                "translate-toolkit",
+            ),
+            Comparison(
+                "Read and index them", best_time(lambda: ready(tbx, segments[0]), repeats), target="3 s"
+            ),
+            Comparison(
+                "The same from CSV", best_time(lambda: ready(table, segments[0]), repeats), target="3 s"
+            ),
+        ]
+    for model, batch in (("default", sample), ("light", segments)):
+        times = []
+        for terms in (None, None, termbase):  # The first pass warms the dictionaries and the encoder.
+            start = time.perf_counter()
+            check_segments(batch, termbase=terms, model=model, cache=False)
+            times.append((time.perf_counter() - start) * 1000 / len(batch))
+        job = f"A segment with 100,000 terms, {model} model"
+        results.append(
+            Comparison(job, times[2], times[1], "mtqa with no termbase", "at most 1.5 times", "ms")
+        )
+    small = pairs[:5000]
+    ours, theirs = term_peers.mtqa(term_peers.termbase_of(small, "en", "sk")), term_peers.pofilter(small)
+    ours_time, peer_time = (
+        best_time(lambda c=check: list(map(c, sample)), repeats) for check in (ours, theirs)
+    )
+    results.append(
+        Comparison(f"Check {len(sample)} segments against 5,000 terms", ours_time, peer_time, "pofilter")
+    )
+    return results

@@ -1,0 +1,164 @@
+"""`mtqa terms`: list, convert and audit termbases, and tag terms in parallel text."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mtqa_plugin import files
+from mtqa_plugin.errors import MtqaError
+
+if TYPE_CHECKING:
+    from mtqa_plugin.terms import Termbase
+
+_FILE = click.Path(path_type=Path)
+_termbases = click.argument("termbases", metavar="TERMBASE...", nargs=-1, required=True, type=_FILE)
+
+
+def _shared_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--forbid-status",
+            multiple=True,
+            metavar="VALUE",
+            help='A status of your own that means "do not use".',
+        ),
+        click.option("--target-lang", default="", metavar="L", help="The target language, such as sk."),
+        click.option("--source-lang", default="", metavar="L", help="The source language, such as en."),
+    ):
+        function = option(function)
+    return function
+
+
+def _load(
+    paths: Sequence[Path], source_lang: str, target_lang: str, forbid_status: Sequence[str]
+) -> "Termbase":
+    from mtqa_plugin.terms import load_termbase
+
+    termbase = load_termbase(*paths, forbidden_statuses=forbid_status)
+    if source_lang and target_lang:
+        termbase.describe([(source_lang, target_lang)])  # Refuses a pair that it lacks.
+    return termbase.narrowed(source_lang, target_lang) if source_lang or target_lang else termbase
+
+
+def _summarise(termbase: "Termbase") -> None:
+    terms, forbidden = termbase.counts()
+    languages = ", ".join(termbase.languages) or "not stated"
+    summary = f"Entries: {len(termbase.entries):,}. Terms: {terms:,} allowed, {forbidden:,} forbidden."
+    click.echo("\n".join([f"{summary} Languages: {languages}.", *termbase.describe_statuses()]))
+
+
+def _refuse_overwriting(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    for output in outputs:
+        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+            raise MtqaError("this would overwrite an input; choose another output", output)
+
+
+@click.group()
+def command() -> None:
+    """List, convert and audit termbases; tag terms in parallel text."""
+
+
+@command.command("list")
+@_termbases
+@_shared_options
+def list_terms(termbases: tuple[Path, ...], **options: Any) -> None:
+    """Show the terms as mtqa reads them, an entry a line."""
+    termbase = _load(termbases, **options)
+    for entry in termbase.entries:
+        by_language: dict[str, list[str]] = {}
+        for term in entry.terms:
+            status = term.unknown_status or ("" if term.status == "allowed" else term.status)
+            by_language.setdefault(term.language, []).append(
+                f"{term.text} [{status}]" if status else term.text
+            )
+        cells = [f"{language}: {' | '.join(terms)}" for language, terms in by_language.items()]
+        remarks = [f"[{remark}]" for remark in (entry.type, entry.keep and "do not translate") if remark]
+        click.echo("\t".join(cells + remarks))
+    _summarise(termbase)
+
+
+@command.command()
+@_termbases
+@click.option("-o", "--output", type=_FILE, help="The file to write. Without it, the last file named.")
+@_shared_options
+def convert(termbases: tuple[Path, ...], output: Path | None, **options: Any) -> None:
+    """Merge termbases into one .tbx (TBX v3), .csv, .tsv or .xlsx file."""
+    from mtqa_plugin.terms.export import write_termbase
+
+    if output is None:
+        if len(termbases) < 2 or termbases[-1].exists():
+            raise MtqaError("name the file to write with -o; without it, only a new file is written")
+        termbases, output = termbases[:-1], termbases[-1]
+    _refuse_overwriting([output], termbases)
+    termbase = _load(termbases, **options)
+    write_termbase(termbase.entries, output)
+    _summarise(termbase)
+    click.echo(f"Wrote {output}")
+
+
+@command.command()
+@_termbases
+@_shared_options
+def conflicts(termbases: tuple[Path, ...], **options: Any) -> None:
+    """Report entries that contradict or repeat one another."""
+    from mtqa_plugin.terms.conflicts import conflicts as find_conflicts
+
+    termbase = _load(termbases, **options)
+    pairs = termbase.pairs(options["source_lang"], options["target_lang"])
+    if not pairs:
+        raise MtqaError("found no translations to compare; name a pair with --source-lang and --target-lang")
+    for pair in pairs:
+        found = find_conflicts(termbase.glossary(*pair))
+        for conflict in found:
+            first, *others = (f"{entry.path}:{entry.line}" for entry in conflict.entries[:10])
+            click.echo(f"{first}: {conflict.message}" + (f" (see {', '.join(others)})" if others else ""))
+        click.echo(f"Conflicts{', ' + ' to '.join(pair) if all(pair) else ''}: {len(found):,}.")
+    _summarise(termbase)
+
+
+@command.command()
+@click.argument("source", type=_FILE)
+@click.argument("target", type=_FILE)
+@click.option("-t", "--termbase", "termbases", multiple=True, required=True, type=_FILE, help="Repeatable.")
+@click.option(
+    "-o", "--output", type=_FILE, default="mtqa-out", show_default=True, help="The folder to write to."
+)
+@click.option("--surface", is_flag=True, help="Tag a translation only as it is spelled in the termbase.")
+@_shared_options
+def tag(
+    source: Path, target: Path, termbases: tuple[Path, ...], output: Path, surface: bool, **options: Any
+) -> None:
+    """Put <term> tags into two line-aligned texts, where a term and its translation both occur."""
+    from mtqa_plugin.formats.lines import read_lines
+    from mtqa_plugin.terms.tags import Tagger
+
+    termbase = _load(termbases, **options)
+    pairs = termbase.pairs(options["source_lang"], options["target_lang"])
+    if len(pairs) != 1 or not all(pairs[0]):
+        raise MtqaError("name the texts' languages with --source-lang and --target-lang")
+    sources, targets = read_lines(source), read_lines(target)
+    if len(sources) != len(targets):
+        raise MtqaError(f"has {len(targets):,} lines, but {source} has {len(sources):,}", target)
+    outputs = [output / source.name, output / target.name]
+    if source.name == target.name:
+        outputs = [output / language / source.name for language in pairs[0]]
+    _refuse_overwriting(outputs, [source, target, *termbases])
+    tagger = Tagger(termbase, *pairs[0], lemmas=not surface)
+    tagged = [tagger.tag(*lines) for lines in zip(sources, targets, strict=True)]
+    with files.write_atomically(outputs[0]) as source_out, files.write_atomically(outputs[1]) as target_out:
+        for source_line, target_line, _ in tagged:
+            source_out.write(f"{source_line}\n".encode())
+            target_out.write(f"{target_line}\n".encode())
+    _print_distribution([count for _, _, count in tagged])
+    click.echo(f"Wrote {outputs[0]} and {outputs[1]}")
+
+
+def _print_distribution(counts: list[int]) -> None:
+    lines = Counter(min(count, 3) for count in counts)
+    click.echo(f"Tags: {sum(counts):,} in {len(counts):,} lines, at most {max(counts, default=0)} in one.")
+    click.echo("Terms in a line     Lines   Share")
+    for count, label in enumerate(("0", "1", "2", "3 or more")):
+        click.echo(f"{label:<15}{lines[count]:>10,}{lines[count] / max(len(counts), 1):>8.1%}")
