@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli.convert import format_option, print_written
-from mtqa_plugin.cli.options import PATH, keep_numpy_to_one_thread
+from mtqa_plugin.cli.options import PATH, tune_process
 from mtqa_plugin.cli.progress import progress_bar
 
 
@@ -23,7 +23,7 @@ from mtqa_plugin.cli.progress import progress_bar
 @click.option("--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder.")
 def command(source: str, target: str, output: str | None, no_split: bool, **options: Any) -> None:
     """Split a text and its translation into sentences, pair them, and write TMX, XLIFF or a table."""
-    keep_numpy_to_one_thread()
+    tune_process(click.get_current_context())
     from mtqa_plugin.pipeline.align import align_files
 
     beads, written = align_files(source, target, output, split=not no_split, progress=progress_bar, **options)

@@ -2,7 +2,7 @@
 
 import click
 
-from mtqa_plugin.cli.options import PATH, language_options
+from mtqa_plugin.cli.options import PATH, language_options, tune_process
 from mtqa_plugin.formats.writers import WRITERS, Written
 from mtqa_plugin.pipeline.converting import convert_file
 from mtqa_plugin.reports.labels import counted
@@ -32,4 +32,5 @@ def command(path: str, output: str, to: str | None, **languages: str | None) -> 
     The extension of OUT picks the format: .xlf (XLIFF 1.2; add --to xliff2.1 for that version), .tmx, .po,
     .csv, .tsv, .xlsx, .jsonl or .txt. A name such as job.sk.txt gives a text file for each language.
     """
+    tune_process(click.get_current_context())
     print_written(convert_file(path, output, to=to, **languages))

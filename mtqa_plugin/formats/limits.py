@@ -16,3 +16,4 @@ MAX_UNPACKED_BYTES = 4 * 1024 * MEBIBYTE
 MAX_MEMBER_PATH_CHARACTERS = 1_000
 # Tables, PO, JSON Lines and plain text are held in memory whole. For XLSX this is the unpacked size.
 MAX_FLAT_FILE_BYTES = 1024 * MEBIBYTE
+MAX_SHEET_CELLS = 50_000_000

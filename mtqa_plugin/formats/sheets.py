@@ -72,10 +72,11 @@ def parse_sheets(data: bytes, path: Path) -> list[list[Row]]:
     if data.startswith(_OLD_OFFICE):
         raise MtqaError("this is an old or password-protected Excel file; save it as plain .xlsx", path)
     if is_workbook(data):
-        from mtqa_plugin.formats.workbook import read_workbook
+        from mtqa_plugin.formats.workbook_reader import read_workbook
 
         sheets = [
-            [Row(line, cells, name) for line, cells in rows] for name, rows in read_workbook(data, path)
+            [Row(line, cells, name) for line, cells in enumerate(rows, 1)]
+            for name, rows in read_workbook(data, path)
         ]
     else:
         text = files.decode(data, path)[0]

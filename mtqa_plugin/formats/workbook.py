@@ -1,21 +1,14 @@
-"""XLSX workbooks as rows of text."""
+"""New XLSX workbooks, and the XML of one cell."""
 
-import io
 import math
 import re
-import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, time
 from itertools import chain, count, islice, zip_longest
-from pathlib import Path
 from typing import BinaryIO
 from xml.sax.saxutils import escape, quoteattr
 
-from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.archive import open_archive
 from mtqa_plugin.formats.delimited import Cell
-from mtqa_plugin.formats.limits import MAX_FLAT_FILE_BYTES
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 MAX_ROWS = 1_048_576
@@ -23,7 +16,6 @@ MAX_CELL_CHARACTERS = 32_767
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 # Style 1 is the bold of the header.
@@ -35,38 +27,6 @@ _STYLES = (
     '<cellXfs><xf fontId="0" xfId="0"/><xf fontId="1" xfId="0" applyFont="1"/></cellXfs>'
     '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
-
-
-def read_workbook(data: bytes, path: Path) -> list[tuple[str, list[tuple[int, list[str]]]]]:
-    """The name and the numbered rows of each visible sheet."""
-    from openpyxl import load_workbook
-
-    open_archive(io.BytesIO(data), path, MAX_FLAT_FILE_BYTES).close()
-    sheets = []
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            for sheet in workbook.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state them wrongly.
-                    numbered = enumerate(sheet.iter_rows(values_only=True), 1)
-                    rows = [(line, [_text(value) for value in row]) for line, row in numbered if row]
-                    sheets.append((sheet.title, rows))
-    except Exception as error:  # openpyxl has no one exception for a damaged file.
-        raise MtqaError(f"this is not a readable XLSX workbook: {error}", path) from error
-    return sheets
-
-
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value) if "_x" in value else value
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
 
 
 def cell_name(column: int, line: int) -> str:

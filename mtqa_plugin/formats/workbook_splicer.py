@@ -5,14 +5,13 @@ import re
 from collections.abc import Mapping
 from functools import partial
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import BinaryIO
-from xml.etree.ElementTree import fromstring
-from zipfile import ZipFile
 
 from mtqa_plugin.formats.archive import copy_archive, open_archive, reporting_damage
 from mtqa_plugin.formats.delimited import Cell
 from mtqa_plugin.formats.workbook import cell_name, cell_xml
+from mtqa_plugin.formats.workbook_reader import column_index, find_parts
 
 _ROW = re.compile(rb"(<(\w+:|)row\b[^>]*?)(?:/>|>(.*?)</\2row>)", re.DOTALL)
 _CELL = re.compile(rb"(<(\w+:|)c\b[^>]*?)(?:/>|>.*?</\2c>)", re.DOTALL)
@@ -28,7 +27,7 @@ RowChanges = Mapping[int, Mapping[int, Cell]]
 def splice_workbook(data: bytes, path: Path, out: BinaryIO, changes: Mapping[str, RowChanges]) -> None:
     """`changes` gives, for a sheet and a line, the new value of each column. None takes a cell out."""
     with open_archive(io.BytesIO(data), path) as archive, reporting_damage(path):
-        sheet_parts, strings_part = _parts(archive)
+        sheet_parts, strings_part = find_parts(archive)
         freed: set[int] = set()
         parts = {
             sheet_parts[name]: _spliced(archive.read(sheet_parts[name]), lines, freed)
@@ -41,28 +40,6 @@ def splice_workbook(data: bytes, path: Path, out: BinaryIO, changes: Mapping[str
 
 def _write(xml: bytes, member: BinaryIO) -> None:
     member.write(xml)
-
-
-def _parts(archive: ZipFile) -> tuple[dict[str, str], str]:
-    """The member that holds each sheet, and the one that holds the shared strings."""
-
-    def links(part: PurePosixPath) -> list[tuple[str, str, str]]:
-        root = fromstring(archive.read(str(part.parent / "_rels" / f"{part.name}.rels")))
-        return [
-            (link.attrib["Id"], link.attrib["Type"], str(part.parent / link.attrib["Target"]).lstrip("/"))
-            for link in root
-        ]
-
-    book = next(part for _, kind, part in links(PurePosixPath()) if kind.endswith("/officeDocument"))
-    linked = links(PurePosixPath(book))
-    by_id = {key: part for key, _, part in linked}
-    sheets = {
-        sheet.attrib["name"]: by_id[value]
-        for sheet in fromstring(archive.read(book)).iterfind(".//{*}sheet")
-        for name, value in sheet.attrib.items()
-        if name.endswith("}id")
-    }
-    return sheets, next((part for _, kind, part in linked if kind.endswith("/sharedStrings")), "")
 
 
 def _spliced(xml: bytes, lines: RowChanges, freed: set[int]) -> bytes:
@@ -91,7 +68,7 @@ def _spliced_cells(xml: bytes, line: int, change: Mapping[int, Cell], prefix: st
 
     for cell in _CELL.finditer(xml):
         place = _PLACE.search(cell[1])
-        column = _column(place[1]) if place else column + 1
+        column = column_index(place[1]) if place else column + 1
         pieces.append(xml[done : cell.start()])
         write_up_to(column)
         if column in change:
@@ -106,7 +83,7 @@ def _spliced_cells(xml: bytes, line: int, change: Mapping[int, Cell], prefix: st
 def _resized(lines: RowChanges, dimension: re.Match[bytes]) -> bytes:
     """Some readers stop at the stated last column, so it follows ours out and back."""
     change = next(iter(lines.values()), {})
-    last = _column(dimension[2])
+    last = column_index(dimension[2])
     if not change or not min(change) - 1 <= last <= max(change):
         return dimension[0]
     last = max((column for column, value in change.items() if value is not None), default=min(change) - 1)
@@ -122,10 +99,3 @@ def _blanked(xml: bytes, freed: set[int]) -> bytes:
         return b"<%ssi><%st/></%ssi>" % ((item[1],) * 3) if is_ours else item[0]
 
     return _SHARED_STRING.sub(blank, xml)
-
-
-def _column(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number - 1

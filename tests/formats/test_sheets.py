@@ -1,3 +1,5 @@
+from datetime import date
+
 import openpyxl
 import pytest
 from hypothesis import given
@@ -83,3 +85,23 @@ def test_rows_past_excels_last_continue_on_a_further_sheet(tmp_path, monkeypatch
         "Terms 2": [TERMS[0], TERMS[3]],
         "Empty": [["en"]],
     }
+
+
+def test_cells_of_any_type_read_as_they_show(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([])
+    book.active.append([None, 12.0, 0.1 + 0.2, True, date(2025, 1, 31), "a_x005F_x000D_"])
+    book.create_sheet("Hidden").append(["secret"])
+    book["Hidden"].sheet_state = "hidden"
+    book.save(tmp_path / "book.xlsx")
+    assert read_rows(tmp_path / "book.xlsx") == [
+        (2, ["", "12", "0.3", "TRUE", "2025-01-31", "a_x000D_"], "Sheet")
+    ]
+
+
+def test_a_stray_cell_far_away_is_refused_quickly(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD100000"] = "x"
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(MtqaError, match="spans more than"):
+        read_rows(tmp_path / "book.xlsx")

@@ -98,7 +98,7 @@ def write_assessments(
             bare = Path(stack.enter_context(tempfile.TemporaryDirectory()), "bare")
             with bare.open("wb") as out:
                 chosen.write(out, segments(), survey)
-            source = Source(path.with_suffix(chosen.suffixes[0]), partial(open, bare, "rb"))
+            source = Source(path.with_suffix(chosen.suffixes[0]), lambda: bare.open("rb"))
             open_source(source, ReadOptions()).annotate(outs[0], assessments, WriteOptions())
         elif not sides:
             chosen.write(outs[0], segments(), survey)
