@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 from importlib.resources import files
 from itertools import islice
@@ -14,6 +15,7 @@ from mtqa_plugin.reports.labels import OUTCOME_LABELS, breakdown, caveats, descr
 from mtqa_plugin.reports.output import to_json, write_text
 from mtqa_plugin.reports.results import RunResult, has_result, pair_of
 from mtqa_plugin.segment import OUTCOMES, SEVERITIES, Assessment, Finding, Suspect
+from mtqa_plugin.wording.note import condemns_segment
 
 ASSETS = files(__package__) / "page"
 STYLES = ("base.css", "overview.css", "segments.css")
@@ -102,6 +104,9 @@ def segment_rows(run: RunResult) -> Iterator[tuple[Any, ...]]:
 
 def row_of(assessment: Assessment) -> tuple[Any, ...]:
     segment = assessment.segment
+    if any(map(condemns_segment, assessment.findings)):
+        # As in the note: guesses about text that must be translated afresh are noise.
+        assessment = replace(assessment, doubted=(), suspects=())
     probabilities = map(assessment.probabilities.get, OUTCOMES)
     return (
         *(segment.id, segment.line, segment.source, segment.target),

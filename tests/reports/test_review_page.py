@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mtqa_plugin.reports.results import RunResult
+from mtqa_plugin.segment import Finding
 from tests.reports.browser import CHROMIUM, chromium
 from tests.reports.runs import AWKWARD, awkward_job, run_of, scored, small_job
 
@@ -69,6 +70,15 @@ def test_marks_fall_on_the_right_words_and_differ_in_more_than_colour(open_page)
     assert page.locator(".target mark").all_text_contents() == ["16", "klapku", "bol odoslaný"]
     expect(page.locator(".target .finding").first).to_have_css("text-decoration-style", "solid")
     expect(page.locator(".target .suspect")).to_have_css("text-decoration-style", "wavy")
+
+
+def test_guesses_are_shown_unless_the_segment_must_be_redone(open_page):
+    copied = Finding("untranslated", "critical", "the text is not translated")
+    doubted = scored("1", risk=0.8, flagged=True, doubted=("lexical", "compound"))
+    page = open_page(
+        run_of(doubted, scored("2", findings=(copied,), doubted=("modality",)), uncalibrated=["compound"])
+    )
+    assert page.locator(".badge.suspect").all_text_contents() == ["Meaning, wording 20%", "Clause links?"]
 
 
 def test_the_slider_trades_words_against_errors(open_page):
