@@ -1,10 +1,12 @@
 """Findings about something that the target lacks, adds or has changed."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Protocol
 
 from mtqa_plugin.segment import Finding, Segment, Severity
+
+_MOST_FINDINGS = 8  # A note has to stay readable.
 
 
 class Span(Protocol):
@@ -23,7 +25,7 @@ def changes(
         difference(
             kind, severity, "changed" if old and new else "missing" if old else "added", segment, old, new
         )
-        for old, new in zip_longest(missing, added)
+        for old, new in islice(zip_longest(missing, added), _MOST_FINDINGS)
     ]
 
 

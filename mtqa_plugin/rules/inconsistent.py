@@ -4,6 +4,7 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Self
 
@@ -18,19 +19,21 @@ _WORDS_IN_LABEL = 3
 _LONGEST_QUOTE = 80
 _STEM = 4
 _ACCESS_KEY = re.compile(r"\s?[(（][&_~]\w[)）]|[&_~](?=\w)")
+_OPTIONAL_MARKS = re.compile("[\u00ad\u05b0-\u05bd\u064b-\u0652]")  # Soft hyphens; Hebrew and Arabic vowels.
 _VOWELS = "aáäeéěiíoóôuúůyýąęаеиоуыэюяй"
 
 # Of the wordings of one source, the commonest is the usual one, and among equals the first.
-_DEVIATIONS = """
-    WITH varied AS MATERIALIZED (
+_COMPARE = """
+    CREATE TABLE varied AS
         SELECT position, source, id, target, wording(target, is_label) AS wording FROM units
-        WHERE source IN (SELECT source FROM units GROUP BY source HAVING min(target) <> max(target))
-    ), ranked AS (
-        SELECT source, wording, min(position), id, target,
-               row_number() OVER (PARTITION BY source ORDER BY count(*) DESC, min(position)) AS rank
-        FROM varied GROUP BY source, wording
-    ), usual AS MATERIALIZED (SELECT * FROM ranked WHERE rank = 1)
-    SELECT varied.position, usual.id, usual.target FROM varied JOIN usual USING (source)
+        WHERE source IN (SELECT source FROM units GROUP BY source HAVING min(target) <> max(target));
+    CREATE TABLE usual (source BLOB PRIMARY KEY, wording TEXT, position INTEGER, id TEXT, target TEXT);
+    INSERT OR IGNORE INTO usual
+        SELECT source, wording, min(position), id, target FROM varied
+        GROUP BY source, wording ORDER BY source, count(*) DESC, min(position);
+"""
+_DEVIATIONS = """
+    SELECT varied.position, usual.id, usual.target FROM varied CROSS JOIN usual USING (source)
     WHERE varied.wording <> usual.wording ORDER BY varied.position
 """
 
@@ -69,19 +72,27 @@ class Consistency:
             self._flush()
 
     def findings(self) -> Iterator[tuple[int, Finding]]:
-        """At most one finding for an index, by rising index."""
+        """At most one finding for an index, by rising index. Ask once."""
         self._flush()
+        with _temporary_space():
+            self._store.executescript(_COMPARE)
         for index, other_id, other in self._store.execute(_DEVIATIONS):
             quote = other if len(other) <= _LONGEST_QUOTE else other[: _LONGEST_QUOTE - 1] + "…"
             details = {"id": other_id, "other": quote}
             yield index, Finding("inconsistent", "minor", reason="inconsistent", details=details)
 
     def _flush(self) -> None:
-        try:
+        with _temporary_space():
             self._store.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", self._pending)
-        except sqlite3.OperationalError as error:
-            raise MtqaError(f"cannot write a temporary file: {error}") from error
         self._pending.clear()
+
+
+@contextmanager
+def _temporary_space() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise MtqaError(f"cannot write a temporary file: {error}") from error
 
 
 def _wording(target: str, is_label: bool) -> str:
@@ -93,4 +104,4 @@ def _wording(target: str, is_label: bool) -> str:
     plain = [word.text for word in words(unicodedata.normalize("NFKC", text).casefold())]
     if is_label:
         plain = [word[0] + word[1:_STEM].rstrip(_VOWELS) if word.isalpha() else word for word in plain]
-    return "".join(plain).replace("\u00ad", "")
+    return _OPTIONAL_MARKS.sub("", "".join(plain))

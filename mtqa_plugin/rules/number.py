@@ -9,6 +9,7 @@ from functools import cached_property
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.number_words import number_words
 from mtqa_plugin.language.numbers import Atom, Number, afternoon, find_numbers
+from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.units import SYMBOLS, converts, same_unit
 from mtqa_plugin.rules.changes import changes
 from mtqa_plugin.segment import Finding, Segment
@@ -16,6 +17,8 @@ from mtqa_plugin.segment import Finding, Segment
 _DIGIT = re.compile(r"[\d¼-¾]")
 _DIGITS = re.compile(r"[\d¼-¾][\d.,]*(?<![.,])")
 _WORD_FOLLOWS = re.compile(r"[\s-]?[^\W\d]|\.\s?[^\W\dA-Z]")
+_DIGIT_RUN = re.compile(r"\d(?:[ \u00a0()/-]{0,2}\d){8,}")
+_NO_DIGIT = re.compile(r"\D")
 _CLAUSE_ENDS = re.compile(r"[,;)]|[.!?]?\s*$")
 _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
@@ -88,10 +91,7 @@ class _Side:
 
     def is_bare(self) -> bool:
         """Whether digits are all there is to the numbers: no unit, scale, sign or separator."""
-        return all(
-            self.text[own.start : own.end].isdecimal() and not (own.units or own.negative)
-            for own in self.numbers
-        )
+        return all(self.text[own.start : own.end].isdecimal() and not own.units for own in self.numbers)
 
     def spells(self, reading: tuple[Atom, ...]) -> bool:
         return self.words.spelled_values(self.text).issuperset(reading)
@@ -108,6 +108,8 @@ def check(segment: Segment) -> list[Finding]:
     target = _Side(segment.target, segment.target_language)
     missing = [number for number in source.numbers if not target.has(number, source)]
     added = [number for number in target.numbers if not source.has(number, target)]
+    if missing or added:
+        missing, added = _unless_regrouped(missing, source, target), _unless_regrouped(added, target, source)
     if not (missing and added):
         fewer, more = _recounted(source, target), _recounted(target, source)
         if (missing or fewer) and (added or more):
@@ -126,6 +128,14 @@ def _blame_separator(finding: Finding) -> Finding:
     """The same digits can only differ in value through their full stop or comma."""
     same = finding.details["source"] == finding.details["target"]
     return replace(finding, reason="number-separator") if same else finding
+
+
+def _unless_regrouped(numbers: list[Number], side: _Side, other: _Side) -> list[Number]:
+    """Leave out the parts of a telephone or account number that the other side groups differently."""
+    theirs = {_NO_DIGIT.sub("", run) for run in _DIGIT_RUN.findall(other.text)}
+    runs = [run.span() for run in _DIGIT_RUN.finditer(side.text) if _NO_DIGIT.sub("", run[0]) in theirs]
+    text = blank(side.text, runs)
+    return [number for number in numbers if number.scale > 1 or text[number.start] != " "]
 
 
 def _recounted(side: _Side, other: _Side) -> list[Number]:
@@ -163,6 +173,6 @@ def _lost_unit(old: Number, same: list[Number], target: _Side) -> bool:
 
 
 def _lost_sign(same: list[Number], target: _Side) -> bool:
-    if any(dash in target.text[max(0, new.start - 2) : new.start] for new in same for dash in "-−–"):
+    if any(dash in target.text[max(0, new.start - 2) : new.start + 1] for new in same for dash in "-−–"):
         return False
     return target.words.complete and not any(word in target.text.lower() for word in target.words.minus)

@@ -9,6 +9,7 @@ from mtqa_plugin.language.placeholders import placeholders
 from mtqa_plugin.segment import Finding, Segment, Severity, Tag
 
 _NAME = re.compile(r"</?([^\s/>]+)")
+_CHARACTER_OR_FONT = re.compile(r"&(?:amp;)?#?\w+;|\{\\f\d+ ?")
 _NEVER_CLOSED = ("br", "hr", "img")
 _LONGEST_LABEL = 30
 
@@ -16,10 +17,16 @@ _LONGEST_LABEL = 30
 def check(segment: Segment) -> list[Finding]:
     findings: list[Finding] = []
     if segment.source_tags or segment.target_tags:
-        findings += _compare(segment, segment.source_tags, segment.target_tags)
+        findings += _compare(segment, _binding(segment.source_tags), _binding(segment.target_tags))
     if "<" in segment.source or "<" in segment.target:
         findings += _compare(segment, _written_tags(segment.source), _written_tags(segment.target))
     return findings
+
+
+def _binding(tags: Sequence[Tag]) -> list[Tag]:
+    """Without the tags that only spell a character or pick its font: each language has its own."""
+    free = {tag.key for tag in tags if _CHARACTER_OR_FONT.fullmatch(tag.code)}
+    return [tag for tag in tags if tag.key not in free]
 
 
 def _written_tags(text: str) -> list[Tag]:

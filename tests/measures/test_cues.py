@@ -37,7 +37,7 @@ def values(source, target, language="sk"):
         ("modal_swapped", "sk", "You must wait.", "Musíte počkať.", "Môžete počkať."),
         ("modal_lost", "sk", "It should work.", "Malo by to fungovať.", "Funguje to."),
         ("conditional_mismatch", "sk", "He would go.", "Išiel by.", "Išiel."),
-        ("order_mismatch", "sk", "The door opens.", "Dvere sa otvoria.", "Otvorte dvere."),
+        ("order_mismatch", "sk", "Press the button.", "Stlačte tlačidlo.", "Stlačí tlačidlo."),
         ("tense_mismatch", "sk", "It was cold.", "Bola zima.", "Bude zima."),
         ("person_mismatch", "sk", "They are here.", "Sú tu.", "Sme tu."),
         ("link_swapped", "sk", "Stop if it leaks.", "Zastavte, ak tečie.", "Zastavte, hoci tečie."),

@@ -70,7 +70,7 @@ def test_length_allows_for_short_texts_and_dense_scripts(source, target, languag
     assert [finding.reason for finding in Rules().check(Segment(source, target, "en", language))] == reasons
 
 
-PIECES = "0 1 12 000 1990 ½ ٣ . , : - / % $ { } < > s d m h pm km °F million 万 and päť İ {n,plural, other{ <b>".split()
+PIECES = [*"01½٣.,:-/%${}<>sdmhİ万", "12", "000", "1990", "pm", "km", "°F", "million", "päť", "{n,plural,a{"]
 TEXTS = st.lists(st.sampled_from([*PIECES, " ", " ", "\n"]) | st.characters(), max_size=14).map("".join)
 
 

@@ -100,3 +100,8 @@ def test_only_the_singular_of_a_plural_message_may_spell_its_count():
     assert not placeholder.check(Segment("One file", "%d súbor", id="files[0]"))
     assert placeholder.check(Segment("%d files", "Súbory", id="files[1]"))
     assert placeholder.check(Segment("One file in %s", "Jeden súbor", id="files[0]"))
+
+
+def test_tags_for_a_character_or_its_font_may_differ():
+    font = Tag(0, "open", "f", "{\\f4 "), Tag(4, "close", "f", "}")
+    assert tag_faults((Tag(2, "empty", "1", "&#39;"),), (*font, Tag(5, "empty", "2", "&uuml;"))) == []
