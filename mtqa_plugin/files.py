@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 
-# With more code pages on offer, short Slovak files are misread, and so is "°C" in UTF-8.
+# With more code pages on offer, short Slovak files are misread.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251", "cp1252"]
 
 
@@ -24,7 +24,9 @@ def decode(data: bytes, path: Path) -> tuple[str, str]:
     """The text of a file that does not declare its encoding, and that encoding."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # Text full of symbols looks messy to the library, yet bytes that are valid UTF-8 are UTF-8.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=99.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda m: b"\0" in data or "utf_8" not in m.could_be_from_charset, default=None)
     if match is None:
         raise MtqaError("this is not a text file", path)
     return str(match), match.encoding
