@@ -41,7 +41,7 @@ class Xliff2(Dialect):
         target_label = self.options.target_language or self.root.attributes.get("trgLang")
         comments = self.comments(_notes(unit))
         name = unit.attributes.get("id") or str(self.number)
-        count = len(unit.children("segment"))
+        count, matches = len(unit.children("segment")), unit.child("matches")
         protection = Protection(unit.inherited("translate") == "no")
         slots: list[Slot] = []
         for part in unit.children():
@@ -55,7 +55,7 @@ class Xliff2(Dialect):
             skip: Skip | None = self.skip_for(unit, source, target)
             if source.is_all_protected():
                 skip = "do-not-translate"
-            raw_mt = _raw_mt(unit, part, count)
+            raw_mt = _raw_mt(matches, part, count) if matches else None
             segment = Segment(
                 source.text,
                 target.text,
@@ -152,11 +152,8 @@ def _scores_in(group: Node) -> list[Node]:
     return [meta for meta in group.children("meta") if meta.attributes.get("type") == SCORES]
 
 
-def _raw_mt(unit: Node, segment: Node, count: int) -> str | None:
+def _raw_mt(matches: Node, segment: Node, count: int) -> str | None:
     """The target of a machine match that refers to this segment, or to a marker in it."""
-    matches = unit.child("matches")
-    if matches is None:
-        return None
     ids = {node.attributes.get("id") for node in (segment, *segment.descendants())}
     for match in matches.children():
         reference = match.attributes.get("ref", "").rpartition("#")[2].rpartition("/")[2]

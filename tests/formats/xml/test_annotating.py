@@ -8,6 +8,7 @@ from lxml import etree
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.segment import Assessment, Finding, Suspect
+from tests.conftest import ROOT
 from tests.formats.xml.helpers import (
     NOTE,
     ONE_OF_EACH,
@@ -104,6 +105,17 @@ def test_the_first_format_version_still_opens():
     (stored,) = document(xliff1(unit(PAIR + written))).assessments()
     assert (stored.note, stored.probabilities) == ("check 12. [#3f9a]", {"any": (0.82, 0.78, 0.86)})
     assert clean(xliff1(unit(PAIR + written))) == (xliff1(unit()), 2)
+
+
+def test_notes_and_scores_follow_our_schema():
+    schema = etree.XMLSchema(file=str(ROOT / "schemas/annotations.xsd"))
+    root = etree.fromstring(annotate(xliff2(SEGMENT * 2)))
+    for name, tag in (("note", "{*}note"), ("scores", "{*}meta")):
+        text = etree.Element(name)
+        text.text = next(root.iter(tag)).text
+        assert schema.validate(text)
+        text.text = text.text[:-1]
+        assert not schema.validate(text)
 
 
 def test_one_note_serves_the_segments_of_a_unit():
