@@ -1,5 +1,7 @@
 import csv
 import json
+import random
+import string
 import unicodedata
 
 import openpyxl
@@ -129,6 +131,11 @@ def test_how_a_file_was_saved_changes_nothing(folder, data):
     assert scores("-r", "ref.txt", "saved") == scores("-r", "ref.txt", "good.txt")
 
 
+def test_stray_decomposed_accents_are_named(folder):
+    (folder / "mixed").write_text(lines([*GOOD[:4], unicodedata.normalize("NFD", GOOD[4])]), "utf-8")
+    assert "in 1 segment, first on line 5" in report("-r", "ref.txt", "mixed")["notes"][0]
+
+
 def test_standard_input(folder):
     result = run("-r", "ref.txt", "-", "--report", "-", input=lines(REFERENCE).encode())
     assert json.loads(result.stdout)["systems"][0]["scores"]["ter"] == 0
@@ -152,8 +159,22 @@ def test_files_of_other_lengths_are_refused(folder):
 
 def test_shifted_lines_are_refused_unless_trusted(folder):
     (folder / "shifted.txt").write_text(lines([GOOD[0], *GOOD[2:], "Koniec."]), "utf-8")
-    assert "shifted.txt:2: does not line up with ref.txt" in refusal("-r", "ref.txt", "shifted.txt")
+    assert "shifted.txt:2: does not line up: this reads like segment 3" in refusal(
+        "-r", "ref.txt", "shifted.txt"
+    )
     assert scores("-r", "ref.txt", "shifted.txt", "--trust-order")["ter"] > 50
+
+
+@pytest.mark.parametrize(("length", "is_refused"), [(4, False), (25, True)])
+def test_a_short_displacement_in_a_long_file_is_only_noted(folder, length, is_refused):
+    rng = random.Random(1)
+    texts = [" ".join("".join(rng.choices(string.ascii_letters, k=6)) for _ in range(6)) for _ in range(400)]
+    (folder / "a").write_text(lines(texts))
+    texts.insert(200 + length, texts.pop(200))
+    (folder / "b").write_text(lines(texts))
+    result = run("-r", "a", "b", "--resamples", 0)
+    assert result.exit_code == 2 * is_refused
+    assert "reads like segment 202 of a, not 201" in result.output
 
 
 def write_tmx(path, pairs, language="sk"):
@@ -228,7 +249,7 @@ def test_outside_scores_join_by_system_and_segment(folder):
         for name, bonus in (("poor", 0), ("good.txt", 4))
         for n in (5, 4, 3, 2, 1)
     ]
-    (folder / "extra.csv").write_text(lines(["Scores;;;", "System;Segment;COMET;Target", *rows]))
+    (folder / "extra.csv").write_text(lines(["Scores;;;", "System;Segment;COMET;Remarks", *rows]))
     found = report("-r", "ref.txt", "good.txt", "poor.txt", "--extra", "extra.csv")
     assert [system["scores"]["COMET"] for system in found["systems"]] == pytest.approx([0.7, 0.3])
     assert next(c["p_value"] for c in found["comparisons"] if c["measure"] == "COMET") < 0.01
@@ -240,7 +261,7 @@ def test_outside_scores_join_by_system_and_segment(folder):
         (["1,1", "2,1", "3,1", "5,1"], "no row for segment 4"),
         (["0,1", "1,1", "2,1", "3,1", "4,1"], "extra.csv:2: a segment's number"),
         (["1,1", "1,2"], "extra.csv:3: segment 1 of good.txt has two rows"),
-        (["1,high"], 'extra.csv:2: "high" in column "beer" is not a number'),
+        (["1,high", "2,1"], 'extra.csv:2: "high" in column "beer" is not a number'),
         ([f"{n},1" for n in range(1, 7)], "extra.csv:7: there is no segment 6"),
     ],
 )

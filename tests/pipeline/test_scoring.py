@@ -118,7 +118,7 @@ def test_sgml_segments_are_matched_by_id(tmp_path):
     first, second = '<seg id="1">one</seg>\n', '<seg id="2">two</seg>\n'
     for name, text in (("ref", first + second), ("turned", second + first), ("short", first)):
         (tmp_path / name).write_text(text)
-    assert score_systems([tmp_path / "turned"], [tmp_path / "ref"]).systems[0].scores["ter"] == 0
+    assert score_systems(str(tmp_path / "turned"), tmp_path / "ref").systems[0].scores["ter"] == 0
     with pytest.raises(MtqaError, match='it lacks segment "2"'):
         score_systems([tmp_path / "short"], [tmp_path / "ref"])
 

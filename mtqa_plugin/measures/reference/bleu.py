@@ -14,7 +14,9 @@ ORDER = 4
 def count(hypotheses: Sequence[list[str]], references: Sequence[Sequence[list[str]]]) -> np.ndarray:
     """Columns: matches by order, the hypothesis's n-grams by order, the closest reference length."""
     closest = [
-        min([(abs(len(reference) - len(hypothesis)), len(reference)) for reference in own])[1]
+        len(own[0])
+        if len(own) == 1
+        else min([(abs(len(reference) - len(hypothesis)), len(reference)) for reference in own])[1]
         for hypothesis, own in zip(hypotheses, references, strict=True)
     ]
     found = ngrams.matches(hypotheses, references, ORDER)

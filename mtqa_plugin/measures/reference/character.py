@@ -8,7 +8,7 @@ from mtqa_plugin.measures.reference.corpus import averaged
 from mtqa_plugin.measures.reference.text import Text
 
 # The published search has no bound and would take hours on a page of text. This one, in trials times
-# words, lets it finish on paragraphs.
+# the cost of one, lets it finish on paragraphs.
 _MOST_WORK = 20_000_000
 
 
@@ -31,7 +31,7 @@ def _reorder(given: str, wanted: str) -> str:
     shared = LCSseq.similarity("".join(sorted(given)), "".join(sorted(wanted)))
     if edits == max(len(given), len(wanted)) - shared:  # No order of these words needs fewer.
         return given
-    rate, trials = edits / len(wanted), _MOST_WORK // len(given)
+    rate, trials = edits / len(wanted), _MOST_WORK // (len(given) * (1 + len(wanted) // 256))
     while rate > 0:
         best = (0.0, given)
         for moved in _shifted(given, wanted):

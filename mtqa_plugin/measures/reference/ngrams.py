@@ -1,7 +1,7 @@
 """Counting shared n-grams for many segments at once, by sorting instead of by dictionaries."""
 
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain, count, pairwise, zip_longest
 
 import numpy as np
 
@@ -19,15 +19,16 @@ def totals(texts: Sequence[Symbols], order: int) -> np.ndarray:
 def matches(hypotheses: Sequence[Symbols], references: Sequence[Sequence[Symbols]], order: int) -> np.ndarray:
     """Each hypothesis's n-grams, counted at most as often as in any one of its references."""
     found = np.zeros((len(hypotheses), order))
-    sides = 1 + max(map(len, references), default=0)
-    texts: list[Symbols] = []
-    first = size = 0
-    for end, (hypothesis, own) in enumerate(zip(hypotheses, references, strict=True), 1):
-        texts += (hypothesis, *own, *[hypothesis[:0]] * (sides - 1 - len(own)))
-        size += sum(map(len, texts[-sides:])) + sides
-        if size >= _SYMBOLS_A_PASS or end == len(hypotheses):
-            found[first:end] = _matches(texts, sides, order)
-            texts, first, size = [], end, 0
+    if not hypotheses:
+        return found
+    # Where a segment has fewer references than others, an empty one stands in.
+    columns = [hypotheses, *zip_longest(*references, fillvalue=hypotheses[0][:0])]
+    sides, texts = len(columns), list(chain.from_iterable(zip(*columns, strict=True)))
+    lengths = _lengths(texts)
+    passes = np.cumsum(lengths + 1)[sides - 1 :: sides] // _SYMBOLS_A_PASS
+    for first, end in pairwise([0, *np.flatnonzero(np.diff(passes)) + 1, len(hypotheses)]):
+        own = slice(first * sides, end * sides)
+        found[first:end] = _matches(texts[own], lengths[own], sides, order)
     return found
 
 
@@ -44,9 +45,9 @@ def _numbers(texts: Sequence[Symbols], size: int) -> np.ndarray:
     return np.fromiter(map(seen.setdefault, chain.from_iterable(texts), count()), np.int64, size)
 
 
-def _matches(texts: Sequence[Symbols], sides: int, order: int) -> np.ndarray:
+def _matches(texts: Sequence[Symbols], lengths: np.ndarray, sides: int, order: int) -> np.ndarray:
     """`texts` holds each segment's hypothesis and then its references, `sides` texts in all."""
-    segments, lengths = len(texts) // sides, _lengths(texts)
+    segments = len(texts) // sides
     found = np.zeros((segments, order))
     size = int(lengths.sum())
     symbols = _numbers(texts, size)

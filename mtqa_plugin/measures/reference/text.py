@@ -20,7 +20,7 @@ _UNSPACED_SHARE = 0.2
 # between digits, and a hyphen after anything other than a digit.
 _PUNCTUATION = re.compile(r"([!-&(-/:-@\[-`{-~](?<![0-9][.,](?=[0-9]))(?<![^0-9]-))")
 # What its several passes treat in ways of their own.
-_IRREGULAR = re.compile(r"\.[.,][0-9]|,[.,][0-9]|&(?:quot|amp|lt|gt);|-\n|<skipped>")
+_IRREGULAR = re.compile(r"[.,&<\n](?:(?<=[.,])[.,][0-9]|(?<=&)(?:quot|amp|lt|gt);|(?<=-\n)|skipped>)")
 
 
 @cache

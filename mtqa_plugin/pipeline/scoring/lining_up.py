@@ -1,21 +1,30 @@
 """Putting the files of a test set side by side. Files that do not line up are an error."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.codes import name_of, primary
-from mtqa_plugin.pipeline.references import find_shift
+from mtqa_plugin.pipeline.references import find_shift, likeness
 from mtqa_plugin.pipeline.scoring.reading import Side, Unit
 from mtqa_plugin.reports.labels import counted
 
 if TYPE_CHECKING:
     from mtqa_plugin.terms import Requirement
 
+_NAMING_KINDS = ("bilingual", "sgml")  # Their segments are known by their source or their id.
 _QUOTED_CHARACTERS = 50
+_LASTING_FROM, _TOLERATED_SHARE = 12, 0.1
+
+
+class Displacement(NamedTuple):
+    number: int
+    distance: int
+    is_lasting: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +44,10 @@ class Row:
         return bool(self.terms or self.references[0].terms)
 
 
-def line_up(
-    references: Sequence[Side], systems: Sequence[Side], source: Side | None, trust_order: bool
-) -> list[Row]:
+def line_up(references: Sequence[Side], systems: Sequence[Side], source: Side | None) -> list[Row]:
     """The segments that have a reference."""
     sides = _in_step([*references, *systems, *([source] if source else [])])
     first_system, end = len(references), len(references) + len(systems)
-    if not trust_order:
-        for side in sides[1:end]:
-            _require_no_shift(side, sides[0])
     rows = []
     for number, units in enumerate(zip(*[side.units for side in sides], strict=True), 1):
         # An empty line is a reference, as for sacrebleu; a unit that nobody translated is none.
@@ -73,7 +77,7 @@ def languages_of(sides: Sequence[Side], options: ReadOptions) -> tuple[str, str]
 
 def _in_step(sides: list[Side]) -> list[Side]:
     """Files that name their segments may differ in order, unless another file relies on that order."""
-    by_name = sides[0].kind in ("bilingual", "sgml") and len({side.kind for side in sides}) == 1
+    by_name = sides[0].kind in _NAMING_KINDS and len({side.kind for side in sides}) == 1
     if by_name:
         return [sides[0], *(_reordered(side, sides[0]) for side in sides[1:])]
     stated = [len(side.units) for side in sides if side.kind != "lines"]
@@ -84,7 +88,7 @@ def _in_step(sides: list[Side]) -> list[Side]:
         if len(side.units) != len(sides[0].units):
             raise MtqaError(f"has {_size(side)}, but {sides[0].path} has {_size(sides[0])}", side.path)
         leader = leaders.setdefault(side.kind, side)
-        if side is not leader and side.kind in ("bilingual", "sgml"):
+        if side is not leader and side.kind in _NAMING_KINDS:
             for own, other in zip(side.units, leader.units, strict=True):
                 if _key(own) != _key(other):
                     message = f"does not line up with {leader.path}, which has {_label(other)} here"
@@ -133,13 +137,35 @@ def _reordered(side: Side, leader: Side) -> Side:
     return replace(side, units=[own[key] for key in wanted])
 
 
-def _require_no_shift(side: Side, reference: Side) -> None:
-    if side.kind == reference.kind and side.kind in ("bilingual", "sgml"):
-        return
-    if shift := find_shift((unit.text for unit in side.units), [unit.text for unit in reference.units]):
-        number, distance = shift
-        message = (
-            f"does not line up with {reference.path}: this reads like its segment {number + distance}, "
-            f"not {number}; --trust-order scores the files as they are"
-        )
-        raise MtqaError(message, side.path, side.units[number - 1].line)
+def check_order(leader: Side, others: Sequence[Side]) -> Iterator[str]:
+    """Refuse a file whose lines have shifted, and note one that has a few out of place."""
+    for side in others:
+        if side.kind == leader.kind and side.kind in _NAMING_KINDS:
+            continue
+        if shift := find_displacement([u.text for u in side.units], [u.text for u in leader.units]):
+            line = side.units[shift.number - 1].line
+            clue = f"reads like segment {shift.number + shift.distance} of {leader.path}, not {shift.number}"
+            if shift.is_lasting:
+                message = f"does not line up: this {clue}; --trust-order scores the files as they are"
+                raise MtqaError(message, side.path, line)
+            yield f"A few lines of {side.path} seem out of place: line {line} {clue}."
+
+
+def find_displacement(texts: Sequence[str], references: Sequence[str]) -> Displacement | None:
+    """Published test sets have short stretches out of place, which hardly move a score. Longer ones do."""
+    count = min(len(texts), len(references))
+    first, start, displaced = None, 0, 0
+    while shift := find_shift(texts[start:count], references[start:]):
+        start, distance = start + shift[0] - 1, shift[1]
+        stretch = range(start, min(start + 2 * _LASTING_FROM, count, len(references) - distance))
+        gains = [
+            likeness(texts[i], references[i + distance]) - likeness(texts[i], references[i]) for i in stretch
+        ]
+        totals = list(accumulate(gains))
+        length = totals.index(max(totals)) + 1
+        displaced += length
+        if length >= _LASTING_FROM or displaced >= _TOLERATED_SHARE * count:
+            return Displacement(start + 1, distance, is_lasting=True)
+        first = first or Displacement(start + 1, distance, is_lasting=False)
+        start += length
+    return first

@@ -22,9 +22,10 @@ def read_outside_scores(
     table = read_table(path, _SEGMENT)
     own = {column_key(name) for name in (*_SEGMENT, *taken)}
     names = [
-        cell.strip()
-        for cell in table.header.cells
-        if cell.strip() and column_key(cell).partition(":")[0] not in own and not is_segment_column(cell)
+        name
+        for column, name in enumerate(map(str.strip, table.header.cells))
+        if name and column_key(name).partition(":")[0] not in own and not is_segment_column(name)
+        if not _holds_remarks(table, column)
     ]
     if not names:
         raise MtqaError(
@@ -42,6 +43,11 @@ def read_outside_scores(
                 raise MtqaError(f'the score "{names[values.index(None)]}" is empty', path, row.line)
             statistics[system, place, :-1] = values
     return names, Counted(statistics, means(names))
+
+
+def _holds_remarks(table: Table, column: int) -> bool:
+    cells = [cell for row in table.rows if (cell := row.cell(column).strip())]
+    return bool(cells) and not any(cell[-1].isdigit() or cell.endswith("%") for cell in cells)
 
 
 def _rows_by_place(table: Table, systems: Sequence[str], last: int) -> dict[tuple[int, int], TableRow]:

@@ -1,7 +1,7 @@
 """`profile_texts`: lengths and parts of speech, as in the corpus table of "From scores to insights"."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.words import count_words, words
 from mtqa_plugin.measures.reference import tagger
+from mtqa_plugin.pipeline.library import as_paths
 from mtqa_plugin.pipeline.scoring.counting import batches, encode
 from mtqa_plugin.pipeline.scoring.reading import Unit, read_side, short_names
 from mtqa_plugin.pipeline.scoring.run import Progress, no_progress
@@ -26,7 +27,7 @@ class _Column(NamedTuple):
 
 
 def profile_texts(
-    paths: Sequence[StrPath],
+    paths: StrPath | Iterable[StrPath],
     *,
     use_tagger: bool = True,
     settings: Settings | None = None,
@@ -34,7 +35,7 @@ def profile_texts(
 ) -> Profiles:
     """A profile for each text. A bilingual file has two texts, and a source that files share counts once."""
     settings, progress = settings or Settings(), progress or no_progress
-    columns = list(_columns(list(map(Path, paths)), settings))
+    columns = list(_columns(as_paths(paths), settings))
     untagged = [column for column in columns if use_tagger and column.units[0].tags is None]
     profiles = []
     with progress("Tagging", sum(len(column.units) for column in untagged)) as advance:

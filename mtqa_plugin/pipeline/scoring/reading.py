@@ -14,6 +14,7 @@ from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.formats.limits import MAX_SEGMENT_CHARACTERS
 from mtqa_plugin.formats.lines import split_lines
 from mtqa_plugin.language.codes import name_of, primary
+from mtqa_plugin.reports.labels import counted
 
 if TYPE_CHECKING:
     from mtqa_plugin.terms import Requirement
@@ -92,6 +93,17 @@ def _read_bilingual(path: Path, options: ReadOptions) -> Side:
     if len(pairs) > 1:
         raise MtqaError(f"has translations into {', '.join(map(name_of, pairs))}; give --target-lang", path)
     return Side(path, units, "bilingual", *next(iter(pairs.values()), ()))
+
+
+def accent_note(side: Side) -> str | None:
+    """A file with only some accents apart is scored as it is, to keep sacrebleu's values."""
+    lines = [unit.line for unit in side.units if not unicodedata.is_normalized("NFC", unit.text)]
+    if not lines:
+        return None
+    return (
+        f"{side.path} stores accents apart from their letters in {counted(len(lines), 'segment')}, first on "
+        f"line {lines[0]}; as in sacrebleu, such a word does not match its composed form."
+    )
 
 
 def short_names(paths: Sequence[Path]) -> Iterator[str]:

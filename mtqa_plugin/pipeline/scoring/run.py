@@ -1,6 +1,6 @@
 """`score_systems`: from files to a scoreboard."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import combinations
 from pathlib import Path
@@ -15,10 +15,11 @@ from mtqa_plugin.language.lemmas import has_lemmas
 from mtqa_plugin.measures.reference import nist, table, tagger
 from mtqa_plugin.measures.reference.table import MEASURES, Measure
 from mtqa_plugin.measures.reference.text import Text, tokenizer_name, unspaced_language
+from mtqa_plugin.pipeline.library import as_paths
 from mtqa_plugin.pipeline.scoring import significance, term_scores
 from mtqa_plugin.pipeline.scoring.counting import Counted, Counting, count
-from mtqa_plugin.pipeline.scoring.lining_up import Row, languages_of, line_up
-from mtqa_plugin.pipeline.scoring.reading import read_side, short_names
+from mtqa_plugin.pipeline.scoring.lining_up import Row, check_order, languages_of, line_up
+from mtqa_plugin.pipeline.scoring.reading import accent_note, read_side, short_names
 from mtqa_plugin.pipeline.settings import Settings, StrPath, names_of
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
@@ -37,12 +38,12 @@ _LANGUAGE_SAMPLE = 200
 
 
 def score_systems(
-    hypotheses: Sequence[StrPath],
-    references: Sequence[StrPath],
+    hypotheses: StrPath | Iterable[StrPath],
+    references: StrPath | Iterable[StrPath],
     *,
     source: StrPath | None = None,
     measures: Collection[str] = (),
-    outside_scores: Sequence[StrPath] = (),
+    outside_scores: StrPath | Iterable[StrPath] = (),
     errors: bool = False,
     resamples: int = 1000,
     seed: int = 1,
@@ -56,18 +57,21 @@ def score_systems(
     """
     settings, progress = settings or Settings(), progress or no_progress
     chosen = choose_measures(measures)
+    hypotheses, references = as_paths(hypotheses), as_paths(references)
     if not hypotheses or not references:
         raise MtqaError("scoring needs a translation and a reference")
     options = ReadOptions(settings.source_language, settings.target_language)
-    sides = [read_side(Path(path), options) for path in (*references, *hypotheses)]
+    sides = [read_side(path, options) for path in (*references, *hypotheses)]
     source_side = read_side(Path(source), options) if source else None
     languages = languages_of(sides, options)
-    rows = line_up(sides[: len(references)], sides[len(references) :], source_side, trust_order)
-    systems = list(short_names(list(map(Path, hypotheses))))
-    notes = []
+    rows = line_up(sides[: len(references)], sides[len(references) :], source_side)
+    systems = list(short_names(hypotheses))
+    notes = [] if trust_order else list(check_order(sides[0], sides[1:]))
     last = len(sides[0].units)
     if (left_out := last - len(rows)) and sides[0].kind == "bilingual":
         notes.append(f"Left out for lack of a reference: {counted(left_out, 'segment')}.")
+
+    notes += filter(None, map(accent_note, sides))
 
     term_origin = ""
     if settings.termbase is not None or any(row.is_tagged for row in rows):
@@ -92,11 +96,11 @@ def score_systems(
     notes += _caveats(chosen, counting, len(systems))
 
     extra: list[Counted] = []
-    for path in outside_scores:
+    for path in as_paths(outside_scores):
         from mtqa_plugin.pipeline.scoring.outside_scores import read_outside_scores
 
         taken = [*MEASURES, *term_scores.measures(()), *chosen]
-        names, values = read_outside_scores(Path(path), systems, [row.number for row in rows], last, taken)
+        names, values = read_outside_scores(path, systems, [row.number for row in rows], last, taken)
         chosen |= dict.fromkeys(names, Measure("a score from another tool", "outside", False, "mean", 1))
         extra.append(values)
     if errors:
