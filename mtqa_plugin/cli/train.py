@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli import labelled
-from mtqa_plugin.cli.options import keep_numpy_to_one_thread
+from mtqa_plugin.cli.options import tune_process
 
 
 def show_labels(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
@@ -54,13 +54,13 @@ def command(output: Path, **options: Any) -> None:
     DATA is annotated tables or JSON Lines, tables with raw MT and its post-edit, bilingual files that keep
     the raw MT, or folders of these. Without --report, MODEL.report.html and MODEL.report.json are written.
     """
-    keep_numpy_to_one_thread()
+    tune_process(click.get_current_context())
     from mtqa_plugin.errors import MtqaError
     from mtqa_plugin.model import SHIPPED, save_model
     from mtqa_plugin.pipeline.settings import share_of
     from mtqa_plugin.training.data import FitOptions
     from mtqa_plugin.training.dataset import read_dataset
-    from mtqa_plugin.training.labels import load_mapping
+    from mtqa_plugin.training.labels import load_mapping, set_key
     from mtqa_plugin.training.workflow import Plan, train
 
     if output.suffix.lower() != ".json":
@@ -75,7 +75,7 @@ def command(output: Path, **options: Any) -> None:
         name=options["name"] or output.stem,
         seed=options["seed"],
         paper=options["paper"],
-        intercept_set=options["intercept"],
+        intercept_set=set_key(options["intercept"]),
         false_alarms=share_of(options["false_alarms"], "share of false alarms"),
     )
     predictors, scores = labelled.names(options["predictors"]), labelled.names(options["extra"])

@@ -22,8 +22,14 @@ from mtqa_plugin.training.ranking import auc
 
 MIN_SEGMENTS = 20
 LEVEL_SD = 1.5
-STRETCH_SD = 0.3
-CORRECTION_SDS = (1e-6, 0.03, 0.06, 0.12)  # The first allows no correction.
+# The priors to choose from, simplest first: the standard deviations of the stretch and of each correction.
+LEEWAYS = {
+    "level and stretch": (0.3, 1e-6),
+    "level and a free stretch": (3.0, 1e-6),
+    "small corrections": (0.5, 0.04),
+    "medium corrections": (1.0, 0.1),
+    "large corrections": (2.0, 0.25),
+}
 
 
 @dataclass(frozen=True)
@@ -38,9 +44,9 @@ class _Base:
         mean = self.coefficients.mean(axis=0)
         return mean[0] + self.scores @ mean[1:]
 
-    def regression(self, outcome: Outcome, prior: np.ndarray, correction_sd: float) -> Regression:
+    def regression(self, outcome: Outcome, prior: np.ndarray, leeway: tuple[float, float]) -> Regression:
         columns = np.column_stack([self.logits, self.scores])
-        spread = np.array([STRETCH_SD, *[correction_sd] * self.scores.shape[1]])
+        spread = np.array([leeway[0], *[leeway[1]] * self.scores.shape[1]])
         regression = outcome.regression((columns - columns.mean(axis=0))[outcome.rows], spread)
         regression.prior_mean[0] = self.logits.mean() + prior[0]
         regression.prior_mean[len(outcome.sets) :] = prior[1:]
@@ -113,18 +119,14 @@ def _inputs(base: Model, data: TrainingData) -> list[Predictor]:
 
 
 def _learn(outcome: Outcome, base: _Base, prior: _Change) -> _Change:
-    spreads = CORRECTION_SDS[:1] if outcome.obstacle() else CORRECTION_SDS
-    trials = [[base.regression(outcome, start, sd) for start in prior.by_fold] for sd in spreads]
+    leeways = list(LEEWAYS.values())[: 1 if outcome.obstacle() else None]
+    trials = [[base.regression(outcome, start, leeway) for start in prior.by_fold] for leeway in leeways]
     results = [outcome.cross_validate(regressions) for regressions in trials]
     contenders = [base.logits[outcome.rows], *(logits for logits, _ in results)]
     losses = deviances(outcome.labels, np.array(contenders)) @ trials[0][0].weights
     best = simplest_good_enough(losses[1:])
     outcome.held_out, by_fold = results[best]
-    names = [
-        "none: the base model",
-        "level and stretch",
-        *(f"also each slope, by {sd}" for sd in spreads[1:]),
-    ]
+    names = ["none: the base model", *LEEWAYS][: len(contenders)]
     outcome.tables["adaptation"] = [
         {
             "change": name,
@@ -134,7 +136,7 @@ def _learn(outcome: Outcome, base: _Base, prior: _Change) -> _Change:
         }
         for place, name in enumerate(names)
     ]
-    regression = base.regression(outcome, prior.whole, spreads[best])
+    regression = base.regression(outcome, prior.whole, leeways[best])
     estimate = regression.fit(range(regression.design.shape[1]))
     return _Change(
         base.change(outcome, estimate.coefficients),

@@ -53,11 +53,14 @@ def assemble(outcomes: Sequence[Outcome], inputs: Sequence[Predictor], training:
             fitted.tables.append(Table(step, title, explanation, rows))
 
     sound = data.labels[:, 0] == 0
-    if sound.sum() >= MIN_SOUND:
-        values = data.columns(model.predictors)[sound]
-        model = with_thresholds(model, values, data.words[sound], options.false_alarms)
-    else:
-        fitted.notes.append(f"only {sound.sum()} segments are sound, too few to set the thresholds by")
+    if sound.sum() < MIN_SOUND:
+        # Sound segments score no higher than the rest, so this errs towards fewer alarms.
+        fitted.notes.append(
+            f"only {sound.sum()} segments are sound, so the thresholds are set by all segments"
+        )
+        sound[:] = True
+    values = data.columns(model.predictors)[sound]
+    model = with_thresholds(model, values, data.words[sound], options.false_alarms)
     fitted.model = replace(model, validation=plain_data(_validate(outcomes, fitted)))
     return fitted
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import is_supported, sheets
+from mtqa_plugin.formats import limits, sheets
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.codes import normalise, same_language
-from mtqa_plugin.pipeline.jobs import files_in
+from mtqa_plugin.pipeline.jobs import files_in, holds_job
 from mtqa_plugin.training import post_edits
 from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.json_rows import read_records, rows_of_records
-from mtqa_plugin.training.labels import LabelMapping
+from mtqa_plugin.training.labels import LabelMapping, set_key
 from mtqa_plugin.training.rows import Row
-from mtqa_plugin.training.table_rows import NAMES, TableReader
+from mtqa_plugin.training.table_rows import TableReader, read_tables
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
 LABELS_NAMED = 5
@@ -32,6 +32,10 @@ class DataOptions:
     keep_human: bool = False
     scores: tuple[str, ...] = ()  # Columns of outside scores.
     needs_labels: bool = True
+
+    @property
+    def languages(self) -> ReadOptions:
+        return ReadOptions(self.source_language, self.target_language)
 
 
 @dataclass
@@ -100,35 +104,31 @@ def _files(given: Path) -> list[Path]:
     if not given.is_dir():
         return [given]
     failures: list[MtqaError] = []
-    found = [p for p in files_in(given, None, failures) if is_json(p) or _is_table(p) or is_supported(p)]
+    found = [p for p in files_in(given, None, failures) if is_json(p) or holds_job(p)]
     if failures or not found:
         raise failures[0] if failures else MtqaError("this folder holds no file that mtqa learns from", given)
     return found
 
 
-def _is_table(path: Path) -> bool:
-    return path.suffix.lower() in (*sheets.SUFFIXES, ".txt")
-
-
 def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[Row]:
-    languages = ReadOptions(options.source_language, options.target_language)
-    if options.post_edit and options.source:
-        lines = post_edits.rows_of_lines(path, options.source, options.post_edit)
-        return _finished(((row, "") for row in lines), path, replace(options, reference_is_post_edit=True))
     if options.post_edit:
-        return iter(post_edits.rows_of_two_files(path, options.post_edit, languages, notes))
+        return iter(
+            post_edits.rows_of_two_files(path, options.post_edit, options.source, options.languages, notes)
+        )
     if is_json(path):
         records = list(read_records(path))
         if any(isinstance(record.get("errors"), list) for _, record in records):
-            return _finished(((row, "") for row in rows_of_records(records, path)), path, options)
+            return _finished(
+                ((row, "") for row in rows_of_records(records, path, options.scores)), path, options
+            )
         return _read_table(table_of(path, records), options) if records else iter(())
-    if _is_table(path):
-        return _read_table(sheets.read_table(path, NAMES, at_least=2), options)
-    return iter(post_edits.rows_of_one_file(path, languages, notes))
+    if path.suffix.lower() in (*sheets.SUFFIXES, ".txt"):
+        return (row for table in read_tables(path) for row in _read_table(table, options))
+    return iter(post_edits.rows_of_one_file(path, options.languages, notes))
 
 
 def _read_table(table: sheets.Table, options: DataOptions) -> Iterator[Row]:
-    reader = TableReader(table, options.scores)
+    reader = TableReader(table, options.languages, options.scores)
     if reader.is_annotated or options.reference_is_post_edit or not options.needs_labels:
         return _finished(((row, "") for row, _ in reader.rows()), table.path, options)
     if not reader.has_post_edits:
@@ -143,14 +143,18 @@ def _finished(rows: Iterator[tuple[Row, str]], path: Path, options: DataOptions)
     """Each row with its languages and, where it comes with a post-edit, with the labels from that."""
     for row, post_edit in rows:
         segment = row.segment
+        texts = segment.source, segment.target, segment.reference or "", post_edit
+        if max(map(len, texts)) > limits.MAX_SEGMENT_CHARACTERS:
+            message = f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters"
+            raise MtqaError(message, path, segment.line)
         source = normalise(segment.source_language or options.source_language or "")
         target = normalise(segment.target_language or options.target_language or "")
         if not source or not target:
             raise MtqaError("names no languages; give --source-lang and --target-lang", path, segment.line)
-        segment = replace(segment, source_language=source, target_language=target, part=str(path))
+        segment = replace(segment, source_language=source, target_language=target)
         if options.reference_is_post_edit:
             post_edit, segment = segment.reference or "", replace(segment, reference=None)
             if not post_edit.strip():
                 continue
-        row = replace(row, segment=segment)
+        row = replace(row, segment=segment, set=set_key(row.set))
         yield labelled_by_edit(row, post_edit) if post_edit else row

@@ -1,41 +1,38 @@
 """Labelled segments as JSON Lines, plain or gzipped."""
 
 import gzip
-import json
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import decode, read_bytes
+from mtqa_plugin.files import decode
+from mtqa_plugin.formats.jsonl import parse_records
+from mtqa_plugin.formats.limits import MAX_FLAT_FILE_BYTES, MEBIBYTE
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.rows import Mark, Row, split_pair
 
 
 def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each JSON object of the file, with its line number."""
-    data = read_bytes(path)
-    if path.suffix.lower() == ".gz":
-        try:
-            data = gzip.decompress(data)
-        except (OSError, EOFError, zlib.error) as error:
-            raise MtqaError(f"cannot unpack: {error}", path) from error
-    for number, line in enumerate(decode(data, path)[0].split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise MtqaError("this line is not one JSON object", path, number) from error
-        if not isinstance(record, dict):
-            raise MtqaError("this line is not one JSON object", path, number)
-        yield number, record
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rb") as stream:
+            data = stream.read(MAX_FLAT_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise MtqaError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from error
+    if len(data) > MAX_FLAT_FILE_BYTES:
+        raise MtqaError(f"holds more than {MAX_FLAT_FILE_BYTES // MEBIBYTE:,} MB; split it", path)
+    return ((record.line, record.fields) for record in parse_records(decode(data, path)[0], path))
 
 
-def row_of(record: Mapping[str, Any], line: int | None = None) -> Row:
-    """One record as a row. Raises ValueError where it is not laid out as one."""
+def row_of(record: Mapping[str, Any], line: int | None = None, scores: Collection[str] = ()) -> Row:
+    """One record as a row. Raises ValueError where it is not laid out as one.
+
+    `scores` names keys that count as its metrics too.
+    """
     for name in ("source", "target"):
         if not isinstance(record.get(name), str):
             raise ValueError(f'"{name}" must be there, as text')
@@ -43,6 +40,8 @@ def row_of(record: Mapping[str, Any], line: int | None = None) -> Row:
         raise ValueError('"errors" must be there, as a list; a sound translation has an empty one')
     source_language, target_language = split_pair(str(record.get("lp") or ""))
     metrics = record.get("metrics") or {}
+    if isinstance(metrics, dict):
+        metrics = metrics | {name: record[name] for name in scores if name in record}
     if not isinstance(metrics, dict) or not all(isinstance(v, int | float | None) for v in metrics.values()):
         raise ValueError('"metrics" must give a number for each name')
     return Row(
@@ -85,9 +84,11 @@ def _mark(error: Any) -> Mark:
     )
 
 
-def rows_of_records(records: Iterable[tuple[int, Mapping[str, Any]]], path: Path) -> Iterator[Row]:
+def rows_of_records(
+    records: Iterable[tuple[int, Mapping[str, Any]]], path: Path, scores: Collection[str]
+) -> Iterator[Row]:
     for number, record in records:
         try:
-            yield row_of(record, number)
+            yield row_of(record, number, scores)
         except ValueError as error:
             raise MtqaError(str(error), path, number) from error

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,7 +38,13 @@ _GROUPS = {category: Meaning("typed", (category,)) for category in CATEGORIES} |
 
 def plain(label: str) -> str:
     """A label without its letter case, punctuation and bracketed remarks."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)", " ", label.casefold())))
+    text = re.sub(r"\([^()]*\)", " ", unicodedata.normalize("NFC", label).casefold())
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
+def set_key(name: str) -> str:
+    """A set's name without what typing varies, which would otherwise make a set of its own."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 @dataclass
@@ -115,13 +122,13 @@ def _add(mapping: LabelMapping, tables: Mapping[str, Any]) -> None:
     for set_name, groups in {"": tables.get("labels", {}), **tables.get("sets", {})}.items():
         for group in _among(groups, tuple(_GROUPS)):
             mapping.labels.update(
-                {(set_name, plain(label)): _GROUPS[group] for label in _names(groups[group])}
+                {(set_key(set_name), plain(label)): _GROUPS[group] for label in _names(groups[group])}
             )
     for coarse in tables.get("coarse", []):
         meaning = Meaning("coarse", one_of=_in_order(_among(_names(coarse["one_of"]), CATEGORIES)))
         mapping.labels.update({("", plain(label)): meaning for label in _names(coarse["labels"])})
     for set_name, categories in tables.get("expresses", {}).items():
-        mapping.expresses[set_name] = _in_order(_among(_names(categories), CATEGORIES))
+        mapping.expresses[set_key(set_name)] = _in_order(_among(_names(categories), CATEGORIES))
 
 
 def _names(value: str | list[str]) -> list[str]:

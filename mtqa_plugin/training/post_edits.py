@@ -5,17 +5,38 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import open_document
-from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.formats.document import Document, ReadOptions
+from mtqa_plugin.formats.flat import make_segment
 from mtqa_plugin.formats.lines import read_lines
-from mtqa_plugin.pipeline.references import BySource, find_shift, load_references
+from mtqa_plugin.pipeline.references import ByLine, BySource, load_references
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.rows import Row
 
 _PROGRESS = {"translated": 1, "confirmed": 2}
+
+
+class _Lines:
+    """Two line-aligned texts under any names, read as a document is."""
+
+    def __init__(self, path: Path, source: Path, options: ReadOptions) -> None:
+        sources, targets = read_lines(source), read_lines(path)
+        for longer, other in ((sources, targets), (targets, sources)):
+            while len(longer) > len(other) and not longer[-1].strip():
+                longer.pop()
+        if len(sources) != len(targets):
+            raise MtqaError(f"has {len(sources):,} lines, but {path} has {len(targets):,}", source)
+        self._segments = [
+            make_segment({"id": str(line), "source": text, "target": target}, options, path, line)
+            for line, (text, target) in enumerate(zip(sources, targets, strict=True), 1)
+        ]
+
+    def segments(self) -> Iterator[Segment]:
+        return iter(self._segments)
 
 
 def rows_of_one_file(path: Path, options: ReadOptions, notes: list[str]) -> list[Row]:
@@ -29,9 +50,12 @@ def rows_of_one_file(path: Path, options: ReadOptions, notes: list[str]) -> list
     return _rows(path, [(replace(s, target=s.raw_mt or s.target, raw_mt=None), s) for s in kept], notes)
 
 
-def rows_of_two_files(path: Path, post_edit: Path, options: ReadOptions, notes: list[str]) -> list[Row]:
-    document = open_document(path, options)
-    with closing(load_references(post_edit, options)) as edits:
+def rows_of_two_files(
+    path: Path, post_edit: Path, source: Path | None, options: ReadOptions, notes: list[str]
+) -> list[Row]:
+    """From a file of raw translation and its post-edited counterpart. With `source`, all three are lines."""
+    document = cast(Document, _Lines(path, source, options)) if source else open_document(path, options)
+    with closing(ByLine(post_edit) if source else load_references(post_edit, options)) as edits:
         edits.require_fit(document, path, only_job=True)
         paired = zip(document.segments(), edits.attach(document), strict=True)
         found = [(raw, edited.reference) for raw, edited in paired if not raw.skip]
@@ -41,27 +65,11 @@ def rows_of_two_files(path: Path, post_edit: Path, options: ReadOptions, notes: 
     pairs = [
         (raw, replace(raw, target=text, state=states.get((raw.source, text), "unknown")))
         for raw, text in found
-        if text and text != raw.reference
+        if text and text is not raw.reference  # Where no post-edit is found, a reference of its own stays.
     ]
     if len(pairs) < len(found):
         notes.append(f"{path}: left out {len(found) - len(pairs):,} segments that have no post-edit")
     return _rows(path, pairs, notes)
-
-
-def rows_of_lines(path: Path, source: Path, post_edit: Path) -> Iterator[Row]:
-    """From three texts with a segment a line. The languages are left for the caller to fill in."""
-    raw, sources, edits = map(read_lines, (path, source, post_edit))
-    for other, lines in ((source, sources), (post_edit, edits)):
-        if len(lines) != len(raw):
-            raise MtqaError(f"has {len(lines):,} lines, but {path} has {len(raw):,}", other)
-    if shift := find_shift(raw, edits):
-        line, distance = shift
-        message = (
-            f"does not line up with {path}: the post-edit that belongs here is on line {line + distance}"
-        )
-        raise MtqaError(message, post_edit, line)
-    for number, (text, target, edited) in enumerate(zip(sources, raw, edits, strict=True), 1):
-        yield Row(Segment(text, target, reference=edited, line=number), "", text)
 
 
 def _rows(path: Path, pairs: list[tuple[Segment, Segment]], notes: list[str]) -> list[Row]:

@@ -13,6 +13,7 @@ from mtqa_plugin.training.tables import Table
 
 SCALES = ("accuracy", "error-rate")
 REDUNDANT_GAMMA = 0.99
+UNLIKE_UNITS = 40  # As the spreads of a score from 0 to 100 and one from 0 to 1.
 _ERROR_RATE_NAME = re.compile(r"(?<![a-z])(h?ter|wer|per|cer|cder|wil|character|errors?)(?![a-z])")
 _RUNS_AGAINST = -0.2  # A correlation that is too far below zero for a merely poor metric.
 
@@ -84,6 +85,10 @@ def _drop_redundant(
 def _drop_unreliable(result: Screening, scale: str, names: list[str], scores: np.ndarray) -> None:
     summary, items = result.scales[scale] = reliability.analyse(scores, names)
     unreliable = [item.metric for item in items if reliability.is_unreliable(item, summary)]
+    spreads = scores.std(axis=0)
+    if spreads.max() > UNLIKE_UNITS * spreads.min():
+        widest, narrowest = names[spreads.argmax()], names[spreads.argmin()]
+        result.notes.append(f"{widest} and {narrowest} seem to be in different units, which lowers alpha")
     result.dropped |= dict.fromkeys(unreliable, "unreliable on all four indicators")
     rows = [
         item._asdict()

@@ -22,7 +22,8 @@ from mtqa_plugin.training.table_rows import NAMES
 MIN_SEGMENTS = 10
 MAX_METRICS = 300
 _NOT_METRICS = {
-    *map(sheets.column_key, NAMES),
+    *NAMES,
+    "segment",
     "",
     "#",
     "no",

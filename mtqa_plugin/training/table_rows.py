@@ -3,28 +3,26 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import sheets
+from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.formats.flat import FIELDS, Layout
+from mtqa_plugin.language.codes import recognise
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.rows import Mark, Row, split_pair
 
+# Besides the FIELDS that any bilingual table may have.
 COLUMNS = {
-    "source": ("source", "src", "source text", "source segment"),
-    "mt": ("mt", "raw mt", "machine translation", "mt output", "hypothesis", "hyp"),
-    "target": ("target", "tgt", "target text", "target segment", "translation"),
     "post_edit": ("post edit", "postedit", "post edited", "postedited", "pe"),
-    "reference": ("reference", "ref"),
     "label": ("category", "categories", "error category", "error type", "label", "labels", "errors"),
     "any": ("any", "any error", "has error", "error"),
     "severity": ("severity",),
     "doc": ("doc", "document", "doc id", "file"),
-    "id": ("seg id", "seg", "segment id", "segment", "id", "globalsegid"),
     "system": ("system", "engine"),
     "set": ("set",),
     "lp": ("lp", "language pair"),
-    "source_language": ("source language", "source lang"),
-    "target_language": ("target language", "target lang"),
 }
 CATEGORY_COLUMNS = {
     "predication": ("predication",),
@@ -37,7 +35,11 @@ CATEGORY_COLUMNS = {
     "compound": ("compound", "compound/complex sentences"),
     "lexical": ("lexical", "lexical semantics"),
 }
-NAMES = [name for names in (COLUMNS | CATEGORY_COLUMNS).values() for name in names]
+NAMES = {
+    sheets.column_key(name)
+    for names in (FIELDS, *FIELDS.values(), *COLUMNS.values(), *CATEGORY_COLUMNS.values())
+    for name in names
+}
 
 _YES = {"yes", "y", "x", "true", "✓", "áno", "ano", "pravda", "ja", "wahr"}
 _NO = {"no", "n", "false", "none", "-", "–", "[]", "nie", "ne", "nepravda", "nein", "falsch"}
@@ -45,22 +47,33 @@ _UNKNOWN = {"?", "na", "n/a", "nan", "null"}
 _SPAN_MARK = re.compile("</?v>")  # WMT's tables mark each error inside the text.
 
 
+def read_tables(path: Path) -> list[sheets.Table]:
+    """Each sheet that has a header of known names."""
+    tables = []
+    for rows in sheets.read_sheets(path):
+        top = sheets.find_header(rows, lambda cell: sheets.column_key(cell) in NAMES or recognise(cell), 2)
+        if top is not None:
+            tables.append(
+                sheets.Table(path, rows[top], [r for r in rows[top + 1 :] if r.cells != rows[top].cells])
+            )
+    if not tables:
+        raise MtqaError('found no header row with the columns "source" and "target"', path)
+    return tables
+
+
 class TableReader:
-    def __init__(self, table: sheets.Table, scores: Collection[str] = ()) -> None:
+    def __init__(self, table: sheets.Table, languages: ReadOptions, scores: Collection[str] = ()) -> None:
         """`scores` names the columns of outside scores to read."""
         self.table = table
-        self.at = {field: table.column(*names) for field, names in COLUMNS.items()}
+        texts, self.languages = Layout(table.header.cells, table.path, table.header.line).resolve(languages)
+        self.at = {field: texts.get(field) for field in FIELDS}
+        self.at |= {field: table.column(*names) for field, names in COLUMNS.items()}
         found = {category: table.column(*names) for category, names in CATEGORY_COLUMNS.items()}
         self.categories = {category: column for category, column in found.items() if column is not None}
         self.scores = {name: column for name in scores if (column := table.column(name)) is not None}
-        if self.at["mt"] is None:
-            self.at["mt"] = self.at["target"]
-        elif self.at["post_edit"] is None:
-            self.at["post_edit"] = self.at["target"]
-        if self.at["source"] is None or self.at["mt"] is None:
-            raise MtqaError(
-                'needs the columns "source" and "target" (or "mt")', table.path, table.header.line
-            )
+        self.at["mt"] = texts.get("raw_mt", texts["target"])
+        if "raw_mt" in texts and self.at["post_edit"] is None:
+            self.at["post_edit"] = texts["target"]
         # Where "no" is spelled out, a blank cell was not judged; where only errors are ticked, it means "no".
         self.spells_out_no = {
             column
@@ -70,9 +83,8 @@ class TableReader:
 
     @property
     def is_annotated(self) -> bool:
-        return bool(self.categories) or any(
-            self.at[field] is not None for field in ("label", "any", "severity")
-        )
+        columns = [*self.categories.values(), *(self.at[field] for field in ("label", "any", "severity"))]
+        return any(row.cell(column).strip() for row in self.table.rows for column in columns)
 
     @property
     def has_post_edits(self) -> bool:
@@ -102,8 +114,8 @@ class TableReader:
         segment = Segment(
             cells["source"],
             cells["mt"],
-            cells["source_language"] or source_language,
-            cells["target_language"] or target_language,
+            cells["source_language"] or source_language or self.languages["source_language"],
+            cells["target_language"] or target_language or self.languages["target_language"],
             id=cells["id"],
             reference=cells["reference"] or None,
             line=line.line,
@@ -147,6 +159,6 @@ class TableReader:
 def _answer(cell: str) -> bool | None:
     """Whether a cell says that there is an error; None where it says something else."""
     text = cell.strip().casefold()
-    if re.fullmatch(r"\d+([.,]\d+)?", text):
+    if re.fullmatch(r"\d+([.,]\d+)?(e[-+]?\d+)?", text):
         return float(text.replace(",", ".")) > 0
     return True if text in _YES else False if text in _NO else None

@@ -8,9 +8,12 @@ import numpy as np
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import Threshold, logistic, logit
 from mtqa_plugin.segment import OUTCOMES
+from mtqa_plugin.training.resampling import folds
 
 ROWS_PER_KNOT = 100
 MOST_KNOTS = 8
+FOLDS = 5
+LOWEST_LEVEL = 1e-9
 # "any" ranks best, so it gets most of the false alarms that are allowed.
 SHARES = dict.fromkeys(OUTCOMES, 1.0) | {"any": 4.0}
 
@@ -23,28 +26,33 @@ def with_thresholds(
     shares: Mapping[str, float] = SHARES,
     floor: float = 0.1,
 ) -> Model:
-    """`model`, set to flag at most `false_alarms` of these sound segments for all outcomes together.
+    """`model`, set to flag `false_alarms` of sound segments like these, for all outcomes together.
 
     `shares` divides the alarms among the outcomes. A probability under `floor` is never flagged.
     """
-    probabilities = model.predict(values)
-    curves = {name: _Quantiles(probabilities[:, OUTCOMES.index(name), 0], words) for name in model.outcomes}
+    means = dict(zip(OUTCOMES, model.predict(values)[:, :, 0].T, strict=True))
+    # Curves hug the segments that they were drawn through, so the alarms are counted on others.
+    trials = [
+        (name, held, _Quantiles(means[name][~held], words[~held]))
+        for held in folds(np.arange(len(words)), FOLDS, seed=0)
+        for name in model.outcomes
+    ]
 
-    def allowing(level: float) -> Model:
-        equations = {
-            name: replace(equation, threshold=curves[name].above(level * shares[name], floor))
-            for name, equation in model.equations.items()
-        }
-        return replace(model, equations=equations)
+    def alarms(level: float) -> float:
+        flagged = np.zeros(len(words), dtype=bool)
+        for name, held, curve in trials:
+            flagged[held] |= means[name][held] > curve.above(level * shares[name], floor).at(words[held])
+        return float(flagged.mean())
 
-    low, high = 0.0, 1 / max(shares.values())
-    for _ in range(16):
-        middle = (low + high) / 2
-        if allowing(middle).flags(probabilities, words).any(axis=1).mean() <= false_alarms:
-            low = middle
-        else:
-            high = middle
-    return allowing(low)
+    low, high = LOWEST_LEVEL, 1 / max(shares.values())
+    for _ in range(14):
+        middle = (low * high) ** 0.5
+        low, high = (middle, high) if alarms(middle) <= false_alarms else (low, middle)
+    equations = {
+        name: replace(equation, threshold=_Quantiles(means[name], words).above(low * shares[name], floor))
+        for name, equation in model.equations.items()
+    }
+    return replace(model, equations=equations)
 
 
 class _Quantiles:
@@ -58,11 +66,14 @@ class _Quantiles:
         self.trend = np.linalg.lstsq(nearness, logit(probabilities))[0]
         residuals = logit(probabilities) - nearness @ self.trend
         order = np.argsort(residuals)
-        self.residuals = residuals[order]
-        self.shares_below = np.cumsum(nearness[order], axis=0) / nearness.sum(axis=0)
+        self.residuals, self.rows = residuals[order], nearness.sum(axis=0)
+        self.shares_below = np.cumsum(nearness[order], axis=0) / self.rows
 
     def above(self, share: float, floor: float) -> Threshold:
-        places = np.minimum((self.shares_below < 1 - share).sum(axis=0), len(self.residuals) - 1)
+        places = (self.shares_below < 1 - np.maximum(share, 1 / self.rows) + 1e-9).sum(axis=0)
+        quantiles = self.residuals[np.minimum(places, len(self.residuals) - 1)]
+        # A share of less than one segment lies beyond them all, on a tail that is taken to be exponential.
+        beyond = self.residuals.std() / 2 * np.maximum(0, -np.log(max(share, 1e-300) * self.rows))
         # Rounded up, so that segments with equal probabilities stay under a threshold that they define.
-        limits = np.round(logistic(self.trend + self.residuals[places]) + 2e-6, 6)
+        limits = np.round(logistic(self.trend + quantiles + beyond) + 2e-6, 6)
         return Threshold(tuple(self.knots.tolist()), tuple(np.clip(limits, floor, 1).tolist()))

@@ -52,8 +52,8 @@ def train(dataset: Dataset, mapping: LabelMapping, plan: Plan, resources: Resour
     report = Report(f"Training of {options.name}", notes=dataset.notes)
     if not adapting:
         # Without length to start from, a rare category's few cases mostly select noise.
-        forced = ["length"] if "length" in data.predictors else []
-        options = replace(options, candidates=_screened(data, report), forced=forced)
+        forced = ["length"] if "length" in data.predictors and not options.paper else []
+        options = replace(options, candidates=_screened(data, options.paper, report), forced=forced)
     with resources.progress("Fitting", len(OUTCOMES)) as advance:
         fitted = adapt(base, data, options, advance) if adapting else fit(data, options, advance)
     model = _described(fitted, dataset, data, plan)
@@ -88,10 +88,10 @@ def _measures(base: Model, paper: bool) -> list[str]:
     return available(kind.needs_encoder, kind.needs_reference)
 
 
-def _screened(data: TrainingData, report: Report) -> list[str]:
-    """The predictors that pass the filter. It spares those that are not metrics of closeness to a reference:
-    they are meant to be independent of each other, and would fail for that very reason."""
-    metrics = [name for name in data.predictors if name in MEASURES]
+def _screened(data: TrainingData, everything: bool, report: Report) -> list[str]:
+    """The predictors that are neither redundant nor unreliable."""
+    # Other predictors are meant to be independent of each other, and would fail for that very reason.
+    metrics = [name for name in data.predictors if everything or name in MEASURES]
     screening = screen(data.columns(metrics), metrics, scales_of(data.columns(metrics), metrics))
     report.add_screening(screening)
     return [name for name in data.predictors if name not in screening.dropped]
