@@ -1,6 +1,7 @@
 """Parts the text of a source or target from its inline tags, in XLIFF 1, XLIFF 2 and TMX alike."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from mtqa_plugin.formats.xml.node import Node
@@ -10,7 +11,9 @@ _PAIRS = {"g", "pc", "hi"}
 _OPENING = {"bpt", "bx", "sc"}
 _CLOSING = {"ept", "ex", "ec"}
 _CODES = {"ph", "it", "ut", "x", *_OPENING, *_CLOSING}
+_LINKS = {"rid", "i"}
 _DELETED = {"x-sdl-deleted", "x-sdl-feedback-deleted"}
+_CHANGE_ATTRIBUTES = (":tctype", ":trackChanges")  # Of memoQ and translate5.
 _NO_DATA: Mapping[str, str] = {}
 
 
@@ -61,6 +64,31 @@ def read_content(
     return Content("".join(reader.pieces), tuple(reader.tags), tuple(reader.protected))
 
 
+def keyed_like(source: Sequence[Tag], target: tuple[Tag, ...]) -> tuple[Tag, ...]:
+    """Some tools number the tags of each side anew. Give a target tag the key of its code in the source."""
+    if not source or not target:
+        return target
+    in_source, in_target = ({tag[1:] for tag in tags} for tags in (source, target))
+    spare: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for tag in reversed(source):
+        if tag.code and tag.kind != "close" and tag[1:] not in in_target:
+            spare[tag.kind, tag.code].append(tag.key)
+    moved = {
+        index: keys.pop()
+        for index, tag in enumerate(target)
+        if tag[1:] not in in_source and (keys := spare.get((tag.kind, tag.code)))
+    }
+    if not moved:
+        return target
+    taken, pairs, keyed = set(moved.values()), {}, []
+    for index, tag in enumerate(target):
+        key = moved.get(index) or (f"{tag.key}'" if tag.key in taken else tag.key)
+        if tag.kind == "open":
+            pairs[tag.key] = key
+        keyed.append(tag._replace(key=pairs.get(tag.key, tag.key) if tag.kind == "close" else key))
+    return tuple(keyed)
+
+
 def holds_text(element: Node) -> bool:
     """Whether the content of an inline element is part of the sentence."""
     return element.name not in _CODES and not is_deleted(element)
@@ -68,10 +96,11 @@ def holds_text(element: Node) -> bool:
 
 def is_deleted(marker: Node) -> bool:
     """Whether this is a tracked deletion, whose text is still in the file."""
-    kind = marker.attributes.get("mtype")
-    if kind == "x-mq-tc":
-        return any(name.endswith("tctype") and value == "del" for name, value in marker.attributes.items())
-    return kind in _DELETED
+    if marker.name != "mrk":
+        return False
+    return marker.attributes.get("mtype") in _DELETED or any(
+        value == "del" and name.endswith(_CHANGE_ATTRIBUTES) for name, value in marker.attributes.items()
+    )
 
 
 class _Reader:
@@ -81,7 +110,7 @@ class _Reader:
         self.protected: list[tuple[int, int]] = []
         self._data, self._protection = data, protection
         self._length = 0
-        self._open_keys: dict[str, str] = {}
+        self._open_keys: dict[tuple[str | None, str], str] = {}
 
     def read(self, node: Node) -> None:
         for part in node.content:
@@ -115,7 +144,10 @@ class _Reader:
         code = (
             node.text() or self._data.get(attributes.get("dataRef", "")) or attributes.get("equiv-text", "")
         )
-        pair = attributes.get("rid") or attributes.get("i") or attributes.get("startRef") or key
+        # The two ends name each other by rid or i if they have one, which may equal another tag's id.
+        pair = (
+            (attributes.get("rid") or attributes.get("i"), "") if attributes.keys() & _LINKS else (None, key)
+        )
         if node.name in _OPENING:
             self._open_keys[pair] = key
             self._add_tag("open", key, code)

@@ -9,7 +9,7 @@ from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.formats.notes import seal
 from mtqa_plugin.formats.scores import write_scores
 from mtqa_plugin.formats.xml.dialect import SCORES, Dialect, Slot, restore
-from mtqa_plugin.formats.xml.inline import read_content
+from mtqa_plugin.formats.xml.inline import keyed_like, read_content
 from mtqa_plugin.formats.xml.languages import language_code
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import escape
@@ -69,7 +69,7 @@ class Tmx(Dialect):
                 self._last_target or _code(self.options.target_language or ""),
                 unit.attributes.get("tuid") or str(self.number),
                 source_tags=source.tags,
-                target_tags=target.tags,
+                target_tags=keyed_like(source.tags, target.tags),
                 skip=skip,
                 origin=_origin(unit, variant),
                 comments=shared + self.comments(variant.children("note")) if variant else shared,

@@ -9,7 +9,7 @@ from mtqa_plugin.formats.notes import AUTHOR, seal
 from mtqa_plugin.formats.scores import write_scores
 from mtqa_plugin.formats.xml import its
 from mtqa_plugin.formats.xml.dialect import MAX_NOTES, SCORES, Dialect, Slot, restore, unit_note
-from mtqa_plugin.formats.xml.inline import Content, is_deleted, read_content
+from mtqa_plugin.formats.xml.inline import Content, is_deleted, keyed_like, read_content
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import escape
@@ -77,7 +77,7 @@ class Xliff1(Dialect):
                 settle("target", target_label, unit.child("target"), needed, self.path, line),
                 self.identify(unit, pair, len(pairs)),
                 source_tags=source.tags,
-                target_tags=target.tags,
+                target_tags=keyed_like(source.tags, target.tags),
                 protected=source.protected,
                 skip="do-not-translate" if not skip and source.is_all_protected() else skip,
                 state=status.state,

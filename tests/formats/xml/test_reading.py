@@ -69,6 +69,22 @@ def test_tmx_tags_match_by_x_and_pair_by_i():
     assert [tag.key for tag in segment.source_tags + segment.target_tags] == ["7"] * 4
 
 
+def test_an_id_is_not_taken_for_a_rid():
+    source = '<bpt id="1"/><bpt id="2" rid="1"/>a<ept id="1"/><ept id="3" rid="1"/>'
+    assert [tag.key for tag in read(mqxliff(f"<source>{source}</source>"))[0].source_tags] == list("1212")
+
+
+def test_tags_numbered_anew_are_matched_by_their_code():
+    bold, font = '<bpt i="{0}">[b]</bpt>a<ept i="{0}"/>', '<bpt i="1">[font]</bpt>a<ept i="1"/>'
+    (segment,) = read(tmx({"en": bold.format(1), "sk": font + bold.format(2)}))
+    assert [tag.key for tag in segment.target_tags] == ["1'", "1'", "1", "1"]
+
+
+def test_a_translated_link_keeps_its_key():
+    (segment,) = read(tmx({"en": '<ph x="1">[/en]</ph>a', "sk": '<ph x="1">[/sk]</ph>a'}))
+    assert segment.target_tags == (Tag(0, "empty", "1", "[/sk]"),)
+
+
 def test_phrase_tags_are_not_text():
     (segment,) = read(mxliff("<source>{1&gt;Open&lt;1} {2}{name}</source><target>{b>x&lt;b}</target>"))
     assert (segment.source, segment.target) == ("Open {name}", "x")
@@ -83,6 +99,8 @@ def test_memoq_tags_give_the_original_text():
 def test_tracked_deletions_are_dropped():
     trados = sdlxliff(target='<mrk mtype="x-sdl-deleted">old</mrk><mrk mtype="x-sdl-added">new</mrk>')
     changes = '<mrk mtype="x-mq-tc" mq:tctype="del">old</mrk><mrk mtype="x-mq-tc" mq:tctype="ins">new</mrk>'
+    deleted = '<mrk id="1" xmlns:t="urn:t" t:trackChanges="del">old</mrk>new'
+    assert read(xliff2(f"<segment><source>a</source><target>{deleted}</target></segment>"))[0].target == "new"
     assert read(trados)[0].target == "new"
     assert read(mqxliff(f"<source>a</source><target>{changes}</target>"))[0].target == "new"
 
