@@ -49,7 +49,7 @@ def compare(
 ) -> Comparison:
     results = {}
     own_time = best_time(lambda: results.update(own=own()))
-    peer_time = best_time(lambda: results.update(peer=peer()), repeats=2)
+    peer_time = best_time(lambda: results.update(peer=peer()))
     np.testing.assert_allclose(results["own"], results["peer"], rtol=0, atol=within)
     return Comparison(job, own_time, peer_time, peer_name, target)
 
@@ -82,7 +82,7 @@ def command(folder: Path, pairs: Pairs) -> Comparison:
     return Comparison(
         f"`mtqa score`, {len(pairs):,} news segments, start-up included",
         best_time(lambda: run_command("mtqa", own)),
-        best_time(lambda: run_command("sacrebleu", peer), repeats=2),
+        best_time(lambda: run_command("sacrebleu", peer)),
         "sacrebleu",
     )
 
