@@ -44,6 +44,8 @@ def _fault_of(member: ZipInfo, archive: ZipFile) -> str:
         return "has a path that leads out of the zip"
     if not member.is_dir() and archive.getinfo(member.filename) is not member:
         return "is in the zip twice"
+    if member.header_offset < 0:
+        return "is damaged"
     if member.flag_bits & _ENCRYPTED:
         return "is protected by a password; unpack the zip first"
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):

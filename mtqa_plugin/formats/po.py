@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
@@ -16,7 +16,7 @@ from mtqa_plugin.formats.scores import read_scores, write_scores
 from mtqa_plugin.segment import Assessment, Comment, Segment
 
 _CHARSET = re.compile(rb'^[ \t]*"Content-Type:[^"]*charset=(?!CHARSET)([\w.:-]+)', re.MULTILINE)
-_STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]|\\.)*+)"')
+_STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _END = r"(?:\r\n?|\n|\Z)"
@@ -55,6 +55,8 @@ def parse_entries(text: str, path: Path) -> Iterator[Entry]:
         if keyword.startswith("msgstr") and (not string or string[1] in ("msgctxt", "msgid")):
             yield entry
             entry, keyword = Entry(found.start()), ""
+        if keyword and not string:
+            raise MtqaError("an entry has no msgstr before this comment", path, number)
         if line.startswith("#~"):
             entry = Entry(found.end())
             continue
@@ -66,7 +68,8 @@ def parse_entries(text: str, path: Path) -> Iterator[Entry]:
             keyword = string[1] or keyword
             if string[1] in entry.strings or (keyword.startswith("msgstr") and "msgid" not in entry.strings):
                 raise MtqaError(f"an entry is incomplete before this {keyword}", path, number)
-            entry.strings[keyword] = entry.strings.get(keyword, "") + _ESCAPE.sub(_unescape, string[2])
+            piece = _ESCAPE.sub(_unescape, string[2]) if "\\" in line else string[2]
+            entry.strings[keyword] = entry.strings.get(keyword, "") + piece
     if keyword.startswith("msgstr"):
         yield entry
     elif keyword:
@@ -135,17 +138,13 @@ class PoDocument:
     def _assessments_of(
         self, entry: Entry, above: str, header: dict[str, str], number: int
     ) -> list[Assessment]:
-        typed = notes.split(_uncommented("".join(_TRANSLATOR_LINES.findall(above))))
-        others = [line.strip() for line in WHOLE_LINE.findall(_SCORES.sub("", above))] if "#" in above else []
-        extracted = "\n".join(line[2:].strip() for line in others if line.startswith("#."))
-        comments = (Comment(typed.theirs.strip()), Comment(extracted, "developer"))
-        fuzzy = any(line.startswith("#,") and re.search(r"\bfuzzy\b", line) for line in others)
+        remarks = _read_remarks(above) if "#" in above else Remarks()
         name, targets = entry.strings.get("msgctxt") or str(number), entry.translations
         singular = entry.strings["msgid"]
         plural = entry.strings.get("msgid_plural", singular)
         assessments = []
         for form, (target, note) in enumerate(
-            zip(targets, notes.part_notes(typed.ours, len(targets)), strict=True)
+            zip(targets, notes.part_notes(remarks.note, len(targets)), strict=True)
         ):
             values = {
                 "id": f"{name}[{form}]" if len(targets) > 1 else name,
@@ -154,12 +153,33 @@ class PoDocument:
                 # Gettext's messages are English unless the file says otherwise.
                 "source_language": header.get("X-Source-Language") or "en",
                 "target_language": header.get("Language", "").partition("@")[0],
-                "state": "new" if not target else "draft" if fuzzy else "translated",
+                "state": "new" if not target else "draft" if remarks.fuzzy else "translated",
             }
-            said = tuple(comment for comment in comments if comment.text)
-            segment = make_segment(values, self._options, self._path, entry.line, comments=said)
+            segment = make_segment(values, self._options, self._path, entry.line, comments=remarks.comments)
             assessments.append(Assessment(segment, note=note, flagged=bool(note)))
-        return read_scores(";".join(_SCORES.findall(above)), assessments)
+        return read_scores(remarks.scores, assessments) if remarks.scores else assessments
+
+
+class Remarks(NamedTuple):
+    """What the comment lines above an entry say."""
+
+    note: str = ""
+    scores: str = ""
+    comments: tuple[Comment, ...] = ()
+    fuzzy: bool = False
+
+
+def _read_remarks(above: str) -> Remarks:
+    typed = notes.split(_uncommented("".join(_TRANSLATOR_LINES.findall(above))))
+    others = [line.strip() for line in WHOLE_LINE.findall(_SCORES.sub("", above))]
+    extracted = "\n".join(line[2:].strip() for line in others if line.startswith("#."))
+    comments = (Comment(typed.theirs.strip()), Comment(extracted, "developer"))
+    return Remarks(
+        typed.ours,
+        ";".join(_SCORES.findall(above)),
+        tuple(comment for comment in comments if comment.text),
+        any(line.startswith("#,") and re.search(r"\bfuzzy\b", line) for line in others),
+    )
 
 
 def _uncommented(lines: str) -> str:

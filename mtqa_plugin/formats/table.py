@@ -106,7 +106,7 @@ class TableDocument:
         padding = _padding(sheet, row)
         if self._text and not padding and not (sheet.ours and len(row.cells) > first):
             padding = first - len(row.cells)
-        if padding and not (note or scores or _padding(sheet, row)):
+        if padding > 0 and not (note or scores or _padding(sheet, row)):
             return []
         if padding or not sheet.header:
             scores = (scores or f"v={VERSION}") + (f" pad={padding}" if padding else "")

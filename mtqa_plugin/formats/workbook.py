@@ -4,9 +4,9 @@ import math
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
 from itertools import chain, count, islice, zip_longest
 from typing import BinaryIO
-from xml.sax.saxutils import escape, quoteattr
 
 from mtqa_plugin.formats.delimited import Cell
 
@@ -46,7 +46,7 @@ def cell_xml(column: int, line: int, value: Cell, prefix: str = "", style: str =
         return f"{start}><{prefix}v>{float(value):.15g}</{prefix}v></{prefix}c>"
     if len(value) > MAX_CELL_CHARACTERS:
         value = value[: MAX_CELL_CHARACTERS - 1] + "…"
-    text = escape(_TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value))
+    text = escape(_TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value), quote=False)
     inline = f'<{prefix}is><{prefix}t xml:space="preserve">{text}</{prefix}t></{prefix}is>'
     return f'{start} t="inlineStr">{inline}</{prefix}c>' if value else ""
 
@@ -106,7 +106,7 @@ def _package_parts(titles: Sequence[str]) -> dict[str, str]:
         for part, kind in [("workbook.xml", "sheet.main"), *parts]
     )
     sheets = "".join(
-        f'<sheet name={quoteattr(title)} sheetId="{number}" r:id="rId{number}"/>'
+        f'<sheet name="{escape(title)}" sheetId="{number}" r:id="rId{number}"/>'
         for number, title in enumerate(titles, 1)
     )
     return {

@@ -30,7 +30,7 @@ def read_workbook(data: bytes, path: Path) -> list[tuple[str, list[list[str]]]]:
                     rows = cells.to_python(skip_empty_area=False)
                     texts = [[v if type(v) is str else _text(v) for v in row] for row in rows]
                     sheets.append((sheet.name, [row + [""] * (width - len(row)) for row in texts]))
-    except (CalamineError, ParseError, KeyError, StopIteration) as error:
+    except (CalamineError, ParseError, LookupError, StopIteration) as error:
         raise MtqaError(f"this is not a readable XLSX workbook: {error}", path) from error
     return sheets
 

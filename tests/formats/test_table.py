@@ -100,7 +100,9 @@ def test_a_column_added_after_ours_stays(tmp_path):
 )
 def test_the_promise_on_generated_tables(tmp_path_factory, rows, separator, quoting):
     text = io.StringIO()
-    csv.writer(text, delimiter=separator, quoting=quoting).writerows([["en", "sk", "owner"], *rows])
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows(
+        [["en", "sk", "owner"], *rows, ["", "b", "", ""]]
+    )
     check_promise(save(tmp_path_factory.mktemp("table") / "job.csv", text.getvalue()))
 
 

@@ -19,6 +19,8 @@ class Placed(NamedTuple):
 
 
 def text_xml(text: str) -> str:
+    if text.isprintable():
+        return escape(text)
     return escape(CONTROLS.sub("", text)).replace("\r", "&#13;")
 
 

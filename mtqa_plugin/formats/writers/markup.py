@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import BinaryIO
-from xml.sax.saxutils import quoteattr
 
 from mtqa_plugin.formats.writers import inline
 from mtqa_plugin.formats.writers.inline import text_xliff2, text_xml
 from mtqa_plugin.formats.writers.plain import write_lines
 from mtqa_plugin.formats.writers.survey import CONTROLS, Survey
+from mtqa_plugin.formats.xml.splicer import quoted
 from mtqa_plugin.segment import Segment
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -26,8 +26,12 @@ _NOT_IN_NAME_TOKEN = re.compile(r"[^A-Za-z0-9._:-]+")
 
 
 def _attributes(**values: str | None) -> str:
-    named = ((name.rstrip("_").replace("_", "-"), value) for name, value in values.items() if value)
-    return "".join(f" {name}={quoteattr(CONTROLS.sub('', value))}" for name, value in named)
+    return "".join([_attribute(name, value) for name, value in values.items() if value])
+
+
+@lru_cache(maxsize=256)
+def _attribute(name: str, value: str) -> str:
+    return f" {name.rstrip('_').replace('_', '-')}={quoted(CONTROLS.sub('', value))}"
 
 
 def _pair(segment: Segment, survey: Survey) -> tuple[str, str]:
@@ -113,6 +117,6 @@ def write_tmx(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> Non
         lines = [f"    <tu{_attributes(tuid=segment.id, srclang=other_source)}>"]
         lines += [f"      <note>{text_xml(comment.text)}</note>" for comment in segment.comments]
         for language, text in zip(languages, inline.both_sides(segment, inline.tag_tmx), strict=True):
-            lines.append(f"      <tuv xml:lang={quoteattr(language)}><seg>{text}</seg></tuv>")
+            lines.append(f"      <tuv{_attribute('xml:lang', language)}><seg>{text}</seg></tuv>")
         write_lines(out, [*lines, "    </tu>"])
     write_lines(out, ["  </body>", "</tmx>"])

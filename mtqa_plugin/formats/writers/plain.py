@@ -1,6 +1,7 @@
 """New PO, table, JSON Lines and plain text files."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, BinaryIO
@@ -23,9 +24,8 @@ _OPTIONAL: tuple[tuple[str, str, Callable[[Segment], str]], ...] = (
     ("comments", "comments", lambda segment: "\n".join(comment.text for comment in segment.comments)),
 )
 _ALWAYS = ("id", "source", "target", "source_language", "target_language")
-_PO_ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | str.maketrans(
-    {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-)
+_PO_SPECIAL = re.compile(r'[\x00-\x1f\\"]')
+_PO_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 def write_lines(out: BinaryIO, lines: Iterable[str]) -> None:
@@ -90,9 +90,9 @@ def _po_lines(segments: Iterable[Segment], survey: Survey) -> Iterator[str]:
     seen = {hash(("", ""))}  # Gettext allows a message once in each context, and the header has this one.
     for number, segment in enumerate(segments, 1):
         yield ""
-        for mark in ("#", "#."):
-            comments = (c for c in segment.comments if (c.author == "developer") == (mark == "#."))
-            yield from (f"{mark} {line}" for comment in comments for line in split_lines(comment.text))
+        for comment in sorted(segment.comments, key=lambda comment: comment.author == "developer"):
+            mark = "#." if comment.author == "developer" else "#"
+            yield from (f"{mark} {line}" for line in split_lines(comment.text))
         if segment.state == "draft":
             yield "#, fuzzy"
         context = "" if segment.id == str(number) else segment.id
@@ -105,4 +105,5 @@ def _po_lines(segments: Iterable[Segment], survey: Survey) -> Iterator[str]:
 
 
 def _po_string(text: str) -> str:
-    return f'"{text.translate(_PO_ESCAPES)}"'
+    escaped = _PO_SPECIAL.sub(lambda found: _PO_ESCAPES.get(found[0], f"\\{ord(found[0]):03o}"), text)
+    return f'"{escaped}"'

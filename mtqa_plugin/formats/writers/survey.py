@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 from mtqa_plugin.errors import MtqaError
@@ -39,14 +40,14 @@ class Survey(NamedTuple):
 
 def survey_of(assessments: Iterable[Assessment]) -> Survey:
     pairs: dict[tuple[str, str], None] = {}
-    features: Counter[str] = Counter()
+    kinds: Counter[tuple[str, ...]] = Counter()
     number = 0
     for number, assessment in enumerate(assessments, 1):
         segment = assessment.segment
         pairs[segment.source_language, segment.target_language] = None
         text = segment.source + segment.target
         special = not text.isprintable()
-        present = (
+        present = (  # In the order of FEATURES.
             segment.source_tags or segment.target_tags,
             assessment.note,
             assessment.probabilities,
@@ -64,7 +65,10 @@ def survey_of(assessments: Iterable[Assessment]) -> Survey:
             special and LINE_BREAKS.search(text),
             special and CONTROLS.search(text),
         )
-        features.update([key for key, value in zip(FEATURES, present, strict=True) if value])
+        kinds[tuple(compress(FEATURES, present))] += 1
+    features: Counter[str] = Counter()
+    for keys, count in kinds.items():
+        features.update(dict.fromkeys(keys, count))
     whole = [pair for pair in pairs if all(pair)]
     if number and not whole:
         side = "target" if any(source for source, _ in pairs) else "source"
