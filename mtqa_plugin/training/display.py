@@ -7,6 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table as Grid
 
+from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.summary import plain
 from mtqa_plugin.training.evaluation import DECISIVE_CASES, READ, Evaluation
 from mtqa_plugin.training.reliability import INDICATORS, Item, Summary, failed_indicators
@@ -35,7 +36,7 @@ def heading(column: str) -> str:
 
 
 def scope(evaluation: Evaluation) -> str:
-    text = f"{evaluation.segments:,} segments, {evaluation.words:,} words."
+    text = f"{counted(evaluation.segments, 'segment')}, {counted(evaluation.words, 'word')}."
     if shares := evaluation.flagged:
         shown = {key: "–" if math.isnan(share) else f"{share:.0%}" for key, share in shares.items()}
         text += (

@@ -116,8 +116,8 @@ def load_mapping(*paths: Path) -> LabelMapping:
 
 def _add(mapping: LabelMapping, tables: Mapping[str, Any]) -> None:
     _among(tables, ("format", "harmless_severities", "labels", "coarse", "expresses", "sets"))
-    if tables.get("format", 1) != 1:
-        raise ValueError(f"format {tables['format']} needs a newer mtqa")
+    if str(tables.get("format", 1)) != "1":
+        raise ValueError(f'this mtqa reads format 1, not "{tables["format"]}"')
     mapping.harmless_severities.update(map(plain, _names(tables.get("harmless_severities", []))))
     for set_name, groups in {"": tables.get("labels", {}), **tables.get("sets", {})}.items():
         for group in _among(groups, tuple(_GROUPS)):

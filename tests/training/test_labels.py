@@ -96,7 +96,7 @@ def test_a_users_mapping_is_laid_over_the_shipped_one(tmp_path):
         ("[labels]\nlexicl = []", '"lexicl" is not one of'),
         ("[labels", "not a label mapping"),
         ("labels = 3", "not laid out"),
-        ("format = 2", "newer mtqa"),
+        ("format = 2", "reads format 1"),
     ],
 )
 def test_a_faulty_mapping_is_named(tmp_path, text, message):
