@@ -103,8 +103,11 @@ class Assessing:
 
 
 def guess_of(probabilities: dict[str, Probability], over: list[str], score: Score, model: Model) -> Guess:
-    """Name the categories that are over their thresholds; failing that, the likeliest."""
+    """Name the categories that are over their thresholds, then that of the most suspect words."""
     by_probability = sorted(list(probabilities)[1:], key=lambda category: -probabilities[category].mean)
+    plausible = [category for category in by_probability if probabilities[category].mean >= NAMING_FLOOR]
     named = [category for category in by_probability if category in over]
-    likeliest = [category for category in by_probability[:1] if probabilities[category].mean >= NAMING_FLOOR]
-    return Guess(probabilities, named or likeliest or ["any"], score.suspects, model.calibrated)
+    strongest = max(score.suspects, key=lambda suspect: suspect.probability, default=None)
+    if strongest and strongest.category in plausible and strongest.category not in named:
+        named.append(strongest.category)
+    return Guess(probabilities, named or plausible[:1] or ["any"], score.suspects, model.calibrated)

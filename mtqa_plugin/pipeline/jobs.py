@@ -54,7 +54,7 @@ def plan(
     for given in paths:
         found = list(files_in(given, folder, result.failures)) if given.is_dir() else [given]
         keeps_shape = folder and not folder.resolve().is_relative_to(given.resolve())
-        any_job = False
+        any_job, companions = False, []
         for path in found:
             name = Path(path.name) if path is given else path.relative_to(given)
             job = Job(path, path if in_place else folder / name if folder else None, name)
@@ -66,10 +66,11 @@ def plan(
                 seen.add(path.resolve())
                 result.jobs.append(job._replace(output=Path(output)) if single and output else job)
             elif keeps_shape and not path.is_symlink():  # A link may lead to what is not part of the job.
-                result.companions.append(job)
-        if not any_job:
+                companions.append(job)
+        if any_job:
+            result.companions += companions
+        else:
             result.failures.append(MtqaError("this folder holds no bilingual file that mtqa reads", given))
-            result.companions = [each for each in result.companions if each.path not in found]
     result.companions = [each for each in result.companions if each.path.resolve() not in seen]
     refuse_clashes(result, in_place, also_read, also_written)
     return result

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from mtqa_plugin.pipeline.dismissals import Dismissals
 from mtqa_plugin.pipeline.jobs import plan
 from mtqa_plugin.pipeline.reading import narrowed, require_references
 from mtqa_plugin.pipeline.run import Checker
-from mtqa_plugin.pipeline.settings import Settings, StrPath
+from mtqa_plugin.pipeline.settings import Settings, StrPath, as_paths
 from mtqa_plugin.reports.results import FileResult, RunResult
 from mtqa_plugin.segment import Assessment, Segment
 
@@ -84,10 +83,6 @@ def one_file(path: StrPath) -> StrPath:
     if Path(path).is_dir():
         raise MtqaError("this is a folder, and this call takes one file", path)
     return path
-
-
-def as_paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given))
 
 
 def as_segment(item: Segment | Sequence[str], number: int, settings: Settings) -> Segment:

@@ -1,7 +1,7 @@
 """Everything that can be chosen about a check, with its default."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
@@ -76,6 +76,10 @@ class Settings:
         if "threshold" in changes or "budget" in changes:
             changes = {"threshold": None, "budget": None} | changes
         return replace(self, **changes)
+
+
+def as_paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given))
 
 
 def share_of(value: object, name: str) -> float:

@@ -55,7 +55,7 @@ def guess_sentences(
     by_probability = sorted(guess.suspects, key=lambda suspect: -suspect.probability)
     news = [s for s in by_probability if not any(overlaps(s, finding) for finding in findings)]
     for rank, category in enumerate(guess.categories[:CATEGORIES_SHOWN]):
-        mine = [s for s in news if category in (s.category, "any") or (not rank and s.category == "any")]
+        mine = [s for s in news if category in (s.category, "any") or (s.category == "any" and not rank)]
         marked = [segment.target[s.start : s.end] for s in mine if s.start is not None]
         omitted = [segment.source[s.source_start : s.source_end] for s in mine if is_omission(s)]
         # A second guess, or one that a finding may explain, earns its room only by pointing at words.

@@ -1,8 +1,12 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mtqa_plugin.model import load_model
+from mtqa_plugin.pipeline.assessing import guess_of
 from mtqa_plugin.pipeline.flagging import Budget, Claim, over_threshold
 from mtqa_plugin.pipeline.scorer import Score
+from mtqa_plugin.segment import Probability, Suspect
 
 
 def admitted(share, claims):
@@ -41,3 +45,20 @@ def test_thresholds():
     assert over_threshold(score, {"any": 0.7}) == []
     assert over_threshold(score, {"lexical": 0.4}) == ["lexical", "predication"]
     assert over_threshold(score, {"predication": 0.4}) == []
+
+
+@pytest.mark.parametrize(
+    ("lexical", "over", "suspected", "named"),
+    [
+        (0.5, ["predication", "lexical"], None, ["lexical", "predication"]),
+        (0.5, ["lexical"], "predication", ["lexical", "predication"]),
+        (0.5, ["any"], "predication", ["predication"]),
+        (0.5, ["any"], "compound", ["lexical"]),
+        (0.1, ["any"], None, ["predication"]),
+    ],
+)
+def test_which_categories_a_guess_names(lexical, over, suspected, named):
+    means = {"any": 0.7, "predication": 0.3, "compound": 0.01, "lexical": lexical}
+    score = Score(suspects=(Suspect(0, 3, suspected, 0.6),) if suspected else ())
+    probabilities = {name: Probability(p, p, p) for name, p in means.items()}
+    assert guess_of(probabilities, over, score, load_model("light")).categories == named

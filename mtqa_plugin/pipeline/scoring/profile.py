@@ -11,11 +11,10 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.words import count_words, words
 from mtqa_plugin.measures.reference import tagger
-from mtqa_plugin.pipeline.library import as_paths
 from mtqa_plugin.pipeline.scoring.counting import batches, encode
 from mtqa_plugin.pipeline.scoring.reading import Unit, read_side, short_names
 from mtqa_plugin.pipeline.scoring.run import Progress, no_progress
-from mtqa_plugin.pipeline.settings import Settings, StrPath
+from mtqa_plugin.pipeline.settings import Settings, StrPath, as_paths
 from mtqa_plugin.pipeline.workers import Workers, result_of
 from mtqa_plugin.reports.profiles import LONG_FROM, Profile, Profiles
 

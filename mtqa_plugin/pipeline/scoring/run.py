@@ -15,12 +15,11 @@ from mtqa_plugin.language.lemmas import has_lemmas
 from mtqa_plugin.measures.reference import nist, table, tagger
 from mtqa_plugin.measures.reference.table import MEASURES, Measure
 from mtqa_plugin.measures.reference.text import Text, tokenizer_name, unspaced_language
-from mtqa_plugin.pipeline.library import as_paths
 from mtqa_plugin.pipeline.scoring import significance, term_scores
 from mtqa_plugin.pipeline.scoring.counting import Counted, Counting, count
 from mtqa_plugin.pipeline.scoring.lining_up import Row, check_order, languages_of, line_up
 from mtqa_plugin.pipeline.scoring.reading import accent_note, read_side, short_names
-from mtqa_plugin.pipeline.settings import Settings, StrPath, names_of
+from mtqa_plugin.pipeline.settings import Settings, StrPath, as_paths, names_of
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
 
