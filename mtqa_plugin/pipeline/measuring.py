@@ -37,6 +37,8 @@ def cache_key(measurer: Measurer, segment: Segment) -> bytes:
     markup = (segment.source_tags, segment.target_tags, segment.protected)
     return digest(
         measurer.signature,
+        # A folder may hold another build than the one that the signature names.
+        str(measurer.encoder_folder or "") if measurer.needs_encoder else "",
         segment.source_language,
         segment.target_language,
         segment.source,

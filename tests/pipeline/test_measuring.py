@@ -101,3 +101,8 @@ def test_forked_and_spawned_processes_give_the_bytes_of_one_process(tmp_path, sa
         process = start_mtqa(tmp_path, "check", "job.xlf", "-o", f"{count}.xlf", *options, prelude=prelude)
         assert process.communicate() == (f"{count == 2}\n".encode(), b"")
     assert (tmp_path / "1.xlf").read_bytes() == (tmp_path / "2.xlf").read_bytes()
+
+
+def test_results_from_another_encoder_folder_are_kept_apart(tmp_path):
+    keys = {cache_key(Measurer(["similarity_mean"], folder), Segment(*SOUND)) for folder in (None, tmp_path)}
+    assert len(keys) == 2
