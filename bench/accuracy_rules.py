@@ -13,6 +13,8 @@ from translate.storage.po import pounit
 
 from bench.harness import SHARED, read_rows
 from bench.rule_faults import INJECTORS, with_placeholders, with_tags
+from mtqa_plugin.measures import cues
+from mtqa_plugin.measures.family import Batch
 from mtqa_plugin.rules import Rules
 from mtqa_plugin.segment import Finding, Segment, Tag
 
@@ -27,6 +29,7 @@ LIKE_FILTERS = {
     "empty": {"untranslated", "blank"},
     "length": {"short", "long"},
 }
+CUE_ENDINGS = ("_lost", "_added", "_swapped", "_mismatch", "_clash", "_unpaired", "_missing")
 RULES = Rules()
 
 
@@ -117,6 +120,18 @@ def print_recall() -> None:
     print(f"| pofilter, all sets | {' | '.join(f'{sum(hits) / len(hits):.1%}' for hits in peer.values())} |")
 
 
+def print_cues() -> None:
+    """How often each yes-or-no cue of the language facts fires on sound text."""
+    names = list(cues.PREDICTORS)
+    shown = [name for name in names if name.endswith(CUE_ENDINGS) and name != "future_added"]
+    shares = {
+        code: cues.FAMILY.measure(Batch(parallel("flores", code))).mean(axis=0) for code in LANGUAGES[:8]
+    }
+    print(f"\n| Cue | {' | '.join(shares)} |\n|---|{'---|' * len(shares)}")
+    for name in shown:
+        print(f"| `{name}` | {' | '.join(f'{each[names.index(name)]:.1%}' for each in shares.values())} |")
+
+
 def main() -> None:
     print("| Text | Segments | mtqa | pofilter, like checks | pofilter, all | mtqa's findings |")
     print("|---|---|---|---|---|---|")
@@ -131,6 +146,7 @@ def main() -> None:
     ]
     print_alarms("flores sk, with reordered tags and placeholders", [segment for segment in moved if segment])
     print_recall()
+    print_cues()
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _PLAIN_MARKS = str.maketrans("．，：٫٬", ".,:.,")
-_MARK_BETWEEN_DIGITS = re.compile(r"(?<=\d)[．，：٫٬](?=\d)")
+_MARK_BETWEEN_DIGITS = re.compile(r"(?<=\d)(?:[．：٫٬](?=\d)|，(?=\d{3}(?![\d.])))")
 _DIGITS = re.compile(r"\d+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,](\d+))?")
 _GAP = re.compile(rf"[{_SPACES}]?[-‑–]?[{_SPACES}]?")
@@ -82,7 +82,9 @@ def _read(match: re.Match[str], text: str, words: NumberWords) -> Number:
     number = Number(start, end, _readings(match, words))
     before = text[max(0, start - 5) : start]
     stem = before.removesuffix("-")[-1:]
-    number.in_code = stem.isascii() and stem.isalpha() and (stem.isupper() or not before.endswith("-"))
+    number.in_code = (
+        stem.isascii() and stem.isalpha() and (stem.isupper() or before[-1] != "-" or end - start <= 2)
+    )
     number.negative = before.endswith(("-", "−", "–")) and bool(_BEFORE_SIGN.search(before[:-1]))
     number.start -= number.negative
     if currency := _CURRENCY_BEFORE.search(before):
@@ -195,9 +197,10 @@ def _read_scale_and_unit(number: Number, text: str, words: NumberWords) -> None:
     if factors:
         number.scale, number.terms = compose(factors), [number.value or 0, *factors]
         number.readings = _scaled(bare, number.scale) or bare
-        # One letter need be no scale, as in "5 m" and "4K", and a word from CLDR may have been misread.
+        # It need be no scale in "5 m", "4K" or the Czech "5 mil", and a word from CLDR may be misread.
         letter = text[digits_end : number.end].strip()
-        if (len(letter) == 1 and letter.isascii() and not number.units) or not words.complete:
+        doubtful = unit or (len(letter) == 1 and letter.isascii())
+        if (doubtful and not number.units) or not words.complete:
             number.readings = bare + number.readings
         unit = (
             unit if unit and not number.units else words.unit_at(text, _after(_BEFORE_UNIT, text, number.end))

@@ -2,17 +2,20 @@
 
 import math
 
-from mtqa_plugin.language.lengths import length_ratio, length_surprise
+from mtqa_plugin.language.lengths import length_ratio, length_surprise, width
 from mtqa_plugin.segment import Finding, Segment
 
 # Both must be passed: the factor keeps long texts from alarming, the deviations short ones.
 _FACTOR = math.log(1.8)
+_FACTOR_FROM_DENSE_SCRIPT = math.log(2.4)  # Original Chinese is terser than Chinese that was translated.
 _DEVIATIONS = 3.6
 
 
 def check(segment: Segment) -> list[Finding]:
     ratio = length_ratio(segment)
     if abs(ratio) < _FACTOR or abs(length_surprise(segment)) < _DEVIATIONS:
+        return []
+    if 0 < ratio < _FACTOR_FROM_DENSE_SCRIPT and width(segment.source) > len(segment.source):
         return []
     # A plural message has as many branches as its language has forms.
     if "plural" in segment.target and "{" in segment.target:

@@ -58,7 +58,7 @@ class _Side:
 
     def _replaces(self, number: Number, other: "_Side") -> bool:
         """Whether another amount in the same unit has taken its place, which no conversion excuses."""
-        return any(
+        return len(number.units) == 1 and any(
             own.units == number.units and not any(map(other.with_spelled.issuperset, own.readings))
             for own in self.numbers[:_MOST_CONVERSIONS]
         )
