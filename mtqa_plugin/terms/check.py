@@ -92,9 +92,11 @@ def _forbidden(evidence: Evidence, alignment: Alignment) -> Iterator[Finding]:
         return
     source, target = evidence.source, evidence.target
     calls: dict[int, list[Demand]] = defaultdict(list)
+    tokens: dict[int, set[int]] = defaultdict(set)
     for demand in evidence.demands:
         for sense in demand.occurrences[0].senses:
             calls[id(sense.concept)].append(demand)
+            tokens[id(sense.concept)].update(*(found.match.own for found in demand.occurrences))
     reported: set[int] = set()
     terms: set[str] = set()
     for sense, match, is_sure in sorted(
@@ -106,8 +108,12 @@ def _forbidden(evidence: Evidence, alignment: Alignment) -> Iterator[Finding]:
             continue
         if sense.term.text not in terms:
             ordered = sorted(demands, key=lambda demand: bool(demand.renderings))
-            places = [found.match for demand in ordered for found in demand.occurrences]
-            if sense.concept.sources and is_met and alignment.translates_other(match, places):
+            places = [demand.occurrences[0].match for demand in ordered]
+            if (
+                sense.concept.sources
+                and is_met
+                and alignment.translates_other(match, tokens[id(sense.concept)])
+            ):
                 continue
             yield _finding(
                 "term-forbidden",

@@ -23,7 +23,7 @@ def find(words: tuple[str, ...], text: Text, reach: Reach) -> list[Match]:
     # In a phrase, the other words vouch for a form that could also belong to another word.
     places = [_places(word, text, reach, lenient=len(words) > 1) for word in words]
     found = list(_in_order(places, text, reach))
-    if reach >= Reach.INFLECTED and 1 < len(words) < 4:
+    if reach >= Reach.INFLECTED and 1 < len(words) < 4 and _may_be_joined(words, text):
         found += _in_order([_places("".join(words), text, reach)], text, reach)
     if reach >= Reach.CERTAIN:
         if len(words) == 1:
@@ -52,6 +52,11 @@ def separable(word: str, language: Morphology) -> tuple[tuple[str, str], ...]:
     )
 
 
+def _may_be_joined(words: tuple[str, ...], text: Text) -> bool:
+    """Whether some word of the text goes on from the term's first word into its second."""
+    return words[0] + words[1][0] in text.beginnings or bool(text.language.shortest_part)
+
+
 def _is_form(language: Morphology, word: str, form: str, reach: Reach, lenient: bool) -> bool:
     if language.inflects(word, form, lenient=lenient or reach >= Reach.LIKELY):
         return True
@@ -63,15 +68,21 @@ def _is_form(language: Morphology, word: str, form: str, reach: Reach, lenient: 
 
 
 def _places(word: str, text: Text, reach: Reach, lenient: bool = False) -> list[Place]:
+    key = word, reach, lenient
+    if key not in text.searched:
+        text.searched[key] = _search(word, text, reach, lenient)
+    return text.searched[key]
+
+
+def _search(word: str, text: Text, reach: Reach, lenient: bool) -> list[Place]:
     if reach == Reach.SURFACE:
         return [(index, index) for index in text.places.get(word, ())]
     language, tokens = text.language, text.tokens
     loosest = SPACE if reach >= Reach.LIKELY or language.loose_spacing else HYPHEN
     forms: Iterable[str] = text.places
-    if reach < Reach.LIKELY or not language.shortest_part:
-        forms = {
-            form for initial in language.read(word).initials for form in text.by_initial.get(initial, ())
-        }
+    if (reach < Reach.LIKELY or not language.shortest_part) and word[-1] != "*":
+        forms = {form for start in language.read(word).starts for form in text.by_start.get(start, ())}
+        forms.update(word[:length] for length in range(1, len(word)) if word[:length] in text.places)
     places = []
     for form in forms:
         indexes = text.places[form]
@@ -90,6 +101,8 @@ def _places(word: str, text: Text, reach: Reach, lenient: bool = False) -> list[
 
 
 def _in_order(places: list[list[Place]], text: Text, reach: Reach) -> Iterator[Match]:
+    if not all(places):
+        return
     ends = [dict(choices) for choices in places[1:]]
     loosest = STOP if len(places) > 2 else COMMA if reach >= Reach.LIKELY else SPACE
     for first, last in places[0]:
@@ -109,7 +122,7 @@ def _moved(words: tuple[str, ...], places: list[list[Place]], text: Text, reach:
     kept = [choices for word, choices in zip(words, places, strict=True) if word in needed]
     if reach >= Reach.LIKELY:
         yield from _scattered(kept, text, _MOST_WORDS_BETWEEN, share=bool(language.shortest_part))
-    elif language.free_order and len(kept) > 1:
+    elif language.free_order and (len(kept) > 1 or all(places)):
         found = _scattered(kept, text, 1, linking=len(words) - len(needed))
         yield from (match for match in found if _unbroken(text, match.first, match.last, COMMA))
     elif len(words) == 2 and words[1] in language.listed("particles"):

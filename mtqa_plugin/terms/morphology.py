@@ -30,7 +30,7 @@ class Reading(NamedTuple):
     known: bool
     stems: frozenset[Stem]
     term_stems: frozenset[Stem]  # Those that it has as a term: a dictionary form is not read as inflected.
-    initials: frozenset[str]  # Of the form, its lemmas and what follows a prefix. Related words share one.
+    starts: frozenset[str]  # The first two letters of it, its lemmas and stems. Related words share a pair.
 
 
 @lru_cache(maxsize=256)
@@ -196,8 +196,8 @@ class Morphology:
                 if any(stem + ending == word for ending in self._dictionary_endings[number])
             )
         beginnings = {word, *lemmas, *(word.removeprefix(prefix) for prefix in self._prefixes)}
-        initials = frozenset(unaccented(beginning[:1]) for beginning in beginnings)
-        return Reading(frozenset(lemmas), known, stems, term_stems, initials)
+        starts = {beginning[:2] for beginning in beginnings} | {stem[:2] for _, stem in stems}
+        return Reading(frozenset(lemmas), known, stems, term_stems, frozenset(map(unaccented, starts)))
 
     def _stems(self, word: str) -> Iterator[Stem]:
         shortest = max(self.shortest_stem, len(word) - self._longest_ending)

@@ -13,6 +13,7 @@ from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 from mtqa_plugin.terms.fields import Field, answer, keeps_source, make_term, role_of, status_of, term_type
 
 _BAR = re.compile(r"(?<!\\)\|")
+_QUOTED = re.compile(r'"(?:.*"|[^"]*)')
 _LIST_GAP = re.compile(r"\t| {4}")
 _TERM_FIELDS = {"status", "approved", "forbidden", "preferred", "part_of_speech", "case_sensitive", "exact"}
 _TERM_FIELDS |= {"memoq_flags", "synonyms"}
@@ -43,7 +44,7 @@ def _list_rows(data: bytes, path: Path) -> list[list[Row]]:
     ]
     is_list = sum(len(row.cells) > 1 for row in rows) * 2 > len(rows)
     # Excel's "Unicode text" has tabs too, but quotes its cells.
-    quoted = any(cell.startswith('"') and cell.count('"') != 2 for row in rows for cell in row.cells)
+    quoted = any(_QUOTED.fullmatch(cell) for row in rows for cell in row.cells)
     return [rows] if is_list and not quoted else []
 
 
@@ -59,7 +60,9 @@ def _find_header(rows: Sequence[Row]) -> tuple[int, list[Column]] | None:
 def _bare_entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
     """Source, target, and a comment or a status."""
     pairs = [row for row in rows if row.cell(0).strip() and row.cell(1).strip()]
-    if sum(row.cells[0].strip().rstrip(".").isdigit() for row in pairs) * 2 >= len(pairs):
+    is_numbered = sum(row.cells[0].strip().rstrip(".").isdigit() for row in pairs) * 2 >= len(pairs)
+    # Headings such as "Term" and "Definition", which name no translation.
+    if is_numbered or len({role_of(cell) for cell in pairs[0].cells[:2]} - {""}) == 2:
         message = (
             'cannot tell which columns hold the terms; head them with their languages, such as "en" and "sk"'
         )

@@ -36,7 +36,8 @@ def read_xml(data: bytes, path: Path) -> Iterator[Entry]:
                 yield entry
             element.clear()
     except etree.XMLSyntaxError as error:
-        raise MtqaError(f"not well-formed XML: {error.msg}", path, error.lineno) from error
+        cause = " ".join(error.msg.partition(", line ")[0].split())
+        raise MtqaError(f"not well-formed XML: {cause}", path, error.lineno) from error
     root = _name(events.root.tag)
     if root.lower() not in _ROOTS:
         raise MtqaError(f"this is <{root}>, not a termbase in TBX or MultiTerm XML", path)

@@ -60,17 +60,22 @@ class Text:
         if "\\" in text or "&" in text:
             spans += [match.span() for match in _ESCAPE.finditer(text)]
         self.tokens = _tokens(blank(prose(text), spans), _breaks(text, tags, language))
+        self.searched: dict[object, list[tuple[int, int]]] = {}  # The matcher's results for single words.
         self.places: dict[str, list[int]] = {}
         for index, token in enumerate(self.tokens):
             self.places.setdefault(token.form, []).append(index)
 
     @cached_property
-    def by_initial(self) -> dict[str, list[str]]:
-        """The forms under each letter that a term of theirs could begin with."""
+    def beginnings(self) -> set[str]:
+        return {form[:length] for form in self.places for length in range(2, min(len(form), 40) + 1)}
+
+    @cached_property
+    def by_start(self) -> dict[str, list[str]]:
+        """The forms under each pair of letters that a term of theirs could begin with."""
         filed: dict[str, list[str]] = {}
         for form in self.places:
-            for initial in self.language.read(form).initials:
-                filed.setdefault(initial, []).append(form)
+            for start in self.language.read(form).starts:
+                filed.setdefault(start, []).append(form)
         return filed
 
     def span(self, first: int, last: int) -> tuple[int, int]:

@@ -158,6 +158,13 @@ def test_with_the_encoder(said, source, target, without_links, with_links):
     assert said(source, target, links=links) == with_links
 
 
+def test_a_segment_that_repeats_a_fault_thousands_of_times(said):
+    assert said("the valve " * 3000, "tá klapka " * 3000) == [
+        'use "ventil" for "valve"',
+        '"klapka" is forbidden',
+    ]
+
+
 def test_a_glossary_in_capitals_demands_none(termbase_from):
     termbase = termbase_from("EN;SK\nPUMP;ČERPADLO\n")
     assert not check_terms(Segment("Stop the pump.", "Zastavte čerpadlo.", "en", "sk"), termbase)

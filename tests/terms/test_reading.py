@@ -69,6 +69,11 @@ def test_omegat_glossary(termbase_from, encoding):
     )
 
 
+def test_excels_unicode_text(termbase_from):
+    text = '"en"\t"sk"\r\n"valve"\t"ventil"\r\n'
+    assert held(termbase_from(text, "glossary.txt", "utf-16")) == (["valve"], ["ventil"], [])
+
+
 def test_workbook(tmp_path):
     write_rows(tmp_path / "t.xlsx", [["en", "sk", "forbidden"], ["valve", "ventil", "klapka"]])
     assert held(load_termbase(tmp_path / "t.xlsx")) == VALVE
@@ -124,6 +129,7 @@ def test_summary_names_what_is_lacking(termbase_from, tmp_path):
         ("t.csv", "en,sk\n", "no terms"),
         ("t.csv", "Poradie,A,B\n1,valve,ventil\n2,pump,čerpadlo\n", "which columns"),
         ("t.csv", "valve\npump\n", "which columns"),
+        ("t.csv", "Term,Definition\nvalve,a device\n", "which columns"),
         ("t.csv", "id,language,term\n1,Elvish,x\n", r't\.csv:2: "Elvish" is not a language'),
     ],
 )
