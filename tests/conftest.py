@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from mtqa_plugin.encoder.runtime import load_encoder
+
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 
@@ -33,10 +35,4 @@ def own_cache_and_settings(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def encoder():
-    from mtqa_plugin.encoder import spec
-    from mtqa_plugin.encoder.runtime import load_encoder
-    from mtqa_plugin.files import cache_folder
-
-    if not (cache_folder() / spec.BUILD).is_dir():
-        pytest.skip("needs the encoder; run `mtqa download`")
     return load_encoder()
