@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mtqa_plugin.errors import MtqaError
+    from mtqa_plugin.pipeline.align import align_files
+    from mtqa_plugin.pipeline.converting import convert_file
     from mtqa_plugin.pipeline.library import (
         check_file,
         check_files,
@@ -33,10 +35,12 @@ __all__ = [
     "Segment",
     "Settings",
     "Suspect",
+    "align_files",
     "check_file",
     "check_files",
     "check_segments",
     "clean_file",
+    "convert_file",
     "find_settings",
     "load_model",
     "load_termbase",
@@ -50,6 +54,8 @@ _HOMES = (
     "pipeline.settings_file",
     "reports.results",
     "pipeline.library",
+    "pipeline.converting",
+    "pipeline.align",
     "pipeline.scoring.run",
     "pipeline.scoring.profile",
 )

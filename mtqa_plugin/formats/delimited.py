@@ -71,7 +71,14 @@ def find_dialect(text: str, path: Path) -> Dialect:
         sample = islice(records(text, dialect, path, strict=False), SAMPLE_RECORDS)
         widths = Counter(len(record.cells) for record in sample if "".join(record.cells).strip())
         split = [count for width, count in widths.items() if width > 1]
-        return (sum(split) + max(split)) / widths.total() if split else 0
+        share = (sum(split) + max(split)) / widths.total() if split else 0
+        if dialect.separator == "\t" and sum(split) == widths.total():
+            share += 1  # A tab in every row is never chance.
+        try:
+            list(islice(records(text, dialect, path), SAMPLE_RECORDS))
+        except MtqaError:
+            return share * 0.6  # It can still be the best, and then the broken quotation is reported.
+        return share
 
     dialect = max((d for d in DIALECTS if d.separator in text), key=fit, default=Dialect(","))
     if dialect == Dialect("\t") and '"' in text and not _quotes_are_syntax(text, path):
@@ -105,8 +112,11 @@ def format_cell(cell: str, dialect: Dialect) -> str:
     return cell
 
 
-def with_cells(text: str, record: Record, dialect: Dialect, change: Mapping[int, Cell]) -> str:
-    """A record's text with some columns set, or taken out where the value is None."""
+def with_cells(text: str, record: Record, dialect: Dialect, change: Mapping[int, Cell], width: int) -> str:
+    """A record's text with some columns set, or taken out where the value is None.
+
+    Columns from `width` on are new, and go before any spare cells that the record has there.
+    """
     raw, separator = text[record.start : record.end], re.escape(dialect.separator)
     if dialect.quoted and '"' in raw:
         cell = rf'(?: *"(?:[^"]|"")*+"|[^{separator}]*+)(?={separator})'
@@ -114,6 +124,8 @@ def with_cells(text: str, record: Record, dialect: Dialect, change: Mapping[int,
     else:
         cells = list(raw.split(dialect.separator))
     for column, value in sorted(change.items()):
+        if column >= width:
+            cells.insert(column, "")
         if value is not None:
             cells += [""] * (column + 1 - len(cells))
         if column < len(cells):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
@@ -19,7 +20,7 @@ NOTE, RISK, SCORES = OUR_COLUMNS = ("mtqa_note", "mtqa_risk", "mtqa_scores")
 KEPT_COLUMN = "comment"  # What our note column is called once it holds only a person's words.
 _BARE_HEADER = ("source", "target")
 _SCORES_TEXT = re.compile(r"v=\d+(?: [\w-]+=\S*)*")
-_PADDING = re.compile(r" pad=(-?\d{1,5})$")
+_PADDING = re.compile(r" pad=(\d{1,5})$")
 
 # For each sheet and line: the new value of a column, or None to take the cell out.
 Changes = dict[str, dict[int, Mapping[int, Cell]]]
@@ -92,7 +93,6 @@ class TableDocument:
                     change[note] = typed[row.line]
                 else:
                     first, padding = min(change), _padding(sheet, row)
-                    change |= {column: "" for column in change if column < first - padding}
                     change |= {c: None for c in range(max(first - padding, 0), first) if not row.cell(c)}
                 changes.setdefault(row.sheet, {})[row.line] = change
         self._write(out, changes)
@@ -102,11 +102,9 @@ class TableDocument:
         note = assessment.note.strip() and (self._text or notes).seal(assessment.note)
         note = f"{note} {notes.split(row.cell(sheet.ours.get(NOTE))).theirs}".strip()
         scores = write_scores([assessment])
-        # How many cells a line of CSV lacked or had to spare, so that `clean` can give the same line back.
-        padding = _padding(sheet, row)
-        if self._text and not padding and not (sheet.ours and len(row.cells) > first):
-            padding = first - len(row.cells)
-        if padding > 0 and not (note or scores or _padding(sheet, row)):
+        # How many cells a line of CSV lacked, so that `clean` can give the same line back.
+        padding = _padding(sheet, row) or (max(first - len(row.cells), 0) if self._text else 0)
+        if padding and not (note or scores or _padding(sheet, row)):
             return []
         if padding or not sheet.header:
             scores = (scores or f"v={VERSION}") + (f" pad={padding}" if padding else "")
@@ -118,14 +116,10 @@ class TableDocument:
             out.write(self._data)
         elif self._text:
             text, lines = self._text.text, changes[""]
+            rewrite = partial(delimited.with_cells, text, dialect=self._dialect, width=self._sheets[0].width)
+            changed = (record for record in self._records if record.line in lines)
             edits = (
-                (
-                    record.start,
-                    record.end,
-                    delimited.with_cells(text, record, self._dialect, lines[record.line]),
-                )
-                for record in self._records
-                if record.line in lines
+                (record.start, record.end, rewrite(record, change=lines[record.line])) for record in changed
             )
             self._text.write(out, edited(text, edits))
         else:

@@ -140,3 +140,7 @@ def test_a_table_annotated_by_the_first_release_opens(tmp_path):
     text = 'en,sk,mtqa_note,mtqa_risk,mtqa_scores\nValve,Klapka,,64,"v=1 flagged=yes any=0.640,0.600,0.680"\n'
     (stored,) = open_document(save(tmp_path / "job.csv", text)).assessments()
     assert (stored.flagged, stored.probabilities["any"]) == (True, (0.64, 0.6, 0.68))
+
+
+def test_the_commas_of_our_scores_do_not_become_the_separator(tmp_path):
+    check_promise(save(tmp_path / "job.tsv", 'Valve\tVentil\nPipe 1"\tRúra\t\n'), **EN_SK)
