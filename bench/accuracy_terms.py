@@ -45,7 +45,7 @@ def treebank() -> None:
     matchers: dict[str, Callable[[str, str], bool]] = {
         "mtqa, to raise an alarm": slovak.inflects,
         "mtqa, to accept a translation": partial(slovak.inflects, lenient=True),
-        "lemmatiser alone": lambda term, form: term in (form, lemma(form, "sk")),
+        "lemmatiser alone": lambda term, form: lemma(form, "sk") in (term, lemma(term, "sk")) or term == form,
         "exact": str.__eq__,
         "substring": peers.as_substring,
     }

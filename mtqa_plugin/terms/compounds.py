@@ -13,7 +13,8 @@ _SURELY_A_WORD = 7
 
 def contains(language: Morphology, term: str, word: str) -> bool:
     """Whether a form of `term` is one part of the compound `word`."""
-    if not language.shortest_part <= len(term) < len(word) <= _LONGEST_WORD:
+    shortest = language.shortest_part if has_lemmas(language.language) else 1
+    if not shortest <= len(term) < len(word) <= _LONGEST_WORD:
         return False
     # The end of a term may change inside a compound, so look for its beginning.
     beginning = unaccented(term[: max(language.shortest_part - 1, min(len(term) - 2, 5))])

@@ -18,8 +18,9 @@ from mtqa_plugin.terms.morphology import morphology
 # What may stand between two words, from the tightest bond to the loosest.
 NOTHING, HYPHEN, SPACE, COMMA, STOP = range(5)
 
-# An access key's mark may stand inside a word; "C++" and "C#" are not "C".
+# An access key's mark may stand inside a word; "C++" and "C#" are not "C"; Korean joins numbers to words.
 _TOKEN = regex.compile(
+    r"\d+(?=\p{Hangul})|"
     rf"{SPACED}+(?:(?:[{INVISIBLE}_~]|&(?!#?\w+;)){SPACED}+)*(?:(?:\+\+?|#)(?![\w+#]))?"
     rf"|{UNSPACED}[\p{{M}}ﾞﾟ]*",
     regex.V1,

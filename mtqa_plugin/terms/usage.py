@@ -68,7 +68,8 @@ def is_attribute(text: Text, match: Match) -> bool:
     if text.neighbour(match.first, -1) in language.listed("attribute_marks"):
         return True
     after = text.neighbour(match.last, 1)
-    return after.isalpha() and not _is_grammar(text, after) and not language.fits("verb_form", after)
+    is_noun = after.isalpha() and not _is_grammar(text, after) and not language.fits("verb_form", after)
+    return is_noun or after in language.listed("possessives")
 
 
 def is_in_copied_name(source: Text, match: Match, target: str) -> bool:

@@ -60,6 +60,7 @@ def said(termbase_from):
         ("Sign up", "Registrácia"),
         ("Enable sync", "Zapnite synchronizáciu"),
         ("It is encrypted.", "Je to zašifrované."),
+        ("the valve's seat", "ventilové sedlo"),
         ("the pressure vessel", "tlaková nádoba"),
         ("brake fluid level", "stav brzdovej kvapaliny"),
         ("Close the damper.", "Zatvorte klapku."),
