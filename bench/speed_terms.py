@@ -80,7 +80,7 @@ def run(quick: bool) -> list[Comparison]:
         times = []
         for terms in (None, None, termbase):  # The first pass warms the dictionaries and the encoder.
             start = time.perf_counter()
-            check_segments(batch, termbase=terms, model=model, cache=False)
+            check_segments(batch, termbase=terms, model=model, cache=False, workers=1)
             times.append((time.perf_counter() - start) * 1000 / len(batch))
         job = f"A segment with 100,000 terms, {model} model"
         results.append(
