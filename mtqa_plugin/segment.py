@@ -26,6 +26,7 @@ Skip = Literal["locked", "do-not-translate", "not-translated", "no-source", "fil
 # "translated" only claims that a translation exists; "confirmed" says that a person approved it.
 State = Literal["unknown", "new", "draft", "translated", "confirmed"]
 Origin = Literal["unknown", "machine", "memory", "human", "source"]
+SUBFLOW = "-sub"  # Ends the key of the tags around a text within the text, such as a footnote.
 
 
 class Tag(NamedTuple):

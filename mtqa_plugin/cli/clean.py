@@ -35,7 +35,7 @@ def command(
     if DASH in inputs and output is None and not (check or in_place):
         output = DASH
     if (output is not None) + in_place + check != 1:
-        raise click.UsageError("give one of -o, --in-place and --check")
+        raise click.UsageError("give one of --in-place (clean the file itself), -o FOLDER and --check")
     with Pipes() as pipes:
         paths = pipes.inputs(inputs, stdin_name, in_place)
         cleaned, failures = clean_all(plan(paths, pipes.output(output, paths), in_place))
@@ -44,9 +44,8 @@ def command(
         if rewritten and not check:
             places -= len(rewritten)
             lines = ", ".join(map(str, rewritten[:10]))
-            advice = (
-                f"kept {counted(len(rewritten), 'note')} that a person rewrote; delete by hand (line {lines})"
-            )
+            kept = counted(len(rewritten), "note")
+            advice = f"kept {kept} that a person rewrote or an editor moved; delete by hand (line {lines})"
             failures.append(MtqaError(advice, path))
         found = f"mtqa's notes or scores in {counted(places, 'place')}"
         outcome = (

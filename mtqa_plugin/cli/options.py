@@ -33,8 +33,13 @@ def switch(flag: str, name: str, value: bool, text: str) -> Callable[[F], F]:
 
 
 language_options = together(
-    click.option("--source-lang", "source_language", metavar="L", help="Where the file does not settle it."),
-    click.option("--target-lang", "target_language", metavar="L", help="Likewise; or one of several."),
+    click.option("--source-lang", "source_language", metavar="L", help="Sets or corrects the file's."),
+    click.option(
+        "--target-lang",
+        "target_language",
+        metavar="L",
+        help="Likewise; in a TMX, table or zip, picks one of several.",
+    ),
 )
 scoring_options = together(
     click.option(

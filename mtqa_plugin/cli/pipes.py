@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 DASH = "-"
+STDOUT = (DASH, "/dev/stdout")  # Taken for a path, the second would replace the file that output goes to.
 
 
 class Pipes(ExitStack):
@@ -34,14 +35,14 @@ class Pipes(ExitStack):
         return [path]
 
     def output(self, given: str | None, inputs: list[Path]) -> str | None:
-        if given != DASH:
+        if given not in STDOUT:
             return given
         if len(inputs) > 1 or inputs[0].is_dir():
             raise click.UsageError("standard output takes one file")
         return str(self._send(inputs[0].suffix))
 
     def report(self, given: str) -> Path:
-        return self._send(".json") if given == DASH else Path(given)
+        return self._send(".json") if given in STDOUT else Path(given)
 
     def flush(self) -> None:
         """Send the result on, which by now is whole or absent."""

@@ -48,7 +48,13 @@ def partners(path: Path) -> dict[str, Path]:
 def open_text(source: Source, options: ReadOptions) -> Document:
     """One of a pair of files, or else a single file with a tab between source and target."""
     document = AlignedTextDocument(source, options)
-    if partners(source.path) or not document.has_columns:
+    if partners(source.path):
+        return document
+    if document.is_xml:  # Qt's ".ts" looks like a language code.
+        from mtqa_plugin.formats.xml.document import XmlDocument
+
+        return XmlDocument(source, options)
+    if not document.has_columns:
         return document
     from mtqa_plugin.formats.table import TableDocument
 
@@ -65,6 +71,10 @@ class AlignedTextDocument:
     def inputs(self) -> list[Path]:
         """The other files that this one is read with."""
         return [self._find_source()[0]]
+
+    @property
+    def is_xml(self) -> bool:
+        return self._file.text.startswith("<?xml")
 
     @property
     def has_columns(self) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, get_args
@@ -82,9 +83,14 @@ class Text:
 
     def seal(self, note: str) -> str:
         """A note as the encoding can hold it; a character lost after sealing would break the seal."""
-        return (
-            notes.seal(note.encode(self._encoding, "replace").decode(self._encoding)) if note.strip() else ""
-        )
+        return notes.seal("".join(map(self._spell, note))) if note.strip() else ""
+
+    def _spell(self, character: str) -> str:
+        """The character, or else the plainest form of it that an old code page has."""
+        if character.encode(self._encoding, "ignore"):
+            return character
+        plain = '"' if character in "„“”«»" else unicodedata.normalize("NFKD", character)
+        return plain.encode(self._encoding, "ignore").decode(self._encoding) or "?"
 
     def write(self, out: BinaryIO, text: str) -> None:
         out.write(self._mark + text.encode(self._encoding, "replace"))

@@ -20,7 +20,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _START = re.compile(rf"{NOTE_PREFIX.strip()}\s")
 # A note may end in the code that dismisses it, which then shares the seal's brackets: [#3f9a-4c3fa9].
 _CODE = re.compile(r" \[#([0-9a-f]{4})\]$")
-_SEAL = re.compile(r"\[#(?:(?P<code>[0-9a-f]{4})-)?(?P<checksum>[0-9a-f]{6})\]")
+SEAL = re.compile(r"\[#(?:(?P<code>[0-9a-f]{4})-)?(?P<checksum>[0-9a-f]{6})\]")
 _LABEL = re.compile(r"(?:^|\s)\((\d{1,6})/(\d{1,6})\) ")
 
 
@@ -61,7 +61,7 @@ def split(comment: str) -> Parts:
 def is_rewritten(comment: str) -> bool:
     """Whether a person changed one of our notes so much that its words cannot be told from theirs."""
     rest = split(comment).theirs
-    return bool(_START.search(rest) and _SEAL.search(rest))
+    return bool(_START.search(rest) and SEAL.search(rest))
 
 
 def join_notes(notes: Sequence[str]) -> str:
@@ -93,7 +93,7 @@ def _checksum(plain: str) -> str:
 
 def _split_first(comment: str) -> Parts | None:
     for unseal in (_untouched, _typed_into):
-        for mark in islice(_SEAL.finditer(comment), _MAX_TRIES):
+        for mark in islice(SEAL.finditer(comment), _MAX_TRIES):
             starts = list(_START.finditer(comment, max(0, mark.start() - 2 * _MAX_CHARACTERS), mark.start()))
             for start in reversed(starts[-_MAX_TRIES:]):
                 if parts := unseal(comment[start.start() : mark.start()], mark["checksum"]):

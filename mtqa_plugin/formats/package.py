@@ -70,8 +70,14 @@ class PackageDocument:
         places, writers = 0, {}
         with self._opened() as archive, Path(os.devnull).open("wb") as nowhere:
             for name in self._bilingual:
-                document = self._document(archive, name, ReadOptions())
-                if found := document.clean(nowhere):
+                try:
+                    document = self._document(archive, name, ReadOptions())
+                    found = document.clean(nowhere)
+                except MtqaError:
+                    if name in self._job_members(archive):
+                        raise
+                    continue  # A faulty memory beside the job, which a check passes over too.
+                if found:
                     places += found
                     writers[name] = document.clean
                     self.rewritten += getattr(document, "rewritten", [])

@@ -1,8 +1,10 @@
 """Gettext PO as a Document. A note is a translator's comment, and the scores are an extracted one."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -15,7 +17,9 @@ from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
 from mtqa_plugin.formats.scores import read_scores, write_scores
 from mtqa_plugin.segment import Assessment, Comment, Segment
 
-_CHARSET = re.compile(rb'^[ \t]*"Content-Type:[^"]*charset=(?!CHARSET)([\w.:-]+)', re.MULTILINE)
+_CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^"]*charset=([\w.:-]+)')
+# What GNOME and KDE programs look up to show their translators' names.
+_CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
 _STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
@@ -89,7 +93,8 @@ class PoDocument:
         self.rewritten: list[int] = []
         data = read_whole(source)
         charset = _CHARSET.search(data)
-        self._file = Text(data, self._path, charset[1].decode() if charset else "")
+        declared = charset[1].decode() if charset else ""
+        self._file = Text(data, self._path, "" if declared == "CHARSET" else declared)
 
     def segments(self) -> Iterator[Segment]:
         return (assessment.segment for assessment in self.assessments())
@@ -156,6 +161,8 @@ class PoDocument:
                 "state": "new" if not target else "draft" if remarks.fuzzy else "translated",
             }
             segment = make_segment(values, self._options, self._path, entry.line, comments=remarks.comments)
+            if singular in _CREDITS:
+                segment = replace(segment, skip="do-not-translate")
             assessments.append(Assessment(segment, note=note, flagged=bool(note)))
         return read_scores(remarks.scores, assessments) if remarks.scores else assessments
 
@@ -189,9 +196,13 @@ def _uncommented(lines: str) -> str:
 def _without_note(block: str) -> str:
     """A translator's comment lines without our note, which an editor may have wrapped or typed into."""
     lines = WHOLE_LINE.findall(block)
-    while notes.split(_uncommented("".join(lines))).ours:
-        stop = next(n for n in range(len(lines) + 1) if notes.split(_uncommented("".join(lines[:n]))).ours)
-        start = max(n for n in range(stop) if notes.split(_uncommented("".join(lines[n:stop]))).ours)
+
+    def holds_note(start: int, stop: int) -> bool:
+        return bool(notes.split(_uncommented("".join(lines[start:stop]))).ours)
+
+    while holds_note(0, len(lines)):
+        stop = bisect_left(range(len(lines)), True, key=partial(holds_note, 0))
+        start = bisect_left(range(stop), True, key=lambda first: not holds_note(first, stop)) - 1
         theirs = " ".join(notes.split(_uncommented("".join(lines[start:stop]))).theirs.split())
         line_end = lines[stop - 1][len(lines[stop - 1].rstrip("\r\n")) :]
         lines[start:stop] = [f"# {theirs}{line_end}"] if theirs else []

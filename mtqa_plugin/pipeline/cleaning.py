@@ -10,13 +10,14 @@ from mtqa_plugin.formats import open_document
 from mtqa_plugin.pipeline.dismissals import SUFFIX
 from mtqa_plugin.pipeline.jobs import Job, Plan
 from mtqa_plugin.pipeline.outputs import copy_companion, do_each, version_of, write_result
+from mtqa_plugin.reports.recognising import is_report
 
 
 class Cleaned(NamedTuple):
     path: Path
     output: Path | None
     places: int  # How many places held something of mtqa's.
-    rewritten: Sequence[int] = ()  # The lines of notes that were kept, since a person rewrote them.
+    rewritten: Sequence[int] = ()  # The lines of notes that stayed, having been rewritten or moved.
 
 
 class Discard(io.BytesIO):
@@ -28,8 +29,8 @@ class Discard(io.BytesIO):
 def clean_all(planned: Plan) -> tuple[list[Cleaned], list[MtqaError]]:
     failures = list(planned.failures)
     cleaned = do_each(planned.jobs, clean_job, failures)
-    companions = [job for job in planned.companions if cleaned and job.path.suffix != SUFFIX]
-    do_each(companions, copy_companion, failures)
+    theirs = [job for job in planned.companions if job.path.suffix != SUFFIX and not is_report(job.path)]
+    do_each(theirs if cleaned else (), copy_companion, failures)
     return cleaned, failures
 
 

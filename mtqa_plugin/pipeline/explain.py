@@ -15,6 +15,7 @@ from mtqa_plugin.pipeline.reading import Reading
 from mtqa_plugin.pipeline.run import Checker
 from mtqa_plugin.pipeline.scorer import Route
 from mtqa_plugin.pipeline.settings import Settings, StrPath
+from mtqa_plugin.pipeline.spacing import spaced
 from mtqa_plugin.reports.explanation import Account, Explanation, Part
 from mtqa_plugin.segment import OUTCOMES, Assessment, Segment
 
@@ -59,7 +60,7 @@ def matching(segments: Iterable[Segment], id: str, path: Path) -> list[Segment]:
 
 def accounts(assessment: Assessment, route: Route) -> dict[str, Account]:
     model = route.model
-    values = route.measurer.measure([assessment.segment])[0].values
+    values = route.measurer.measure([spaced(assessment.segment).segment])[0].values
     contributions = model.contributions(values[np.newaxis])[0]
     deviations = standardise(values, model.inputs)
     result = {}

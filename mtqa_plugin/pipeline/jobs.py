@@ -4,7 +4,6 @@ import os
 import sys
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import is_supported
 from mtqa_plugin.pipeline.settings import StrPath
+from mtqa_plugin.reports.recognising import is_report
 
 DEFAULT_OUTPUT = Path("mtqa-out")
 FORMAT_SUFFIXES = frozenset({".tmx", ".po", ".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".html", ".zip"})
@@ -97,16 +97,7 @@ def names_one_file(output: StrPath, inputs: Sequence[Path]) -> bool:
 
 def holds_job(path: Path) -> bool:
     """For a file found in a folder. Our own table reports have a source and a target too, but are no jobs."""
-    if not is_supported(path):
-        return False
-    if path.suffix.lower() not in (".csv", ".xlsx"):
-        return True
-    from mtqa_plugin.formats.sheets import read_sheets
-    from mtqa_plugin.reports.segment_table import COLUMNS
-
-    with suppress(MtqaError):
-        return not any(tuple(rows[0].cells) == COLUMNS for rows in read_sheets(path) if rows)
-    return True
+    return is_supported(path) and not is_report(path)
 
 
 def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:
@@ -145,7 +136,8 @@ def refuse_clashes(
             advice = "; --in-place does that" if job and key == identity(job.path) else ""
             raise MtqaError(f"will not write over an input{advice}", path)
         if key in writers and not (job and in_place):
-            raise MtqaError(f"both {writers[key]} and {writer} would be written here", path)
+            both = f"both {writers[key]} and {writer}" if writers[key] != writer else "two reports"
+            raise MtqaError(f"{both} would be written here", path)
         writers[key] = writer
         if not job:
             require_writable(path)

@@ -13,6 +13,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.pipeline.cache import ResultCache
 from mtqa_plugin.pipeline.fingerprint import digest
+from mtqa_plugin.pipeline.spacing import spaced
 from mtqa_plugin.pipeline.store import batched
 from mtqa_plugin.pipeline.workers import FatalError, Workers, result_of
 from mtqa_plugin.segment import Segment
@@ -58,7 +59,8 @@ def work_on(task: Task[T], batch: Batch) -> tuple[dict[int, bytes], list[T]]:
             missing.setdefault(measurer, []).append(place)
     fresh = {}
     for measurer, places in missing.items():
-        for place, measured in zip(places, measurer.measure([segments[p] for p in places]), strict=True):
+        texts = [spaced(segments[place]).segment for place in places]
+        for place, measured in zip(places, measurer.measure(texts), strict=True):
             fresh[place] = measured.to_bytes()
             # Read back, so that a fresh result equals a cached one whatever the bytes round off.
             measurements[place] = Measurement.from_bytes(fresh[place])

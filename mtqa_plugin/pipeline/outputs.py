@@ -1,8 +1,11 @@
 """Writing one job's result, and going on to the next job when one fails."""
 
+import filecmp
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import zip_longest
 from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, TypeVar
@@ -15,6 +18,9 @@ from mtqa_plugin.pipeline.jobs import DEFAULT_OUTPUT, Job, require_writable
 from mtqa_plugin.pipeline.workers import FatalError
 
 T = TypeVar("T")
+
+# A copy in the default folder has these nanoseconds in its time of change, until someone saves it.
+OUR_MARK, MILLISECOND = 123_400, 1_000_000
 
 
 def version_of(path: Path) -> tuple[int, int]:
@@ -30,34 +36,47 @@ def write_result(job: Job, version: tuple[int, int]) -> Iterator[BinaryIO]:
         yield out
         if version_of(job.path) != version:
             raise MtqaError("the file changed while mtqa was reading it; run again", job.path)
+    if _is_default_copy(job):
+        with suppress(OSError):
+            written = job.output.stat().st_mtime_ns
+            os.utime(job.output, ns=(written, written - written % MILLISECOND + OUR_MARK))
 
 
-def refuse_to_replace_edits(job: Job, document: Document, options: ReadOptions) -> None:
-    """People post-edit the copy in the default folder, and may then check the original once more.
-
-    Such a copy is newer than the input and has its sources, but other targets, states or comments.
-    """
+def refuse_to_replace_edits(
+    job: Job, document: Document | None = None, options: ReadOptions | None = None
+) -> None:
+    """People post-edit the copy in the default folder, and then check the original or a job of its name."""
     copy = job.output
-    if not copy or copy == job.path or not copy.is_relative_to(DEFAULT_OUTPUT) or not copy.is_file():
+    if not (copy and _is_default_copy(job) and copy.is_file()):
         return
-    if copy.stat().st_mtime_ns <= job.path.stat().st_mtime_ns:
+    saved = copy.stat().st_mtime_ns
+    # A disk with a coarse clock keeps no mark, and there only a newer copy is taken for edited.
+    if saved % MILLISECOND == OUR_MARK or (not saved % MILLISECOND and saved <= job.path.stat().st_mtime_ns):
         return
-    work, edited = attrgetter("target", "state", "comments"), False
+    if filecmp.cmp(job.path, copy, shallow=False) or (
+        document and options and _same_work(document, copy, options)
+    ):
+        return
+    advice = "check it with --in-place, or move it away, or give -o"
+    raise MtqaError(f"has edits that {job.path} lacks, and they would be lost; {advice}", copy)
+
+
+def _is_default_copy(job: Job) -> bool:
+    return job.output is not None and job.output != job.path and job.output.is_relative_to(DEFAULT_OUTPUT)
+
+
+def _same_work(document: Document, copy: Path, options: ReadOptions) -> bool:
+    work = attrgetter("source", "target", "target_tags", "state", "comments")
     try:
-        for ours, theirs in zip(document.segments(), open_document(copy, options).segments(), strict=False):
-            if ours.source != theirs.source:
-                break
-            edited |= work(ours) != work(theirs)
+        sides = (map(work, each.segments()) for each in (document, open_document(copy, options)))
+        return all(ours == theirs for ours, theirs in zip_longest(*sides))
     except MtqaError:
-        return
-    if edited:
-        advice = "check it with --in-place, or delete it, or give -o"
-        raise MtqaError(f"has edits that {job.path} lacks, and they would be lost; {advice}", copy)
+        return False
 
 
 def copy_companion(job: Job) -> None:
-    assert job.output
-    with job.path.open("rb") as original, write_atomically(job.output) as out:
+    refuse_to_replace_edits(job)
+    with write_result(job, version_of(job.path)) as out, job.path.open("rb") as original:
         shutil.copyfileobj(original, out)
 
 

@@ -12,6 +12,7 @@ from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.model import Model, load_model
 from mtqa_plugin.pipeline.kinds import TERM_KINDS, disabled_kinds
 from mtqa_plugin.pipeline.settings import Settings
+from mtqa_plugin.pipeline.spacing import spaced
 from mtqa_plugin.pipeline.termbases import Termbases
 from mtqa_plugin.rules import Rules
 from mtqa_plugin.segment import Finding, Segment, Suspect
@@ -65,13 +66,15 @@ class Scorer:
             else:
                 places_by_model.setdefault(self.route_for(segment).model, []).append(place)
         for model, places in places_by_model.items():
-            words = [count_words(segments[p].target, segments[p].target_language) for p in places]
+            texts = [spaced(segments[place]) for place in places]
+            words = [count_words(text.segment.target, text.segment.target_language) for text in texts]
             predicted = model.predict(np.stack([measurements[p].values for p in places]))
             flags = model.flags(predicted, np.array(words)).tolist()
-            rows = zip(places, words, predicted.round(DECIMALS).tolist(), flags, strict=True)
-            for place, count, probabilities, over in rows:
-                findings = self._findings(segments[place], measurements[place])
-                scores[place] = Score(findings, count, probabilities, over, measurements[place].suspects)
+            rows = zip(places, texts, words, predicted.round(DECIMALS).tolist(), flags, strict=True)
+            for place, text, count, probabilities, over in rows:
+                findings = text.restore(self._findings(text.segment, measurements[place]))
+                suspects = text.restore(measurements[place].suspects)
+                scores[place] = Score(findings, count, probabilities, over, suspects)
         return [scores[place] for place in range(len(segments))]
 
     def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:

@@ -95,6 +95,6 @@ def closing_lines(run: RunResult) -> Iterator[Text]:
     for report in run.reports:
         yield plain(f"Report: {report}", "green")
     if outputs:
-        yield plain("Before you deliver, take the notes out again with `mtqa clean`.")
+        yield plain("Before you deliver, take the notes out again with `mtqa clean FILE --in-place`.")
     if run.failures:
         yield plain(f"{counted(len(run.failures), 'file')} could not be checked.", "red")

@@ -155,3 +155,54 @@ def test_the_source_of_line_aligned_text_is_an_input():
     assert check("text.sk.txt", "-o", "text.en.txt").exit_code == 2
     assert Path("text.en.txt").read_text() == "Close the valve.\n"
     assert check("text.sk.txt", "-o", "checked.txt").exit_code == 0
+
+
+def test_an_edited_copy_outlives_another_job_of_its_name(job):
+    other = write_job(Path("other/job.xlf"), numbered_pairs(3))
+    assert [check(each).exit_code for each in (other, job)] == [0, 0]
+    copy = Path("mtqa-out/job.xlf")
+    copy.write_text(edited := copy.read_text("utf-8").replace("Zatvorte", "Uzavrite"), "utf-8")
+    job.touch()
+    assert [check(each).exit_code for each in (other, job)] == [2, 2]
+    assert copy.read_text("utf-8") == edited
+    job.write_text(edited, "utf-8")
+    assert check(job).exit_code == 0
+
+
+def test_edited_copies_of_plain_text_and_of_a_folders_other_files_stay():
+    write_job(Path("in/job.xlf"))
+    for name in ("in/brief.txt", "a.en.txt", "a.sk.txt"):
+        Path(name).write_text("Text\n")
+    assert [check("in", "a.sk.txt").exit_code for _ in range(2)] == [0, 0]
+    copies = [Path("mtqa-out/brief.txt"), Path("mtqa-out/a.sk.txt")]
+    for copy in copies:
+        copy.write_text("A day's work\n")
+    assert check("in", "a.sk.txt").stderr.count("would be lost") == 2
+    assert {copy.read_text() for copy in copies} == {"A day's work\n"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "text"),
+    [
+        ("formats.MAX_FILE_BYTES", "big.xlf", "<xliff>" + " " * 2000),
+        ("formats.limits.MAX_FLAT_FILE_BYTES", "big.csv", "en,sk\n" + "a,b\n" * 500),
+    ],
+)
+def test_a_file_past_the_size_limit_is_refused_and_the_others_are_checked(
+    job, monkeypatch, limit, name, text
+):
+    monkeypatch.setattr(f"mtqa_plugin.{limit}", 1000)
+    Path(name).write_text(text)
+    result = check(name, job)
+    assert (result.exit_code, f"{name}: the file is larger than" in result.stderr) == (2, True)
+    assert list(Path("mtqa-out").iterdir()) == [Path("mtqa-out/job.xlf")]
+
+
+def test_a_termbase_or_a_qt_file_given_as_a_job_is_called_what_it_is(samples):
+    assert "give it with -t" in check(samples / "terms.tbx").stderr
+    Path("app.ts").write_text('<?xml version="1.0"?><TS/>')
+    assert "<TS> starts neither XLIFF nor TMX" in check("app.ts").stderr
+
+
+def test_dev_stdout_is_standard_output(job):
+    assert check(job, "-o", "/dev/stdout").stdout == check(job, "-o", "-").stdout != ""

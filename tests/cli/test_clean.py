@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from mtqa_plugin.reports import FORMATS
 from tests.jobs import check, mtqa, write_job
 
 
@@ -40,3 +41,11 @@ def test_a_note_that_a_person_rewrote_is_kept_and_named():
     result = mtqa("clean", job, "--in-place")
     assert (result.exit_code, "that a person rewrote" in result.stderr) == (2, True)
     assert "mtqa: X" in job.read_text("utf-8")
+
+
+def test_our_reports_stay_out_of_the_delivery():
+    Path("out/brief.md").write_text("## Translation brief")
+    reports = [part for suffix in FORMATS for part in ("--report", f"out/report{suffix}")]
+    assert check("out", "--in-place", *reports).exit_code == 0
+    assert mtqa("clean", "out", "-o", "delivery").exit_code == 0
+    assert sorted(path.name for path in Path("delivery").rglob("*.*")) == ["brief.md", "job.xlf"]

@@ -103,3 +103,8 @@ def test_damage_is_reported(tmp_path):
 def test_a_scan_passes_over_a_zip_without_a_job(tmp_path):
     assert not is_supported(pack(tmp_path / "photos.zip", {"a.png": b""}))
     assert is_supported(pack(tmp_path / "job.zip", {"a.xlf": ONE_OF_EACH["xliff1"]}))
+
+
+def test_a_faulty_memory_beside_the_job_stops_neither_check_nor_clean(tmp_path):
+    path = pack(tmp_path / "job.zip", {"a.xlf": ONE_OF_EACH["xliff1"], "old.tmx": b"<tmx><body>&#x1F;"})
+    assert b"mtqa" in unpack(check_promise(path))["a.xlf"]

@@ -6,7 +6,7 @@ from translate.storage import pypo
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import open_document
-from mtqa_plugin.segment import Comment
+from mtqa_plugin.segment import Assessment, Comment
 from tests.formats.steps import EN_SK, annotate, check_promise, clean, pairs, read, save
 
 PO = r"""# Slovak messages.
@@ -122,3 +122,20 @@ def test_lines_out_of_step_and_a_source_given_by_mistake_are_refused(tmp_path):
         read(target)
     with pytest.raises(MtqaError, match="give the file of the translation"):
         read(source)
+
+
+def test_a_charset_in_mid_line_counts_and_a_note_is_spelled_in_it(tmp_path):
+    header = 'msgid ""\nmsgstr "Language: sk\\nContent-Type: text/plain; charset=ISO-8859-2\\n"\n\n'
+    path = save(tmp_path / "a.po", header + 'msgid "Luck"\nmsgstr "Šťastie"\n', "iso-8859-2")
+    assert pairs(path) == [("Luck", "Šťastie")]
+    written = annotate(path, lambda segment: Assessment(segment, note="„šťastie“… à"))
+    assert '# mtqa: "šťastie"... a [#' in written.decode("iso-8859-2")
+
+
+def test_the_names_of_translators_are_no_translation(tmp_path):
+    path = save(tmp_path / "a.po", 'msgid "translator-credits"\nmsgstr "Tím prekladateľov, 2019"\n')
+    assert read(path, **EN_SK)[0].skip == "do-not-translate"
+
+
+def test_a_note_is_found_among_very_many_comment_lines(tmp_path):
+    check_promise(save(tmp_path / "a.po", "# A remark.\n" * 30_000 + 'msgid "a"\nmsgstr "b"\n'), **EN_SK)

@@ -41,7 +41,6 @@ class Dialect(ABC):
         self.root, self.path, self.options, self.splicer = root, path, options, splicer
         self.number = 0  # Of the present unit, from 1.
         self.removed = 0
-        self.rewritten: list[int] = []  # Lines of units with a note that is part ours and part a person's.
 
     @classmethod
     @abstractmethod
@@ -98,7 +97,7 @@ class Dialect(ABC):
                 found.append(Comment(text, "" if author == notes.AUTHOR else author))
         return tuple(found)
 
-    def strip_notes(self, unit: Node, nodes: Iterable[Node]) -> list[Node]:
+    def strip_notes(self, nodes: Iterable[Node]) -> list[Node]:
         """Take our words out of notes that people share with us, and list those that are all ours."""
         ours = []
         for node in nodes:
@@ -108,11 +107,8 @@ class Dialect(ABC):
                 ours.append(node)
             elif parts.ours:
                 self._leave_theirs(node, parts)
-            elif notes.is_rewritten(text) or (self._is_signed(node) and text.startswith(NOTE_PREFIX)):
-                self.rewritten.append(unit.line)
-                continue
-            elif not self._is_signed(node):
-                continue
+            elif not self._is_signed(node) or text.startswith(NOTE_PREFIX) or notes.is_rewritten(text):
+                continue  # A person's own, or one of ours that they rewrote.
             elif text.strip():
                 self._unsign(node)
             else:

@@ -10,6 +10,7 @@ from mtqa_plugin.formats import FORMATS
 from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
 from mtqa_plugin.formats.xml.dialect import Dialect
 from mtqa_plugin.formats.xml.encoding import encoding_of, from_utf8, read_chunks, to_utf8
+from mtqa_plugin.formats.xml.leftovers import Leftovers
 from mtqa_plugin.formats.xml.mqxliff import Mqxliff
 from mtqa_plugin.formats.xml.mxliff import Mxliff
 from mtqa_plugin.formats.xml.node import Node
@@ -23,6 +24,7 @@ from mtqa_plugin.segment import Assessment, Segment
 
 # The first that claims the root element reads the file.
 DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, Xliff1)
+_TERMBASES = ("martif", "tbx", "TBX", "mtf")
 
 
 class XmlDocument:
@@ -35,10 +37,12 @@ class XmlDocument:
             raise self._unknown("this is not XML" if head else "the file is empty")
         self._root = self._read_root()
         dialect = next((dialect for dialect in DIALECTS if dialect.claims(self._root)), None)
+        if dialect is None and self._root.name in _TERMBASES:
+            raise MtqaError("this is a termbase, not a translation; give it with -t", self._path)
         if dialect is None:
             raise self._unknown(f"<{self._root.tag}> starts neither XLIFF nor TMX")
         self._dialect = dialect
-        # After `clean`: the lines of notes of ours that a person rewrote, and that were therefore kept.
+        # After `clean`: the lines of what had to stay, because a person rewrote it or a tool moved it.
         self.rewritten: list[int] = []
 
     def segments(self) -> Iterator[Segment]:
@@ -73,9 +77,10 @@ class XmlDocument:
 
     def clean(self, out: BinaryIO) -> int:
         dialect = self._new_dialect()
-        out.writelines(from_utf8(self._cleaned(dialect), self._encoding))
-        self.rewritten = dialect.rewritten
-        return dialect.removed + len(dialect.rewritten)
+        leftovers = Leftovers()
+        out.writelines(from_utf8(map(leftovers.watch, self._cleaned(dialect)), self._encoding))
+        self.rewritten = list(leftovers.lines)
+        return dialect.removed + len(self.rewritten)
 
     def _new_dialect(self) -> Dialect:
         return self._dialect(self._root, self._path, self._options, Splicer(self._encoding))

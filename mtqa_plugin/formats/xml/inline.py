@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from mtqa_plugin.formats.xml.node import Node
-from mtqa_plugin.segment import Tag
+from mtqa_plugin.segment import SUBFLOW, Tag
 
 _PAIRS = {"g", "pc", "hi"}
 _OPENING = {"bpt", "bx", "sc"}
@@ -140,10 +140,17 @@ class _Reader:
             self._read_code(node)
 
     def _read_code(self, node: Node) -> None:
-        attributes, key = node.attributes, _key(node)
-        code = (
-            node.text() or self._data.get(attributes.get("dataRef", "")) or attributes.get("equiv-text", "")
-        )
+        attributes, key, code = node.attributes, _key(node), ""
+        for part in node.content:
+            if isinstance(part, str) or part.name != "sub":
+                code += part if isinstance(part, str) else part.text()
+                continue
+            # A footnote or an image's description is translated too, so it is text between two tags.
+            self._add_tag("open", key + SUBFLOW, code)
+            self.read(part)
+            self._add_tag("close", key + SUBFLOW, "")
+            code = ""
+        code = code or self._data.get(attributes.get("dataRef", "")) or attributes.get("equiv-text", "")
         # The two ends name each other by rid or i if they have one, which may equal another tag's id.
         pair = (
             (attributes.get("rid") or attributes.get("i"), "") if attributes.keys() & _LINKS else (None, key)
@@ -176,7 +183,7 @@ def _key(node: Node) -> str:
     for name in ("copyOf", "startRef", "id", "x", "i"):
         if name in attributes:
             return attributes[name]
-    code = node.text() if node.name in _CODES else ""
+    code = "".join(part for part in node.content if isinstance(part, str)) if node.name in _CODES else ""
     return code or attributes.get("type") or node.name
 
 

@@ -123,7 +123,7 @@ def strip(splicer: Splicer, unit: Node) -> int:
             continue
         del node.attributes[reference]
         is_marker = node.attributes.get("mtype", node.attributes.get("type")) in _OUR_MARKERS
-        is_needed = _is_only_declaration(node, nodes) and _needs_prefix(node, gone)
+        is_needed = _needs_prefix(node, gone) and _is_only_declaration(node, nodes)
         if node.name == "mrk" and is_marker and not is_needed:
             splicer.unwrap(node)
             node.attributes.clear()

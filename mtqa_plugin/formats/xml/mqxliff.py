@@ -68,7 +68,7 @@ class Mqxliff(Xliff1):
         for holder in (unit, *unit.descendants()):
             ours = []
             for box in holder.children("comments"):
-                if self.splicer.take_out(box, self.strip_notes(unit, box.children())):
+                if self.splicer.take_out(box, self.strip_notes(box.children())):
                     ours.append(box)
             self.splicer.take_out(holder, ours, lasting=True)
         super().strip(unit)

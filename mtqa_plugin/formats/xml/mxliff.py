@@ -60,5 +60,5 @@ class Mxliff(Xliff1):
         self.write_note(unit, unit_note_with_risk(assessments))
 
     def strip(self, unit: Node) -> None:
-        self.splicer.take_out(unit, self.strip_notes(unit, unit.children("comment")), lasting=True)
+        self.splicer.take_out(unit, self.strip_notes(unit.children("comment")), lasting=True)
         super().strip(unit)

@@ -24,6 +24,9 @@ _KNOWN_NAMESPACES = (
 _MAX_OFFSET = 2 ** (8 * struct.calcsize("l") - 1) - 1  # expat counts in a C long: 32 bits on Windows.
 _HINTS = {
     expat.errors.XML_ERROR_INVALID_TOKEN: 'a stray "<" or "&", a control character or a wrong encoding',
+    expat.errors.XML_ERROR_BAD_CHAR_REF: "a control character such as &#x1F;, which XML does not allow",
+    expat.errors.XML_ERROR_UNDEFINED_ENTITY: "an HTML name such as &nbsp;, which XML does not know",
+    expat.errors.XML_ERROR_MISPLACED_XML_PI: '"<?xml" must be the very start, with no blank before it',
     expat.errors.XML_ERROR_NO_ELEMENTS: "the file ends too early",
     expat.errors.XML_ERROR_UNCLOSED_TOKEN: "the file ends too early",
 }

@@ -185,9 +185,7 @@ class Sdlxliff(Xliff1):
         for table in info.children("cmt-defs"):
             ours = []
             for definition in table.children():
-                boxes = [
-                    b for b in definition.children() if take_out(b, self.strip_notes(info, b.children()))
-                ]
+                boxes = [b for b in definition.children() if take_out(b, self.strip_notes(b.children()))]
                 if take_out(definition, boxes):
                     ours.append(definition)
                     self._stripped.add(definition.attributes.get("id", ""))

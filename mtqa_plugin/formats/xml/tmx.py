@@ -103,7 +103,7 @@ class Tmx(Dialect):
         for holder in (unit, *unit.children("tuv")):
             scores = _scores_in(holder)
             self.removed += len(scores)
-            ours = self.strip_notes(unit, holder.children("note")) + scores
+            ours = self.strip_notes(holder.children("note")) + scores
             self.splicer.take_out(holder, ours, lasting=True)
 
     def read_back(self, unit: Node, slots: Sequence[Slot]) -> list[Assessment]:

@@ -114,7 +114,8 @@ class Xliff1(Dialect):
         state = _state(attributes.get("state", ""), unit.attributes.get("approved") == "yes")
         origin = _origin(attributes.get("state-qualifier", ""))
         comments = self.comments(unit.children("note")) + _across_comments(unit)
-        skip: Skip | None = "do-not-translate" if unit.inherited("translate") == "no" else None
+        is_header = unit.attributes.get("restype") == "x-gettext-domain-header"
+        skip: Skip | None = "do-not-translate" if is_header or unit.inherited("translate") == "no" else None
         machine = self.machine_translations(unit)
         statuses = []
         for pair in pairs:
@@ -175,13 +176,15 @@ class Xliff1(Dialect):
             self.splicer.add(unit, after, markup)
 
     def strip(self, unit: Node) -> None:
-        ours = self.strip_notes(unit, unit.children("note"))
-        for group in unit.children("context-group"):
-            scores = _scores_in(group)
-            self.removed += len(scores)
-            if self.splicer.take_out(group, scores):
-                ours.append(group)
-        self.splicer.take_out(unit, ours, lasting=True)
+        # An editor that keeps the earlier translation in an alt-trans may move the notes along with it.
+        for holder in (unit, *unit.children("alt-trans")):
+            ours = self.strip_notes(holder.children("note"))
+            for group in holder.children("context-group"):
+                scores = _scores_in(group)
+                self.removed += len(scores)
+                if self.splicer.take_out(group, scores):
+                    ours.append(group)
+            self.splicer.take_out(holder, ours, lasting=True)
         self.removed += its.strip(self.splicer, unit)
 
     def read_back(self, unit: Node, slots: Sequence[Slot]) -> list[Assessment]:

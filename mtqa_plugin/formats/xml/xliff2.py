@@ -122,9 +122,7 @@ class Xliff2(Dialect):
 
     def strip(self, unit: Node) -> None:
         take_out = self.splicer.take_out
-        ours = [
-            box for box in unit.children("notes") if take_out(box, self.strip_notes(unit, box.children()))
-        ]
+        ours = [box for box in unit.children("notes") if take_out(box, self.strip_notes(box.children()))]
         for metadata in unit.children("metadata"):
             self.removed += sum(len(_scores_in(group)) for group in metadata.children())
             groups = [group for group in metadata.children() if take_out(group, _scores_in(group))]

@@ -291,3 +291,24 @@ def test_assessments_must_match_the_segments(count):
     data = ONE_OF_EACH["xliff1"]
     with pytest.raises(MtqaError, match="changed"):
         document(data).annotate(io.BytesIO(), [assess(read(data)[0])] * count, WriteOptions())
+
+
+def moved(into):
+    """An annotated file, after an editor has moved our note and scores into the first element `into`."""
+    root = etree.fromstring(annotate(xliff1(unit(f"{PAIR}<alt-trans><target>x</target></alt-trans>"))))
+    root.find(f".//{{*}}{into}").extend(list(root.iter("{*}note", "{*}context-group")))
+    return etree.tostring(root)
+
+
+def test_a_note_that_moved_with_the_earlier_translation_is_taken_out():
+    assert b"mtqa" not in clean(moved("alt-trans"))[0]
+
+
+@pytest.mark.parametrize("into", ["body", "target"])
+@pytest.mark.parametrize("chunk", [50, 1 << 20])
+def test_what_cleaning_cannot_reach_is_reported_by_its_line(into, chunk, monkeypatch):
+    monkeypatch.setattr("mtqa_plugin.formats.xml.encoding.CHUNK_BYTES", chunk)
+    data = moved(into).replace(b"<body>", b"<body>" + b"\n" * 30_000)
+    source = document(data)
+    assert source.clean(io.BytesIO()) == 1
+    assert source.rewritten == [data.count(b"\n", 0, data.index(b"mtqa")) + 1]

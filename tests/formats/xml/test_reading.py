@@ -43,14 +43,16 @@ def test_xliff1_tags_are_kept_apart():
         '<ept id="4" rid="9">&lt;/i&gt;</ept> <mrk mtype="protected">AQ</mrk><ph id="5">[<sub>alt</sub>]</ph>'
     )
     (segment,) = read(xliff1(unit(f"<source>{source}</source><target>x</target>")))
-    assert (segment.source, segment.protected) == ("A b c AQ", ((6, 8),))
+    assert (segment.source, segment.protected) == ("A b c AQalt", ((6, 8),))
     assert segment.source_tags == (
         Tag(2, "open", "1"),
         Tag(3, "close", "1"),
         Tag(3, "empty", "2", "%s"),
         Tag(4, "open", "3", "<i>"),
         Tag(5, "close", "3", "</i>"),
-        Tag(8, "empty", "5", "[alt]"),
+        Tag(8, "open", "5-sub", "["),
+        Tag(11, "close", "5-sub"),
+        Tag(11, "empty", "5", "]"),
     )
 
 
@@ -262,3 +264,7 @@ def test_one_region_can_be_translated_into_another():
         ("color", "colour", None),
         ("", "Reifen", "no-source"),
     ]
+
+
+def test_a_gettext_header_is_not_checked():
+    assert read(xliff1(unit(attributes=' restype="x-gettext-domain-header"')))[0].skip == "do-not-translate"
