@@ -1,39 +1,58 @@
-"""simplemma's dictionaries, opened at once after their first use.
+"""simplemma's dictionaries as hash tables in the cache folder, which open at once and are read in place.
 
-The packed form takes a tenth of the memory of the plain one. Indexing it is what takes time, so the indexed
-dictionary is kept in the cache folder.
+simplemma's own readers either take hundreds of megabytes or decode a block of words for each look-up.
 """
 
-import pickle
+import mmap
+from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from itertools import accumulate
 from threading import Lock
 from typing import Any
+from zlib import crc32
 
 import simplemma
-from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamMap
+from simplemma.strategies.dictionaries import dictionary_factory, frontcode
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 
+# A table is where each bucket starts and the last one ends, then the buckets.
+# A bucket is a zero, then "form \1 lemma \0" for each of its forms.
+_BUCKETS = 1 << 17
+_HEAD_SIZE = 4 * (_BUCKETS + 1)
+
 
 class Dictionary(Mapping[str, str]):
-    """Forms and their lemmas. Recent look-ups are remembered, as several callers ask for the same word."""
+    """Forms and their lemmas."""
 
-    def __init__(self, packed: Mapping[str, str]):
-        self._packed = packed
-        self.get = lru_cache(maxsize=20_000)(packed.get)  # type: ignore[method-assign, assignment]
+    def __init__(self, table: mmap.mmap | bytearray):
+        self._table = table
+        self._starts = array("I", table[:_HEAD_SIZE])
+        if len(self._starts) <= _BUCKETS or self._starts[-1] != len(table):
+            raise ValueError("the table is damaged")
+
+    def get(self, form: str, default: Any = None) -> Any:
+        key, table = form.encode(errors="surrogatepass"), self._table
+        bucket = crc32(key) % _BUCKETS
+        found = table.find(b"\0%b\1" % key, self._starts[bucket], self._starts[bucket + 1])
+        if found < 0:
+            return default
+        start = found + len(key) + 2
+        return table[start : table.find(b"\0", start)].decode()
 
     def __getitem__(self, form: str) -> str:
-        return self._packed[form]
+        if (lemma := self.get(form)) is None:
+            raise KeyError(form)
+        return lemma
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
+        records = self._table[_HEAD_SIZE:].decode().split("\0")
+        return (record.partition("\1")[0] for record in records if record)
 
     def __len__(self) -> int:
-        return len(self._packed)
+        return self._table[_HEAD_SIZE:].count(b"\1")
 
 
 class Dictionaries:
@@ -45,25 +64,27 @@ class Dictionaries:
         if lang not in self._loaded:
             with self._lock:
                 if lang not in self._loaded:
-                    self._loaded[lang] = Dictionary(_open(lang))
+                    self._loaded[lang] = _open(lang)
         return self._loaded[lang]
 
 
-class _DictionaryUnpickler(pickle.Unpickler):
-    """Builds a dictionary and nothing else, whatever the file holds."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        if (module, name) != (StreamMap.__module__, StreamMap.__name__):
-            raise pickle.UnpicklingError(f"{module}.{name} is not a dictionary")
-        return StreamMap
-
-
-def _open(name: str) -> Mapping[str, str]:
-    path = files.cache_folder() / "dictionaries" / f"{name}-{simplemma.__version__}.pickle"
-    with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError), path.open("rb") as stream:
-        if isinstance(stored := _DictionaryUnpickler(stream).load(), StreamMap):
-            return stored
-    packed = LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(name)
+def _open(name: str) -> Dictionary:
+    path = files.cache_folder() / "dictionaries" / f"{name}-{simplemma.__version__}.table"
+    with suppress(OSError, ValueError), path.open("rb") as stream:
+        return Dictionary(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+    table = _build(name)
     with suppress(MtqaError), files.write_atomically(path) as out:  # A read-only cache only costs time.
-        pickle.dump(packed, out)
-    return packed
+        out.write(table)
+    return Dictionary(table)
+
+
+def _build(name: str) -> bytearray:
+    packed = dictionary_factory._read_decompressed(name)
+    is_reversed, _, position = frontcode._read_header(packed)
+    buckets = [bytearray(1) for _ in range(_BUCKETS)]
+    for _, form, lemma in frontcode._iter_records(packed, position):
+        if is_reversed:
+            form, lemma = form[::-1], lemma[::-1]
+        buckets[crc32(form) % _BUCKETS] += b"%b\1%b\0" % (form, lemma)
+    starts = array("I", accumulate(map(len, buckets), initial=_HEAD_SIZE))
+    return bytearray().join([starts.tobytes(), *buckets])

@@ -40,9 +40,11 @@ def looks_native(text: str, language: str) -> bool:
         return max(_votes(small.split()).values(), default=0) < 3
     if profile.odd_letter.search(small):
         return False
-    votes = _votes(small.split())
-    own = votes.pop(profile.name, 0) + 2 * bool(profile.own_letter.search(small))
-    return own >= 2 and own > max(votes.values(), default=0)
+    common = _by_word().keys() & small.split()
+    own = len(common & common_words(language)) + 2 * bool(profile.own_letter.search(small))
+    if own < 2 or own > len(common):
+        return own >= 2
+    return all(own > count for name, count in _votes(common).items() if name != profile.name)
 
 
 def other_language(words: Sequence[str], language: str) -> str:

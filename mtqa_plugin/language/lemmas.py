@@ -1,6 +1,7 @@
 """Dictionary forms of words, from simplemma. A language's dictionary loads on first use."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -35,8 +36,7 @@ def is_known(word: str, language: str) -> bool:
 
 def listed_lemma(word: str, language: str) -> str | None:
     """The lemma listed for exactly this spelling, with its own capitals. Nothing is guessed."""
-    name = _dictionary_name(language)
-    return _dictionaries().get_dictionary(name).get(word) if name else None
+    return _look_up(language)(word)
 
 
 def has_lemmas(language: str) -> bool:
@@ -50,6 +50,12 @@ def _dictionary_name(language: str) -> str:
     code = primary(language)
     name = _DICTIONARY_NAMES.get(code, code)
     return name if name in SUPPORTED_LANGUAGES else ""
+
+
+@lru_cache(maxsize=1024)
+def _look_up(language: str) -> Callable[[str], str | None]:
+    name = _dictionary_name(language)
+    return _dictionaries().get_dictionary(name).get if name else lambda word: None
 
 
 @cache

@@ -39,7 +39,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
-_MAY_HOLD_CODE = re.compile(r"[%{$<]")
+_SIGN = re.compile(r"[%{$<]")
 _BRANCH = re.compile(r"\s*(?:=\d+|[\w-]+)\s*\{")
 _CHOICE_END = re.compile(r"\s*\}")
 _IN_BRANCH = re.compile(r"[%{$<#}]")
@@ -49,9 +49,11 @@ _CLOSER = re.compile(r"</([\w:.-]+)")
 def placeholders(text: str) -> list[Placeholder]:
     """The placeholders of `text` in order. The words in the branches of an ICU message are text."""
     found: list[Placeholder] = []
+    if not _may_hold_code(text):
+        return found
     position = depth = 0
     closed = set(_CLOSER.findall(text)) if "</" in text else ()
-    while sign := (_IN_BRANCH if depth else _MAY_HOLD_CODE).search(text, position):
+    while sign := (_IN_BRANCH if depth else _SIGN).search(text, position):
         start, position = sign.span()
         match = _PLACEHOLDER.match(text, start)
         kind = match.lastgroup if match else None
@@ -83,7 +85,12 @@ def placeholders(text: str) -> list[Placeholder]:
 
 def placeholder_spans(text: str) -> list[tuple[int, int]]:
     """Where the placeholders are: sorted spans that do not overlap."""
-    return [(start, end) for start, end, _ in placeholders(text)]
+    return [(start, end) for start, end, _ in placeholders(text)] if _may_hold_code(text) else []
+
+
+def _may_hold_code(text: str) -> bool:
+    """Several times as fast as a search for a class of characters."""
+    return "%" in text or "{" in text or "$" in text or "<" in text
 
 
 def blank(text: str, spans: list[tuple[int, int]]) -> str:

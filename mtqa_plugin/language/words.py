@@ -48,9 +48,9 @@ def words(text: str, language: str = "") -> tuple[Word, ...]:
 
 def count_words(text: str, language: str = "") -> int:
     """How many words a reader has to take in; an estimate for scripts without spaces."""
+    if not NOT_PLAIN.search(text):
+        return len(_PLAIN_WORD.findall(text))
     count = len(words(text))
-    if text.isascii() or max(text) < "\u0e00":
-        return count
     han, clusters = len(_HAN.findall(text)), len(_CLUSTER.findall(text))
     return count - han - clusters + math.ceil(han / _HAN_PER_WORD + clusters / _CLUSTERS_PER_WORD)
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap, zip_longest
+from operator import eq
 
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import same_language
@@ -15,7 +16,6 @@ from mtqa_plugin.segment import Finding, Segment
 _SHORTEST_RUN = 4
 _LONGEST_TITLE = 8  # In words. A title or a screen text in quotation marks may stay as it is.
 _MOST_RESPACING = 6
-_NO_LETTER = re.compile(r"[\W\d_]+")
 _CODE = re.compile(
     r"\S*(?:[_=\\#@]|[a-z]\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`|\b(?:Ctrl|Alt|Shift|Cmd)(?: ?\+ ?\w+)+"
 )
@@ -50,12 +50,12 @@ def check(segment: Segment) -> list[Finding]:
 def _may_be_copied(segment: Segment) -> bool:
     """A quick test that nearly all sound segments fail."""
     shared = set(segment.source.split()).intersection(segment.target.split())
-    if sum(len(word) > 2 and word.islower() for word in shared) >= 2:
+    if len(shared) > 1 and sum(len(word) > 2 and word.islower() for word in shared) >= 2:
         return True
-    similar = abs(len(segment.source) - len(segment.target)) <= _MOST_RESPACING
-    return (
-        similar and _NO_LETTER.sub("", segment.source).lower() == _NO_LETTER.sub("", segment.target).lower()
-    )
+    if abs(len(segment.source) - len(segment.target)) > _MOST_RESPACING:
+        return False
+    letters = (filter(str.isalpha, text.lower()) for text in (segment.source, segment.target))
+    return all(starmap(eq, zip_longest(*letters)))
 
 
 def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:

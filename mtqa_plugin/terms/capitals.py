@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from rapidfuzz.distance import Prefix
-
 from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.glossary import Concept, Glossary
@@ -48,7 +46,7 @@ def miscased(words: tuple[str, ...], text: Text, match: Match) -> list[str]:
         related = [
             word
             for word in words
-            if Prefix.similarity(word.lower(), token.form) >= max(len(word) - 2, min(len(word), 3))
+            if _shared_start(word.lower(), token.form) >= max(len(word) - 2, min(len(word), 3))
         ]
         if related and not any(_same_case(word, token.text, token.gap == STOP) for word in related):
             wrong.append(token.text)
@@ -63,10 +61,15 @@ def is_other_word(term: Term, written: list[str], language: Morphology) -> bool:
 
 
 def _same_case(word: str, written: str, opens_sentence: bool) -> bool:
-    length = Prefix.similarity(word.lower(), written.lower())
+    length = _shared_start(word.lower(), written.lower())
     return written[:length] == word[:length] or (
         opens_sentence and word.islower() and written[:length] == word[:length].capitalize()
     )
+
+
+def _shared_start(first: str, second: str) -> int:
+    differing = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differing, min(len(first), len(second)))
 
 
 def _is_native(word: str, glossary: Glossary) -> bool:

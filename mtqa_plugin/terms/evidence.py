@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from mtqa_plugin.terms.demands import Occurrence, has_verb, is_meant, occurrences, part_of_speech
 from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.glossary import Glossary, Sense
@@ -57,6 +55,8 @@ class Evidence:
 
     def distance(self, term: Term, match: Match) -> tuple[int, int]:
         """How far the target's spelling is from a term's. It tells "email" from an allowed "e-mail"."""
+        from rapidfuzz.distance import Levenshtein
+
         written = self.target.quote(match.first, match.last)
         return Levenshtein.distance(written.lower(), term.text.lower()), Levenshtein.distance(
             written, term.text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mtqa_plugin.terms.entries import Entry, Term
 from mtqa_plugin.terms.index import Index, Words
 from mtqa_plugin.terms.morphology import morphology
-from mtqa_plugin.terms.spellings import alternatives, word_lists
+from mtqa_plugin.terms.spellings import alternatives, is_list, word_lists
 
 
 class Concept(NamedTuple):
@@ -28,7 +28,7 @@ class Concept(NamedTuple):
         return self._taken_apart(self.forbidden) if self.sources else list(self.forbidden)
 
     def _taken_apart(self, terms: Sequence[Term]) -> list[Term]:
-        if any("," in term.text for term in self.sources):
+        if not any(is_list(term.text) for term in terms) or any("," in term.text for term in self.sources):
             return list(terms)
         return [term._replace(text=text) for term in terms for text in alternatives(term.text)]
 

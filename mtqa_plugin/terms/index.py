@@ -1,8 +1,7 @@
 """Which of many terms a text may hold, at a cost that does not grow with their number."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
-from itertools import pairwise
 from typing import Generic, TypeVar
 
 from mtqa_plugin.terms import compounds
@@ -14,6 +13,8 @@ from mtqa_plugin.terms.unspaced import unspaced_stem
 
 Value = TypeVar("Value")
 Words = tuple[str, ...]
+
+_LONGEST_SCANNED = 200  # In words. Beyond it, a scan for each phrase would cost more than it saves.
 
 
 class Index(Generic[Value]):
@@ -43,27 +44,39 @@ class Index(Generic[Value]):
         if not self._values:
             return False
         forms = plain_forms(text)
-        return forms is None or bool(self._filed_under(forms, set()))
+        return forms is None or any(self._filed_under(forms))
 
     def candidates(self, text: Text) -> Iterator[tuple[Words, list[Value]]]:
         """The terms whose outer words occur in the text, in a fixed order."""
-        forms, pairs = list(text.places), set()
-        for before, token in pairwise(text.tokens):
-            if token.gap == HYPHEN or self._language.loose_spacing:
-                forms.append(before.form + token.form)
+        if not self._values:
+            return
+        forms, pairs = [], set()
+        joins_all = self._language.loose_spacing
+        before = ""
+        for form, _, _, _, gap in text.tokens:
+            if before and (gap == HYPHEN or joins_all):
+                forms.append(before + form)
             if self._has_unspaced:
-                pairs.add(before.form + token.form)
-        for words in sorted(self._filed_under(forms, pairs)) if self._values else ():
+                pairs.add(before + form)
+            forms.append(before := form)
+        for words in sorted(set(self._filed_under(forms, pairs))):
             yield words, self._values[words]
 
-    def _filed_under(self, forms: list[str], pairs: set[str]) -> set[Words]:
-        present = pairs.union(*map(self._spelled, forms))
-        found: set[Words] = set()
+    def _filed_under(self, forms: list[str], pairs: Set[str] = frozenset()) -> Iterator[Words]:
+        """`forms` are in the order of the text."""
+        spelled = list(map(self._spelled, forms))
+        present = set(pairs).union(*spelled)
         for first in present:
             if by_last := self._filed.get(first):
                 for last in by_last.keys() & present:
-                    found.update(by_last[last])
-        return found
+                    for words in by_last[last]:
+                        if (
+                            first == last
+                            or len(words) == 1
+                            or pairs
+                            or _are_near(first, last, words, spelled)
+                        ):
+                            yield words
 
     def _file(self, words: Words) -> None:
         language = self._language
@@ -96,3 +109,16 @@ class Index(Generic[Value]):
         if self._has_stars:
             possible.update(form[:length] + "*" for length in range(1, min(len(form), 40) + 1))
         return tuple(possible & self._vocabulary)
+
+
+def _are_near(first: str, last: str, words: Words, spelled: list[Words]) -> bool:
+    """Whether a phrase's outer words are close enough for the matcher, with every word split and joined."""
+    if len(spelled) > _LONGEST_SCANNED:
+        return True
+    reach = 2 * len(words) + 1
+    return any(
+        last in near
+        for at, spellings in enumerate(spelled)
+        if first in spellings
+        for near in spelled[max(0, at - reach) : at + reach + 1]
+    )

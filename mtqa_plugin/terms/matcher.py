@@ -54,7 +54,7 @@ def separable(word: str, language: Morphology) -> tuple[tuple[str, str], ...]:
 
 def _may_be_joined(words: tuple[str, ...], text: Text) -> bool:
     """Whether some word of the text goes on from the term's first word into its second."""
-    return words[0] + words[1][0] in text.beginnings or bool(text.language.shortest_part)
+    return text.has_beginning(words[0] + words[1][0]) or bool(text.language.shortest_part)
 
 
 def _is_form(language: Morphology, word: str, form: str, reach: Reach, lenient: bool) -> bool:
@@ -81,8 +81,7 @@ def _search(word: str, text: Text, reach: Reach, lenient: bool) -> list[Place]:
     loosest = SPACE if reach >= Reach.LIKELY or language.loose_spacing else HYPHEN
     forms: Iterable[str] = text.places
     if (reach < Reach.LIKELY or not language.shortest_part) and word[-1] != "*":
-        forms = {form for start in language.read(word).starts for form in text.by_start.get(start, ())}
-        forms.update(word[:length] for length in range(1, len(word)) if word[:length] in text.places)
+        forms = text.forms_like(word)
     places = []
     for form in forms:
         indexes = text.places[form]

@@ -91,9 +91,14 @@ class Morphology:
         for number, paradigm in enumerate(self.paradigms):
             for ending in dict.fromkeys(paradigm):
                 self._paradigms_by_ending.setdefault(ending, []).append(number)
-        self._prefixes = self.listed("negation") | self.listed("verb_prefixes")
+        self._other_endings = {
+            ending: {other for number in numbers for other in self.paradigms[number]}
+            for ending, numbers in self._paradigms_by_ending.items()
+        }
+        self._prefixes = tuple(self.listed("negation") | self.listed("verb_prefixes"))
         self._longest_ending = max(map(len, self._paradigms_by_ending), default=0)
         self.read = lru_cache(maxsize=_REMEMBERED)(self._read)
+        self.initials = lru_cache(maxsize=_REMEMBERED)(self._initials)
         self.roots = lru_cache(maxsize=_REMEMBERED)(self._roots)
 
     def listed(self, name: str) -> frozenset[str]:
@@ -136,14 +141,16 @@ class Morphology:
 
     def possible_terms(self, word: str) -> set[str]:
         """Spellings that `word` might be a form of; `inflects` decides."""
-        reading = self.read(word)
-        stems = reading.stems.union(*(self._stems(form) for form in reading.lemmas - {word}))
-        found = {stem + ending for number, stem in stems for ending in self.paradigms[number]}
+        lemmas = self._lemmas(word)
+        found = {word, *lemmas}
+        for form in found.union(self._without_clitics(word)):
+            for stem, ending in self._cuts(form):
+                found.update([stem + other for other in self._other_endings[ending]])
         for prefix in self.listed("negation"):
             if word.startswith(prefix):
-                found |= {form.removeprefix(prefix) for form in reading.lemmas}
-                found |= self.read(word.removeprefix(prefix)).lemmas
-        return found | reading.lemmas | {word}
+                found |= {form.removeprefix(prefix) for form in lemmas}
+                found |= self._lemmas(word.removeprefix(prefix))
+        return found
 
     def derives(self, term: str, word: str) -> bool:
         """Whether `word` is the same verb in another dress: its participle, its noun or its other aspect."""
@@ -181,33 +188,58 @@ class Morphology:
         return False
 
     def _read(self, word: str) -> Reading:
-        lemmas = {lemma(word, self.language)}
-        if self.capital_nouns:
-            lemmas.add(lemma(word.capitalize(), self.language))
+        lemmas = self._lemmas(word)
         known = is_known(word, self.language)
-        stems = term_stems = frozenset(self._stems(word))
-        if clitics := self.patterns.get("clitics"):
-            ends = range(self.shortest_stem, min(len(word), _LONGEST_WORD))
-            stems = stems.union(*(self._stems(word[:at]) for at in ends if clitics.fullmatch(word, at)))
+        term_stems = frozenset(self._stems(word))
+        stems = term_stems.union(*map(self._stems, self._without_clitics(word)))
         if known and lemmas == {word}:
             term_stems = frozenset(
                 (number, stem)
                 for number, stem in term_stems
                 if any(stem + ending == word for ending in self._dictionary_endings[number])
             )
-        beginnings = {word, *lemmas, *(word.removeprefix(prefix) for prefix in self._prefixes)}
-        starts = {beginning[:2] for beginning in beginnings} | {stem[:2] for _, stem in stems}
+        starts = {beginning[:2] for beginning in self._beginnings(word)} | {stem[:2] for _, stem in stems}
         return Reading(frozenset(lemmas), known, stems, term_stems, frozenset(map(unaccented, starts)))
 
-    def _stems(self, word: str) -> Iterator[Stem]:
+    def _lemmas(self, word: str) -> set[str]:
+        if self.capital_nouns:
+            return {lemma(word, self.language), lemma(word.capitalize(), self.language)}
+        return {lemma(word, self.language)}
+
+    def _beginnings(self, word: str) -> set[str]:
+        beginnings = self._lemmas(word) | {word}
+        if word.startswith(self._prefixes):
+            beginnings.update(map(word.removeprefix, self._prefixes))
+        return beginnings
+
+    def _initials(self, word: str) -> frozenset[str]:
+        """The first letters of a reading's `starts`, at a tenth of the cost."""
+        return frozenset([unaccented(beginning[:1]) for beginning in self._beginnings(word)])
+
+    def _without_clitics(self, word: str) -> list[str]:
+        if not (clitics := self.patterns.get("clitics")):
+            return []
+        ends = range(self.shortest_stem, min(len(word), _LONGEST_WORD))
+        return [word[:at] for at in ends if clitics.fullmatch(word, at)]
+
+    def _stems(self, word: str) -> list[Stem]:
+        by_ending = self._paradigms_by_ending
+        return [(number, stem) for stem, ending in self._cuts(word) for number in by_ending[ending]]
+
+    def _cuts(self, word: str) -> Iterator[tuple[str, str]]:
+        """Each way to read the word as a stem and an ending."""
         shortest = max(self.shortest_stem, len(word) - self._longest_ending)
         for at in range(shortest, min(len(word), _LONGEST_WORD) + 1):
-            if numbers := self._paradigms_by_ending.get(word[at:]):
+            if (ending := word[at:]) in self._paradigms_by_ending:
                 for stem in self._variants(word[:at]):
-                    yield from ((number, stem) for number in numbers)
+                    yield stem, ending
 
     def _variants(self, stem: str) -> set[str]:
-        return {stem, *[old.sub(new, stem, 1) for old, new in self._changes if old.search(stem)]}
+        variants = {stem}
+        for old, new in self._changes:
+            if old.search(stem):
+                variants.add(old.sub(new, stem, 1))
+        return variants
 
     def _citation_forms(self, word: str) -> set[str]:
         reading = self.read(word)

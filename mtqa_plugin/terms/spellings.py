@@ -12,6 +12,10 @@ _HYPHEN = re.compile(r"(?<=\w)[-‐‑](?=\w)")
 _MOST_BRACKETS = 3
 
 
+def is_list(term: str) -> bool:
+    return "," in term or ";" in term or "|" in term or "/" in term
+
+
 def alternatives(term: str) -> list[str]:
     """The synonyms in a term that is really a list."""
     parts = [part for part in _SEPARATOR.split(term) if part]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -31,7 +32,7 @@ _MARKS = regex.compile(
 _UNSPACED = regex.compile(UNSPACED, regex.V1)
 _ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};")
 _PLAIN_TOKEN = re.compile(r"[^\W_]+")
-_PLAIN_JOINED = re.compile(r"\b([^\W_]+)(?=[-‐‑–'’.]([^\W_]+))")
+_PLAIN_JOINED = re.compile(r"([^\W_]+)(?=[-‐‑–'’.]([^\W_]+)|)")
 _JOINER = re.compile(r"[-‐‑–'’.]\w")
 _SPECIAL = re.compile(r"[&_~+#%\\İёЁºªµſĲ-ĳĿŀŉǄ-ǌǱ-ǳ]")
 _BONDS = (
@@ -66,17 +67,26 @@ class Text:
         for index, token in enumerate(self.tokens):
             self.places.setdefault(token.form, []).append(index)
 
-    @cached_property
-    def beginnings(self) -> set[str]:
-        return {form[:length] for form in self.places for length in range(2, min(len(form), 40) + 1)}
+    def has_beginning(self, letters: str) -> bool:
+        return f" {letters}" in self._spaced_forms
+
+    def forms_like(self, word: str) -> set[str]:
+        """The forms that begin as a relative of the word could, and those that begin the word."""
+        read = self.language.read
+        starts = read(word).starts
+        forms = {form for start in starts for form in self._by_initial.get(start[:1], ())}
+        return {form for form in forms if not starts.isdisjoint(read(form).starts) or word.startswith(form)}
 
     @cached_property
-    def by_start(self) -> dict[str, list[str]]:
-        """The forms under each pair of letters that a term of theirs could begin with."""
-        filed: dict[str, list[str]] = {}
-        for form in self.places:
-            for start in self.language.read(form).starts:
-                filed.setdefault(start, []).append(form)
+    def _spaced_forms(self) -> str:
+        return " " + " ".join(self.places)
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        filed: dict[str, list[str]] = defaultdict(list)
+        for form, initials in zip(self.places, map(self.language.initials, self.places), strict=True):
+            for initial in initials:
+                filed[initial].append(form)
         return filed
 
     def span(self, first: int, last: int) -> tuple[int, int]:
@@ -115,13 +125,17 @@ def is_unspaced(word: str) -> bool:
 
 
 def plain_forms(text: str) -> list[str] | None:
-    """All forms that a `Text` without tags could have, hyphenated pairs too; None where it takes a `Text`."""
+    """The forms of a `Text` without tags in order, hyphenated pairs too; None where it takes a `Text`."""
     if not _is_plain(text):
         return None
     text = text.lower()
-    forms = _PLAIN_TOKEN.findall(text)
-    if _JOINER.search(text):
-        forms += map("".join, _PLAIN_JOINED.findall(text))
+    if not _JOINER.search(text):
+        return _PLAIN_TOKEN.findall(text)
+    forms = []
+    for form, joined in _PLAIN_JOINED.findall(text):
+        forms.append(form)
+        if joined:
+            forms.append(form + joined)
     return forms
 
 
@@ -138,7 +152,8 @@ def _tokens(text: str, breaks: Sequence[int]) -> list[Token]:
         for match in pattern.finditer(text, begin, finish):
             start, end = match.span()
             gap = STOP if previous is None else SPACE if start == begin else _bond(text[previous:start])
-            tokens.append(Token(*_spellings(match[0]), start, end, gap))
+            form, clean = _spellings(match[0])
+            tokens.append(tuple.__new__(Token, (form, clean, start, end, gap)))
             previous = end
     return tokens
 

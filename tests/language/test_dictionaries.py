@@ -1,28 +1,34 @@
-import pickle
-from fractions import Fraction
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from simplemma.strategies import DefaultDictionaryFactory
 
 from mtqa_plugin.language.dictionaries import Dictionaries
-from mtqa_plugin.language.words import words
+from mtqa_plugin.language.words import count_words, words
 
 
-@pytest.mark.parametrize(
-    "damage", [b"", b"not a pickle", pickle.dumps(Fraction(1, 2)), pickle.dumps({"a": "b"})]
-)
-def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch, damage):
+@pytest.mark.parametrize("length", [0, 1001, -1])
+def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch, length):
     monkeypatch.setenv("MTQA_CACHE", str(tmp_path))
     assert Dictionaries().get_dictionary("en").get("valves") == "valve"
     (stored,) = (tmp_path / "dictionaries").iterdir()
-    stored.write_bytes(damage)
+    cut = stored.read_bytes()[:length]
+    stored.write_bytes(cut)
     assert Dictionaries().get_dictionary("en").get("valves") == "valve"
     written = stored.stat().st_mtime_ns
     assert Dictionaries().get_dictionary("en").get("valves") == "valve"
     assert stored.stat().st_mtime_ns == written
+    assert stored.stat().st_size > len(cut)
+
+
+def test_the_table_holds_what_simplemma_holds():
+    theirs = DefaultDictionaryFactory().get_dictionary("fa")
+    ours = Dictionaries().get_dictionary("fa")
+    assert dict(ours) == dict(theirs)
+    assert [ours.get(form) for form in ("", "qqq", "\ud800")] == [None] * 3
 
 
 @given(st.text("aŽя19 .,'’-_ª", max_size=20))
 def test_plain_text_splits_like_any_other(text):
     assert words(text) == words(f"{text} 😀")
+    assert count_words(text) == len(words(text))
