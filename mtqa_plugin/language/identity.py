@@ -109,6 +109,12 @@ def naming_words(language: str) -> frozenset[str]:
     return frozenset(_table().get(_profile(language).name, {}).get("naming", "").split())
 
 
+def telling_words(language: str) -> frozenset[str]:
+    """The everyday words that no name has in small letters; none where that is not known."""
+    inside = _table().get(_profile(language).name, {}).get("inside_names")
+    return everyday_words(language).difference(inside.split()) if inside else frozenset()
+
+
 def _outweighs(rival: str, language: str, plain: list[str], unknown: list[str]) -> bool:
     theirs = [word for word in unknown if len(word) > 1 and _is_word(word, rival)]
     if not theirs:

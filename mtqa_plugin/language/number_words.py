@@ -17,6 +17,9 @@ _ROMAN = re.compile(r"(?<![A-Za-z])(?=[IVXL])(XL|L?X{0,3})(IX|IV|V?I{0,3})(?:e|Ã
 _ROMAN_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ROMAN_TENS = ("", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX")
 _WORD = re.compile(r"\w+")
+_WORD_BEFORE = re.compile(r"\b([^\W\d]+)\.?\s$")
+_WORD_AFTER = re.compile(r"(?:\.|st|nd|rd|th|er)?\s(?:of\s|de\s)?([^\W\d]+)")
+_LONGEST_MONTH = 15
 _LONGEST_RUN = 12
 
 
@@ -31,6 +34,7 @@ class NumberWords:
         self.spelling = spelling_table(language)
         scales = _table(known["scales"]) if known else self._cldr_scales()
         self._scales = Vocabulary(scales, self.attached)
+        self._cardinals = _table(known.get("cardinals", ""))
         self._units = Vocabulary(_table(known.get("units", "")), self.attached)
 
     def scale_at(self, text: str, position: int) -> tuple[float, int] | None:
@@ -71,6 +75,21 @@ class NumberWords:
             values.update(self._values_from(text, start.end()))
         return values
 
+    def months_beside(self, text: str, start: int, end: int) -> list[tuple[float, re.Match[str]]]:
+        """The months whose names begin the word just before or after a number, each with that word."""
+        beside = (
+            _WORD_BEFORE.search(text, max(0, start - _LONGEST_MONTH), start),
+            _WORD_AFTER.match(text, end),
+        )
+        names = ((word, self._month.match(word[1].lower())) for word in beside if word)
+        return [(self._months[name[0]], word) for word, name in names if name]
+
+    def cardinals(self, text: str) -> list[tuple[float, re.Match[str]]]:
+        """The words from two to ten that can mean nothing else."""
+        if self._cardinals.keys().isdisjoint(text.split()):
+            return []
+        return [(float(self._cardinals[word[0]][0]), word) for word in self._cardinal.finditer(text)]
+
     def _values_from(self, text: str, position: int) -> Iterator[float]:
         """The value of the number word here, and of each longer run of number words that it begins."""
         run: list[float] = []
@@ -91,11 +110,26 @@ class NumberWords:
         for stem, values in (*_table(self._facts.get("words", "")).items(), *self._scales.entries.items()):
             if self.attached or len(stem) > 1:
                 stems[stem.rstrip("*")] += map(float, values)
-        months = [names.split(",") for names in self._facts.get("months", "").split()]
-        for number, names in enumerate(months or self._cldr_months(), 1):
+        for number, names in enumerate(self._month_names, 1):
             for name in names:
                 stems[name].append(number)
         return dict(stems)
+
+    @cached_property
+    def _month_names(self) -> list[list[str]]:
+        return [names.split(",") for names in self._facts.get("months", "").split()] or self._cldr_months()
+
+    @cached_property
+    def _months(self) -> dict[str, float]:
+        return {name: number for number, names in enumerate(self._month_names, 1) for name in names}
+
+    @cached_property
+    def _month(self) -> re.Pattern[str]:
+        return re.compile(_alternatives(self._months))
+
+    @cached_property
+    def _cardinal(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<![\w-])(?:{_alternatives(self._cardinals)})(?![\w-])")
 
     @cached_property
     def _stem(self) -> re.Pattern[str]:

@@ -14,6 +14,8 @@ Atom = float | str
 _SPACES = " \u00a0\u202f\u2009"
 _NUMBER = re.compile(
     rf"""(?P<clock>(?<![\d:])[0-2]?\d)(?::|\s?h\s?)(?P<minutes>[0-5]\d)(?![\d]|:\d|[.,]\d)
+    | (?P<height>[1-7](?:['’′]|\s?ft\.?)\s?(?:1[01]|\d)(?:["”″]|''|\s?in\b))
+    | (?P<mixed>(?<![\d/-])\d{{1,2}}[ -](?:1/[234]|2/3|3/4|[1357]/8)(?![\d/]))
     | (?P<grouped>[1-9]\d{{0,2}}(?:[{_SPACES}'’]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,20}})?)
     | (?:\d{{1,30}}\s?)?(?P<fraction>[¼-¾⅐-⅞])
     | (?:(?<![\w.])\.)?\d{{1,30}}(?:[.,]\d{{1,30}}){{0,8}}""",
@@ -23,7 +25,7 @@ _PLAIN_MARKS = str.maketrans("．，：٫٬", ".,:.,")
 _MARK_BETWEEN_DIGITS = re.compile(r"(?<=\d)(?:[．：٫٬](?=\d)|，(?=\d{3}(?![\d.])))")
 _DIGITS = re.compile(r"\d+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,](\d+))?")
-_GAP = re.compile(rf"[{_SPACES}]?[-‑–]?[{_SPACES}]?")
+_GAP = re.compile(rf"(?:[.,][-–—](?!\w))?[{_SPACES}]?[-‑–]?[{_SPACES}]?")
 _BEFORE_UNIT = re.compile(r"\.?\s?(?:de |d[’']|-)?")
 _DAY_HALF = re.compile(r"\s?([ap])\.?\s?m\b", re.IGNORECASE)
 _CURRENCY_BEFORE = re.compile(r"([$€£]|USD|EUR|GBP)\s?$")
@@ -31,6 +33,8 @@ _RANGE = re.compile(r"\s?(?:[-–—~～/]|[^\W\d]{1,4})\s?[$€£]?")
 _DECADE = re.compile(r"['’]?s\b|ies|er|-?[ехt]\b|年代|년대|-?ih")
 _TIME_ZONE = re.compile(r"\s?(?:[A-Z]{2,3}T|UTC|hrs|hours)\b")
 _BEFORE_SIGN = re.compile(r"(?:^|[(=]|(?<!\d)\s)$")
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911}  # The year before each began.
+_TENTHS = ("割", "成", "할")
 _LARGEST_PLAIN = 15
 
 
@@ -41,11 +45,13 @@ class Number:
     # Each way to read it, the likeliest first. Another text has the number if it has all atoms of a reading.
     readings: list[tuple[Atom, ...]]
     implied: list[Atom] = field(default_factory=list)  # What a translation may add, such as the century.
+    spoken: list[tuple[Atom, ...]] = field(default_factory=list)  # Readings that hold in words only.
     scale: float = 1
     terms: list[float] = field(default_factory=list)  # With a scale: 5 and 1000 in "5 thousand".
     units: list[str] = field(default_factory=list)
     in_code: bool = False  # Part of a name such as "M8".
     negative: bool = False
+    currency_length: int = 0  # Of what stands before the digits in "$5".
 
     @property
     def value(self) -> float | None:
@@ -69,6 +75,8 @@ def find_numbers(text: str, language: str) -> list[Number]:
         for first, second in reversed(list(pairwise(numbers))):
             if _RANGE.fullmatch(text, first.end, second.start):
                 _read_as_range(first, second, text)
+    for number in numbers:
+        number.start -= number.currency_length
     return numbers
 
 
@@ -89,6 +97,14 @@ def _read(match: re.Match[str], text: str, words: NumberWords) -> Number:
     number.start -= number.negative
     if currency := _CURRENCY_BEFORE.search(before):
         number.units, number.in_code = [SYMBOLS[currency[1]]], False
+        number.currency_length = len(currency[0])
+    if match["height"]:
+        number.units = ["in"]
+        return number
+    if match["clock"] and (minutes := float(match["minutes"])):
+        # Half past seven is "half eight" in many languages, and 7:45 "a quarter to eight".
+        coming = float(match["clock"]) % 12 + 1
+        number.spoken = [(coming, minutes), (coming, 60 - minutes)]
     if half := _DAY_HALF.match(text, end):
         _read_as_time_of_day(number, half[1] in "pP")
         return number
@@ -108,6 +124,10 @@ def _short_forms(number: Number, match: re.Match[str], before: str, text: str) -
         forms.append((afternoon(value),))
     if number.units == ["%"]:
         forms.append((round(value / 100, 6),))
+    if era := _ERAS.get(before[-2:]):
+        forms.append((era + value,))
+    if value < 10 and text.startswith(_TENTHS, match.end()):
+        forms.append((value * 10,))
     if len(written) == 2 and (number.in_code or before.endswith(("'", "’"))):
         forms += [(1900 + value,), (2000 + value,)]
     if before[-1:] == ":" and before[-2:-1].isdigit():
@@ -129,6 +149,10 @@ def _readings(match: re.Match[str], words: NumberWords) -> list[tuple[Atom, ...]
     parts = tuple(map(float, _DIGITS.findall(written)))
     if match["clock"]:
         return [*_clock_readings(*parts), parts]
+    if match["height"]:
+        return [(12 * parts[0] + parts[1],), parts]
+    if match["mixed"]:
+        return [(round(parts[0] + parts[1] / parts[2], 6),), parts]
     if match["fraction"]:
         return [(round(sum(parts) + unicodedata.numeric(match["fraction"]), 6),)]
     if match["grouped"]:
@@ -259,6 +283,8 @@ def _read_as_range(first: Number, second: Number, text: str) -> None:
         second.readings.append((low // 100 * 100 + high,))
     elif between == "/" and low <= 31 and high < 100 and second.end - second.start == 2:
         second.readings += [(1900 + high,), (2000 + high,)]
+    if (low, between, high) == (24, "/", 7):
+        second.spoken.append((low,))  # One word may stand for all of "24/7".
     if between == "/" and 0 < low < high <= 16:
         for part in (first, second):
             part.readings.append((round(low / high, 6),))

@@ -25,7 +25,7 @@ _SIZES = {
         **{"day": 86400, "week": 604800, "month": 2629800, "year": 31557600},
     },
     "temperature": {"°C": 1, "°F": 5 / 9},
-    **{name: {name: 1} for name in ("%", "‰", "USD", "EUR", "GBP", "CZK")},
+    **{name: {name: 1} for name in ("%", "‰", "USD", "EUR", "GBP", "CZK", "PLN", "CHF")},
 }
 _UNITS = {unit: (dimension, size) for dimension, sizes in _SIZES.items() for unit, size in sizes.items()}
 _WORDS_ELSEWHERE = {"in", "mi", "ha", "second", "minute", "hour", "day", "week", "month", "year", "acre"}
@@ -34,7 +34,7 @@ _FREEZING_FAHRENHEIT = 32
 _ROUNDING = 0.08
 
 SYMBOLS = {unit: unit for unit in _UNITS if unit not in _WORDS_ELSEWHERE} | {
-    **{"$": "USD", "€": "EUR", "£": "GBP", "Kč": "CZK", "％": "%", "℃": "°C", "℉": "°F"},
+    **{"$": "USD", "€": "EUR", "£": "GBP", "Kč": "CZK", "zł": "PLN", "％": "%", "℃": "°C", "℉": "°F"},
     **{"° C": "°C", "° F": "°F", "ºC": "°C", "ºF": "°F", "°С": "°C", "μm": "µm", "μg": "µg", "mcg": "µg"},
     **{"m2": "m²", "cm2": "cm²", "km2": "km²", "kph": "km/h", "kmh": "km/h", "km/hod": "km/h", "mi/h": "mph"},
     **{"L": "l", "mL": "ml", "lbs": "lb", "kB": "KB", "min": "minute", "h": "hour", "N·m": "Nm", "N.m": "Nm"},

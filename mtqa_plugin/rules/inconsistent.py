@@ -10,15 +10,18 @@ from typing import Self
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
-from mtqa_plugin.language.words import words
+from mtqa_plugin.language.words import count_words, words
 from mtqa_plugin.rules.plural_forms import plural_form
 from mtqa_plugin.segment import Finding, Segment
 
 _ROWS_AT_ONCE = 2000
 _WORDS_IN_LABEL = 3
+_WORDS_IN_CAPTION = 2
 _LONGEST_QUOTE = 80
 _STEM = 4
 _ACCESS_KEY = re.compile(r"\s?[(（][&_~]\w[)）]|[&_~](?=\w)")
+# The ids of interface strings, such as "Menu.Search" and "search_title", and not "unit12" or a GUID.
+_STRING_KEY = re.compile(r"[A-Za-z]{3}[._ A-Z][A-Za-z]{3}|^[A-Za-z]+$")
 _OPTIONAL_MARKS = re.compile("[\u00ad\u05b0-\u05bd\u064b-\u0652]")  # Soft hyphens; Hebrew and Arabic vowels.
 _VOWELS = "aáäeéěiíoóôuúůyýąęаеиоуыэюяй"
 
@@ -61,6 +64,8 @@ class Consistency:
         if not self._enabled or segment.skip or not segment.target.strip():
             return
         parts = unicodedata.normalize("NFC", segment.source).split()
+        if len(parts) <= _WORDS_IN_CAPTION and _follows_context(segment):
+            return
         key = blake2b(
             " ".join([segment.target_language, plural_form(segment), *parts]).encode(errors="replace"),
             digest_size=10,
@@ -85,6 +90,13 @@ class Consistency:
         with _temporary_space():
             self._store.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", self._pending)
         self._pending.clear()
+
+
+def _follows_context(segment: Segment) -> bool:
+    """Whether its place decides its translation: "Search" is a verb on a button and a noun above it."""
+    if segment.source.rstrip().endswith((".", "!", "?", "。")) and ".." not in segment.source:
+        return False
+    return count_words(segment.source) <= (_WORDS_IN_CAPTION if _STRING_KEY.search(segment.id) else 1)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A target far shorter or longer than any sound translation of its source."""
 
 import math
+import re
 
 from mtqa_plugin.language.lengths import length_ratio, length_surprise, width
 from mtqa_plugin.segment import Finding, Segment
@@ -9,6 +10,8 @@ from mtqa_plugin.segment import Finding, Segment
 _FACTOR = math.log(1.8)
 _FACTOR_FROM_DENSE_SCRIPT = math.log(2.4)  # Original Chinese is terser than Chinese that was translated.
 _DEVIATIONS = 3.6
+_ABBREVIATION = re.compile(r"\b\d?[A-Z][A-Z/&]+(?=s?\b)")
+_WORDS_ABBREVIATED = 5
 
 
 def check(segment: Segment) -> list[Finding]:
@@ -20,4 +23,12 @@ def check(segment: Segment) -> list[Finding]:
     # A plural message has as many branches as its language has forms.
     if "plural" in segment.target and "{" in segment.target:
         return []
+    if _is_abbreviated(*sorted((segment.source, segment.target), key=len)):
+        return []
     return [Finding("length", "major", reason="length-long" if ratio > 0 else "length-short")]
+
+
+def _is_abbreviated(short: str, long: str) -> bool:
+    """As "FAQ" is of "frequently asked questions"."""
+    fits = len(long.split()) <= len(short.split()) + _WORDS_ABBREVIATED
+    return fits and any(letters not in long for letters in _ABBREVIATION.findall(short))

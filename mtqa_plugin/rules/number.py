@@ -12,14 +12,18 @@ from mtqa_plugin.language.numbers import Atom, Number, afternoon, find_numbers
 from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.units import SYMBOLS, converts, same_unit
 from mtqa_plugin.rules.changes import changes
+from mtqa_plugin.rules.spelled_numbers import changed_words
 from mtqa_plugin.segment import Finding, Segment
 
 _DIGIT = re.compile(r"[\d¼-¾]")
 _DIGITS = re.compile(r"[\d¼-¾][\d.,]*(?<![.,])")
-_WORD_FOLLOWS = re.compile(r"[\s-]?[^\W\d]|\.\s?[^\W\dA-Z]")
+_WORD_FOLLOWS = re.compile(r"(?!\sof\s+[\d\s])[\s-]?[^\W\d]|\.\s?[^\W\dA-Z]")
 _DIGIT_RUN = re.compile(r"\d(?:[ \u00a0()/-]{0,2}\d){8,}")
 _NO_DIGIT = re.compile(r"\D")
 _CLAUSE_ENDS = re.compile(r"[,;)]|[.!?]?\s*$")
+_NAME_BEFORE = re.compile(r"\b[A-Z][A-Za-z]+$")
+_LETTERS_AND_DIGITS = re.compile(r"\w+")
+_LONGEST_CODE = 6
 _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
 
@@ -33,9 +37,12 @@ class _Side:
         self.atoms.update(atom for number in self.numbers for atom in number.implied)
 
     @cached_property
+    def spelled(self) -> set[float]:
+        return self.words.spelled_values(self.text)
+
+    @cached_property
     def with_spelled(self) -> set[Atom]:
-        spelled = self.words.spelled_values(self.text)
-        return self.atoms | spelled | {afternoon(hour) for hour in spelled if hour <= 12}
+        return self.atoms | self.spelled | {afternoon(hour) for hour in self.spelled if hour <= 12}
 
     def has(self, number: Number, other: "_Side") -> bool:
         """Whether this side has a number of the other, in digits, in words or in another unit."""
@@ -43,7 +50,7 @@ class _Side:
             return True
         if number.in_code:
             return False
-        if any(map(self.with_spelled.issuperset, number.readings)):
+        if any(map(self.with_spelled.issuperset, number.readings)) or any(map(self.spells, number.spoken)):
             return True
         if (self.converted(number) or self.converted_in_words(number)) and not self._replaces(number, other):
             return True
@@ -83,7 +90,10 @@ class _Side:
     def may_hide(self, number: Number, other: "_Side") -> bool:
         """Whether a sound text can lack the number: "1 day", part of a name, or a word we cannot read."""
         value = number.value
-        if number.in_code or (value == 1 and (number.units or _WORD_FOLLOWS.match(other.text, number.end))):
+        if number.in_code:
+            name = _NAME_BEFORE.search(other.text, max(0, number.start - _LONGEST_CODE), number.start)
+            return not (name and name[0] in _LETTERS_AND_DIGITS.findall(self.text))
+        if value == 1 and (number.units or _WORD_FOLLOWS.match(other.text, number.end)):
             return True
         if self.words.complete or value is None:
             return False
@@ -94,14 +104,17 @@ class _Side:
         return all(self.text[own.start : own.end].isdecimal() and not own.units for own in self.numbers)
 
     def spells(self, reading: tuple[Atom, ...]) -> bool:
-        return self.words.spelled_values(self.text).issuperset(reading)
+        return self.spelled.issuperset(reading)
 
 
 def check(segment: Segment) -> list[Finding]:
-    if segment.source == segment.target or not (
-        _DIGIT.search(segment.source) or _DIGIT.search(segment.target)
-    ):
+    if segment.source == segment.target:
         return []
+    has_digits = _DIGIT.search(segment.source) or _DIGIT.search(segment.target)
+    return (_changed_digits(segment) if has_digits else []) or changed_words(segment, bool(has_digits))
+
+
+def _changed_digits(segment: Segment) -> list[Finding]:
     source = _Side(segment.source, segment.source_language)
     if source.is_bare() and _DIGITS.findall(source.text) == _DIGITS.findall(prose(segment.target)):
         return []
@@ -159,7 +172,11 @@ def _changed_units(source: _Side, target: _Side) -> Iterator[tuple[Number, Numbe
         if old.units and all(new.units and not same_unit(old.units, new.units) for new in same):
             if not target.converted(old):
                 yield old, same[0]
-        elif _lost_unit(old, same, target) or (old.negative and _lost_sign(same, target)):
+        elif (
+            _lost_unit(old, same, target)
+            or (old.negative and _lost_sign(same, target))
+            or (all(new.negative and new.units for new in same) and _lost_sign([old], source))
+        ):
             yield old, same[0]
 
 

@@ -44,12 +44,12 @@ def _written_tags(text: str) -> list[Tag]:
 def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Finding]:
     missing, added = _surplus(source, target), _surplus(target, source)
     if missing:
-        yield _finding("tags-missing", "critical", missing)
+        yield _finding("tags-missing", "critical", missing, segment.source)
     if added:
         # CAT tools let one formatting pair be used twice, where the translation splits its words.
         paired = {tag.key for tag in source if tag.kind == "open"}
         reused = all(tag.key in paired for tag in added) and _is_nested(target)
-        yield _finding("tags-added", "minor" if reused else "critical", added)
+        yield _finding("tags-added", "minor" if reused else "critical", added, segment.target)
     if missing or added:
         return
     if _is_nested(source) and not _is_nested(target):
@@ -93,14 +93,33 @@ def _enclosing(text: str, tags: Sequence[Tag]) -> set[str]:
     return {key for key in opened if hollow[key] < opened[key]}
 
 
-def _finding(reason: str, severity: Severity, tags: Sequence[Tag]) -> Finding:
-    labels = list(dict.fromkeys(map(_label, tags)))
+def _finding(reason: str, severity: Severity, tags: Sequence[Tag], text: str = "") -> Finding:
+    labels = list(dict.fromkeys(_labels(tags, text)))
     return Finding(
         "tags", severity, reason=reason, details={"tags": " ".join(labels[:6] + ["…"] * (len(labels) > 6))}
     )
 
 
+def _labels(tags: Sequence[Tag], text: str) -> Iterator[str]:
+    """A pair is shown around its words, which say more than its number: `<1>Start</1>`."""
+    waiting = list(reversed(tags))
+    while waiting:
+        tag = waiting.pop()
+        if text and tag.kind == "open" and waiting and waiting[-1][1:3] == ("close", tag.key):
+            closing = waiting.pop()
+            inside = text[tag.position : closing.position].removeprefix(tag.code)
+            yield _label(tag) + _shortened(inside) + _label(closing)
+        else:
+            yield _label(tag)
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
 def _label(tag: Tag) -> str:
-    if tag.code.strip() and len(tag.code) <= _LONGEST_LABEL:
-        return " ".join(tag.code.split())
+    if code := tag.code.strip():
+        name = _NAME.match(code) if len(code) > _LONGEST_LABEL else None
+        return f"{_shortened(name[0])} …>" if name else _shortened(code)
     return {"open": "<{}>", "close": "</{}>", "empty": "<{}/>"}[tag.kind].format(tag.key[:_LONGEST_LABEL])

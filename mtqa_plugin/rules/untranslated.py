@@ -7,7 +7,13 @@ from operator import eq
 
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import same_language
-from mtqa_plugin.language.identity import common_words, everyday_words, foreign_letters, naming_words
+from mtqa_plugin.language.identity import (
+    common_words,
+    everyday_words,
+    foreign_letters,
+    naming_words,
+    telling_words,
+)
 from mtqa_plugin.language.lemmas import has_lemmas, listed_lemma
 from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.words import Word, words
@@ -16,8 +22,14 @@ from mtqa_plugin.segment import Finding, Segment
 _SHORTEST_RUN = 4
 _LONGEST_TITLE = 8  # In words. A title or a screen text in quotation marks may stay as it is.
 _MOST_RESPACING = 6
+_LONGEST_COMMAND = 500
 _CODE = re.compile(
     r"\S*(?:[_=\\#@]|[a-z]\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`|\b(?:Ctrl|Alt|Shift|Cmd)(?: ?\+ ?\w+)+"
+)
+_COMMAND = re.compile(
+    r"\s*(?:\$ )?(?:git|npm|npx|yarn|pip3?|sudo|apt|brew|docker|kubectl|cargo|curl|ssh|cd|systemctl)"
+    r" [ -~]*(?<![a-z][.!?])"
+    r"|\s*(?:SELECT .* FROM|INSERT INTO|DELETE FROM|UPDATE \S+ SET|CREATE TABLE) (?=.*[a-z]).*"
 )
 _OPENING_QUOTES = tuple("\"'“„‚‘«»‹(（「『《")
 
@@ -28,7 +40,7 @@ def check(segment: Segment) -> list[Finding]:
     protected = [segment.source[start:end] for start, end in segment.protected]
     source, target = (_prose_words(text, protected) for text in (segment.source, segment.target))
     if [word.text.lower() for word in source] == [word.text.lower() for word in target]:
-        if target and _needs_translating(target, segment):
+        if target and not _is_command(segment) and _needs_translating(target, segment):
             return [
                 Finding("untranslated", "critical", start=0, end=len(segment.target), reason="untranslated")
             ]
@@ -56,6 +68,10 @@ def _may_be_copied(segment: Segment) -> bool:
         return False
     letters = (filter(str.isalpha, text.lower()) for text in (segment.source, segment.target))
     return all(starmap(eq, zip_longest(*letters)))
+
+
+def _is_command(segment: Segment) -> bool:
+    return len(segment.source) <= _LONGEST_COMMAND and bool(_COMMAND.fullmatch(segment.source))
 
 
 def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:
@@ -113,6 +129,10 @@ def _needs_translating(text: Sequence[Word], segment: Segment) -> bool:
         # Without a word such as "the", unknown words in small letters make a command or filler text.
         unlisted = sum(word.text.islower() and not _is_listed(word.text, language) for word in text)
         return len(meaningful) < len(set(small)) or unlisted < len(text) / 4 or not has_lemmas(language)
+    # No name has a word such as "is" or "connected" in small letters.
+    is_prose = text[0].text[0].isupper() or text[0].text in small
+    if is_prose and len(text) > 1 and not telling_words(language).isdisjoint(small):
+        return True
     return len(foreign) >= max(6, 0.7 * len(text)) or _is_label(text, foreign, language)
 
 

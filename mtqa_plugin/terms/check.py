@@ -41,6 +41,18 @@ def check_terms(segment: Segment, termbase: Termbase, links: Sequence[Link] = ()
     return list(findings.values())
 
 
+def is_kept_whole(segment: Segment, termbase: Termbase) -> bool:
+    """Whether the source is nothing but terms that the termbase lets a translation copy."""
+    glossary = termbase.glossary(segment.source_language, segment.target_language)
+    source = Text(segment.source, segment.source_language, segment.source_tags, segment.protected)
+    kept: set[int] = set()
+    for match, senses, _ in source_terms(source, glossary):
+        wanted = {term.text.lower() for sense in senses for term in sense.concept.translations(sense.term)}
+        if any(sense.term.text.lower() in wanted for sense in senses):
+            kept |= match.own
+    return bool(kept) and all(at in kept or token.form.isdigit() for at, token in enumerate(source.tokens))
+
+
 def _finding(
     kind: str, severity: Severity, reason: str, target: Span, source: Span, **details: str
 ) -> Finding:

@@ -95,8 +95,19 @@ def has_verb(sense: Sense, glossary: Glossary) -> bool:
     )
 
 
+def _has_adjective(sense: Sense, glossary: Glossary) -> bool:
+    """Whether a translation may be an adjective, as any may in a language whose endings do not tell."""
+    language = glossary.target_language
+    return "adjective" not in language.patterns or any(
+        language.fits("adjective", term.text) for term in sense.concept.translations(sense.term)
+    )
+
+
 def _fits(sense: Sense, use: Use, glossary: Glossary) -> bool:
     marked = part_of_speech(sense)
+    if use == "adjective":
+        is_noun = not marked and not _has_adjective(sense, glossary)
+        return not is_noun and marked not in ("noun", "properNoun", "verb")
     if use == "verb" and not marked and "infinitive" in glossary.target_language.patterns:
         return has_verb(sense, glossary)
     return (marked, use) not in (("noun", "verb"), ("properNoun", "verb"), ("verb", "noun"))

@@ -243,7 +243,10 @@ class Morphology:
 
     def _citation_forms(self, word: str) -> set[str]:
         reading = self.read(word)
-        return {word, *reading.lemmas, *(stem + self.paradigms[number][0] for number, stem in reading.stems)}
+        cited = (
+            stem + ending for number, stem in reading.stems for ending in self._dictionary_endings[number]
+        )
+        return {word, *reading.lemmas, *cited}
 
     def _roots(self, word: str) -> frozenset[Stem]:
         return frozenset(

@@ -6,11 +6,11 @@ from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.terms.matches import Match
 from mtqa_plugin.terms.text import HYPHEN, STOP, Text
 
-Use = Literal["noun", "verb", "unsure"]
+Use = Literal["noun", "verb", "adjective", "unsure"]
 
 
 def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
-    """Whether an occurrence of a term is a noun or a verb."""
+    """Whether an occurrence of a term is a noun, a verb or an adjective."""
     language = text.language
     first, last = text.tokens[match.first], text.tokens[match.last]
     if language.capital_nouns and len(words) == 1 and first.gap != STOP and first.text.istitle():
@@ -22,6 +22,8 @@ def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
     if before in language.listed("before_nouns"):
         return "noun"
     if first.form == words[0] and len(words) == 1 and not language.fits("own_word", first.form):
+        if before in language.listed("before_adjectives") and not is_attribute(text, match):
+            return "adjective"
         if before in language.listed("before_verbs") and earlier not in language.listed("before_nouns"):
             return "verb"
         if before in language.listed("infinitive_marks") and earlier in language.listed("before_infinitives"):
@@ -32,7 +34,7 @@ def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
             return "verb"
     elif (
         len(words) == 1
-        and before in language.listed("subjects")
+        and (before in language.listed("subjects") or _parts_subject_from_object(text, match))
         and not language.fits("own_word", first.form)
     ):
         return "verb"
@@ -41,6 +43,15 @@ def use_of(words: tuple[str, ...], text: Text, match: Match) -> Use:
     if earlier in language.listed("articles") and after not in language.listed("objects"):
         return "noun"
     return "unsure"
+
+
+def _parts_subject_from_object(text: Text, match: Match) -> bool:
+    """As "records" does in "the app records your calls"."""
+    language, at = text.language, match.first
+    if text.neighbour(match.last, 1) not in language.listed("objects") or not text.neighbour(at, -1):
+        return False
+    opens = text.neighbour(at - 1, -1) in language.listed("articles") and not text.neighbour(at - 2, -1)
+    return opens and language.fits("singular", text.neighbour(at, -1))
 
 
 def _ends_noun_phrase(text: Text, before: str, after: str, is_plural: bool) -> bool:
@@ -73,9 +84,16 @@ def is_attribute(text: Text, match: Match) -> bool:
 
 
 def is_in_copied_name(source: Text, match: Match, target: str) -> bool:
-    """Whether the term is part of a longer name that the target keeps, such as "Firefox Relay"."""
+    """Whether the term is, or is part of, a name that the target keeps: "Windows", "Firefox Relay"."""
     if not source.tokens[match.first].text[0].isupper() or source.text == target:
         return False
+    token = source.tokens[match.first]
+    if (
+        token.form in source.language.listed("products")
+        and match.first == match.last
+        and token.text in target
+    ):
+        return True
     for edge, step in ((match.first, -1), (match.last, 1)):
         if source.neighbour(edge, step) in source.language.listed("optional"):
             edge += step

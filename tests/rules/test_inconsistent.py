@@ -16,8 +16,8 @@ def job(source, *targets):
 
 
 def test_the_rarer_wording_is_flagged_and_shown_the_usual_one():
-    segments = job("Save", "Zachrániť", "Uložiť", "Uložiť")
-    assert deviations(segments) == [(0, {"id": "s1", "other": "Uložiť"})]
+    segments = job("Save changes", "Zachrániť zmeny", "Uložiť zmeny", "Uložiť zmeny")
+    assert deviations(segments) == [(0, {"id": "s1", "other": "Uložiť zmeny"})]
     assert deviations(segments, ["inconsistent"]) == []
 
 
@@ -31,8 +31,8 @@ def test_among_equals_the_first_is_the_usual_one_however_far_apart():
     ("source", "targets"),
     [
         ("Click the Start button.", ["Kliknite na „Štart“.", 'kliknite  na "S\u030ctart"']),
-        ("Save", ["&Uložiť", "Uložiť…", "Uložiť (&S)"]),
-        ("New", ["Nový", "Nová", "Nové"]),
+        ("Save as", ["&Uložiť ako", "Uložiť ako…", "Uložiť ako (&S)"]),
+        ("Not found", ["Nenájdený", "Nenájdená", "Nenájdené"]),
         ("You have %d new files here", ["Máte %d nové súbory", "Máte %1$d nových súborov"]),
     ],
 )
@@ -42,10 +42,27 @@ def test_harmless_variation_is_no_finding(source, targets):
 
 def test_other_languages_plural_forms_and_skipped_segments_are_not_compared():
     segments = [
-        Segment("days", "dni", "en", "sk", id="d[1]"),
-        Segment("days", "dňa", "en", "sk", id="d[2]"),
-        Segment("Save", "Uložiť", "en", "sk"),
-        Segment("Save", "Speichern", "en", "de"),
-        Segment("Save", "Zachrániť", "en", "sk", skip="locked"),
+        Segment("%d more days", "dni", "en", "sk", id="d[1]"),
+        Segment("%d more days", "dňa", "en", "sk", id="d[2]"),
+        Segment("Save it all", "Uložiť", "en", "sk"),
+        Segment("Save it all", "Speichern", "en", "de"),
+        Segment("Save it all", "Zachrániť", "en", "sk", skip="locked"),
     ]
     assert deviations(segments) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "ids", "is_compared"),
+    [
+        ("Search", ("1", "2"), False),
+        ("Search…", ("1", "2"), False),
+        ("Stop!", ("1", "2"), True),
+        ("Add Card", ("CreditCard.EditCard.Title", "add_card_button"), False),
+        ("Add Card", ("unit1", "5f0c2abe-77de-4bca"), True),
+        ("Add a card", ("CreditCard.EditCard.Title", "add_card_button"), True),
+    ],
+)
+def test_the_shortest_strings_follow_their_context(source, ids, is_compared):
+    targets = "Pridať kartu", "Nová karta"
+    segments = [Segment(source, target, "en", "sk", id=key) for target, key in zip(targets, ids, strict=True)]
+    assert bool(deviations(segments)) == is_compared

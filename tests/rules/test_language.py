@@ -116,3 +116,23 @@ def test_one_czech_word_in_a_slovak_sentence_is_pointed_at():
 )
 def test_sound_text_is_not_taken_for_another_language(language, source, target):
     assert found(source, target, language) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["General Motors", "Windows Update", "git push origin main", "SELECT name FROM users WHERE id = 5"],
+)
+def test_companies_and_commands_may_be_copied(text):
+    assert found(text, text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["This Connection is Untrusted", "Mark as Read", "Mozilla VPN connected", "git is not installed."]
+)
+def test_a_small_word_that_no_name_has_gives_a_copy_away(text):
+    assert [finding.kind for finding in found(text, text)] == ["untranslated"]
+
+
+def test_an_abbreviation_is_not_too_short():
+    assert found("Frequently asked questions", "FAQ") == []
+    assert [finding.kind for finding in found("Frequently asked questions", "Tu")] == ["length"]

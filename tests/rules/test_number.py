@@ -6,6 +6,20 @@ from mtqa_plugin.rules.number import check
 from mtqa_plugin.segment import Segment
 
 SOUND = [
+    ("sk", "We meet at 7:30.", "Stretneme sa o pol ôsmej."),
+    ("sk", "It leaves at 6:45.", "Odchádza o trištvrte na sedem."),
+    ("de", "We start at 8:30.", "Wir beginnen um halb neun."),
+    ("sk", "Support is available 24/7.", "Podpora je k dispozícii nepretržite."),
+    ("sk", "Add 1 1/2 cups.", "Pridajte 1,5 šálky."),
+    ("sk", "He is 5'11\" tall.", "Meria 180 cm."),
+    ("sk", "He is 5'11\" tall.", "Meria 5 stôp a 11 palcov."),
+    ("de", "Only $5.", "Nur 5,– $."),
+    ("fi", "It has 25 seats.", "Siinä on kaksikymmentäviisi paikkaa."),
+    ("ja", "It came out in 2023.", "令和5年に発売されました。"),
+    ("ja", "Get 30% off.", "3割引になります。"),
+    ("cs", "Due on June 5 or July 6.", "Splatné 5. června nebo 6. července."),
+    ("sk", "Two of the three are left.", "Z troch zostali dvaja."),
+    ("sk", "It emits CO2 and spreads COVID-19.", "Vypúšťa CO₂ a šíri COVID."),
     ("sk", "It weighs 1,500.25 kg.", "Váži 1 500,25 kg."),
     ("sk", "It weighs 1,500 kg.", "Váži 1\u00a0500 kg."),
     ("de", "It costs $1,234,567.80.", "Es kostet 1.234.567,80 $."),
@@ -119,3 +133,25 @@ def test_localised_amounts_are_equal_exactly_when_their_values_are(whole, cents,
     source = f"Total {whole:,}.{cents:02d} kg."
     assert not check(Segment(source, slovak(whole), "en", "sk"))
     assert check(Segment(source, slovak(whole + error), "en", "sk"))
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target", "expected"),
+    [
+        ("sk", "Due on March 3, 2026.", "Splatné 3. mája 2026.", ("March", "mája")),
+        ("cs", "Due on 5 July.", "Splatné 5. června.", ("July", "června")),
+        ("sk", "Remove the three screws.", "Odstráňte štyri skrutky.", ("three", "štyri")),
+        ("sk", "Store at 18 °C.", "Skladujte pri -18 °C.", ("18 °C", "-18 °C")),
+        ("sk", "We meet at 7:30.", "Stretneme sa o 8:30.", ("7:30", "8:30")),
+        ("sk", "Add 1 1/2 cups.", "Pridajte 2,5 šálky.", ("1 1/2", "2,5")),
+        ("sk", "It costs $5.", "Stojí to 5.", ("$5", "5")),
+        ("sk", "Use IPv6.", "Použite IPv.", ("6", "")),
+        ("sk", "Page 1 of 5", "Strana z 5", ("1", "")),
+        ("pl", "Pay 200 zł.", "Zapłać 200 €.", ("200 zł", "200 €")),
+        ("fi", "Remove the 4 screws.", "Irrota kuusi ruuvia.", ("4", "")),
+        ("fi", "Wait 10 minutes.", "Odota 10 sekuntia.", ("10 minutes", "10 sekuntia")),
+    ],
+)
+def test_the_finding_quotes_what_changed(language, source, target, expected):
+    (finding,) = check(Segment(source, target, "en", language))
+    assert (finding.details["source"], finding.details["target"]) == expected

@@ -26,16 +26,28 @@ def test_half_a_pair_and_crossing_pairs_are_fine_where_the_source_has_them():
 @pytest.mark.parametrize(
     ("target", "expected"),
     [
-        ((LONE,), ("tags-missing", "critical", "<b> </b>")),
+        ((LONE,), ("tags-missing", "critical", "<b>Press</b>")),
         ((OPEN, CLOSE), ("tags-missing", "critical", "<2/>")),
         ((OPEN, CLOSE, LONE, LONE), ("tags-added", "critical", "<2/>")),
-        ((OPEN, CLOSE, OPEN, CLOSE, LONE), ("tags-added", "minor", "<b> </b>")),
+        ((OPEN, CLOSE, OPEN, CLOSE, LONE), ("tags-added", "minor", "<b>Stlač</b>")),
         ((CLOSE, OPEN, LONE), ("tags-order", "critical", "</b> <b>")),
         ((OPEN, CLOSE._replace(position=0), LONE), ("tags-hollow", "minor", "<b> </b>")),
     ],
 )
 def test_tag_faults(target, expected):
     assert tag_faults((OPEN, CLOSE, LONE), target) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("codes", "shown"),
+    [
+        (("", ""), "<1>Start</1>"),
+        (('<a href="https://example.com/a/long/address">', "</a>"), "<a …>Start</a>"),
+    ],
+)
+def test_a_lost_pair_is_shown_around_its_words(codes, shown):
+    pair = Tag(6, "open", "1", codes[0]), Tag(11, "close", "1", codes[1])
+    assert tag_faults(pair, ()) == [("tags-missing", "critical", shown)]
 
 
 @pytest.mark.parametrize(

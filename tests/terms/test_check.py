@@ -4,7 +4,7 @@ import pytest
 
 from mtqa_plugin.measures.measurer import Measurer
 from mtqa_plugin.segment import Link, Segment
-from mtqa_plugin.terms import check_terms
+from mtqa_plugin.terms import check_terms, is_kept_whole
 from mtqa_plugin.wording import Wording
 
 GLOSSARY = """en,sk,forbidden,POS,DNT
@@ -183,3 +183,33 @@ def test_a_regions_own_terms_displace_another_regions(termbase_from):
     assert check_terms(Segment("screen", "ecrã", "en-GB", "pt-BR"), termbase)[0].details["wanted"] == "tela"
     assert not check_terms(Segment("file", "arquivo", "en", "pt-BR"), termbase)
     assert not check_terms(Segment("screen", "ecrã", "en", "pt"), termbase)
+
+
+@pytest.mark.parametrize(
+    ("language", "entry", "source", "target", "alarms"),
+    [
+        ("sk", "light,kontrolka", "The bag is very light.", "Taška je veľmi ľahká.", 0),
+        ("sk", "hot,horúci", "The pipe is very hot.", "Rúra je veľmi teplá.", 1),
+        ("sk", "record,záznam", "The app records your calls.", "Aplikácia nahráva vaše hovory.", 0),
+        ("sk", "record,záznam", "Delete the call records.", "Odstráňte zápisy hovorov.", 1),
+        ("ru", "window,окно", "Install Windows 11.", "Установите Windows 11.", 0),
+        ("ru", "window,окно", "Close all windows.", "Закройте все windows.", 1),
+        ("cs", "download,stáhnout", "Downloading the invoice", "Stahování faktury", 0),
+        ("cs", "animal,zvíře", "Avoid animal products.", "Vyhněte se zvířecím produktům.", 0),
+        ("fi", "lid,kansi", "Put it on the lid.", "Laita se kannelle.", 0),
+        ("ko", "open,열다", "Open the file.", "파일을 여세요.", 0),
+        ("lt", "drive train,varantysis mechanizmas", "Drive train parts", "Varančiojo mechanizmo dalys", 0),
+        ("lt", "socket,lizdas", "the socket wrench", "lizdinio rakto", 0),
+        ("lv", "square drive,četrstūra uzgalis", "Move the square drive.", "Virziet četrstūraino uzgali.", 0),
+    ],
+)
+def test_other_uses_and_rarer_forms(termbase_from, language, entry, source, target, alarms):
+    termbase = termbase_from(f"en,{language}\n{entry}\n")
+    assert len(check_terms(Segment(source, target, "en", language), termbase)) == alarms
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("AquaLink 2", True), ("Server", True), ("Open AquaLink", False), ("valve", False)]
+)
+def test_a_segment_of_kept_terms_may_be_copied(termbase_from, text, expected):
+    assert is_kept_whole(Segment(text, text, "en", "sk"), termbase_from(GLOSSARY)) == expected
