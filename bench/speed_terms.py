@@ -1,7 +1,8 @@
 """Loading a very large termbase, and what it adds to a check."""
 
 import random
-import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,6 +52,22 @@ def tbx_2008(pairs: list[tuple[str, str]]) -> str:
     return f'<martif type="TBX" xml:lang="en"><text><body>{entries}</body></text></martif>'
 
 
+def slowdowns(
+    model: str, batch: list[Segment], termbase: Termbase, pairs: list[tuple[str, str]], repeats: int
+) -> Iterator[Comparison]:
+    """The single words cause nearly all findings, so beside them alone, what remains is the cost of size."""
+
+    def milliseconds(terms: Termbase | None) -> float:
+        check = partial(check_segments, batch, termbase=terms, model=model, cache=False, workers=1)
+        return best_time(check, repeats) * 1000 / len(batch)
+
+    words_only = term_peers.termbase_of([pair for pair in pairs if " " not in pair[0]], "en", "sk")
+    milliseconds(termbase)  # To warm the dictionaries and the encoder.
+    job, ours = f"A segment with 100,000 terms, {model} model", milliseconds(termbase)
+    for peer, terms in (("no termbase", None), ("the 200 single words among them", words_only)):
+        yield Comparison(job, ours, milliseconds(terms), f"mtqa with {peer}", "at most 1.5 times", "ms")
+
+
 def run(quick: bool) -> list[Comparison]:
     segments = [
         Segment(row["source"], row["target"], "en", "sk") for row in read_rows("parallel/ntrex.en-sk")
@@ -77,15 +94,7 @@ def run(quick: bool) -> list[Comparison]:
             ),
         ]
     for model, batch in (("default", sample), ("light", segments)):
-        times = []
-        for terms in (None, None, termbase):  # The first pass warms the dictionaries and the encoder.
-            start = time.perf_counter()
-            check_segments(batch, termbase=terms, model=model, cache=False, workers=1)
-            times.append((time.perf_counter() - start) * 1000 / len(batch))
-        job = f"A segment with 100,000 terms, {model} model"
-        results.append(
-            Comparison(job, times[2], times[1], "mtqa with no termbase", "at most 1.5 times", "ms")
-        )
+        results += slowdowns(model, batch, termbase, pairs, repeats if model == "light" else 1)
     small = pairs[:5000]
     ours, theirs = term_peers.mtqa(term_peers.termbase_of(small, "en", "sk")), term_peers.pofilter(small)
     ours_time, peer_time = (

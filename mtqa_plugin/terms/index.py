@@ -47,7 +47,7 @@ class Index(Generic[Value]):
         return forms is None or any(self._filed_under(forms))
 
     def candidates(self, text: Text) -> Iterator[tuple[Words, list[Value]]]:
-        """The terms whose outer words occur in the text, in a fixed order."""
+        """The terms whose words occur near one another in the text, in a fixed order."""
         if not self._values:
             return
         forms, pairs = [], set()
@@ -66,17 +66,27 @@ class Index(Generic[Value]):
         """`forms` are in the order of the text."""
         spelled = list(map(self._spelled, forms))
         present = set(pairs).union(*spelled)
-        for first in present:
-            if by_last := self._filed.get(first):
-                for last in by_last.keys() & present:
-                    for words in by_last[last]:
-                        if (
-                            first == last
-                            or len(words) == 1
-                            or pairs
-                            or _are_near(first, last, words, spelled)
-                        ):
-                            yield words
+        for first in self._filed.keys() & present:
+            by_last = self._filed[first]
+            for last in by_last.keys() & present:
+                for words in by_last[last]:
+                    is_phrase = first != last and len(words) > 1 and not pairs
+                    if not is_phrase or self._is_together(words, spelled):
+                        yield words
+
+    def _is_together(self, words: Words, spelled: list[Words]) -> bool:
+        """Whether a phrase's words are close enough for the matcher, even with each one split and joined."""
+        if len(spelled) > _LONGEST_SCANNED:
+            return True
+        first, *others = essential(words, self._language)
+        after = 3 * len(words) + 1
+        before = after if self._language.free_order else 0
+        for at, spellings in enumerate(spelled):
+            if first in spellings and set().union(*spelled[max(0, at - before) : at + after]).issuperset(
+                others
+            ):
+                return True
+        return False
 
     def _file(self, words: Words) -> None:
         language = self._language
@@ -91,6 +101,7 @@ class Index(Generic[Value]):
         else:
             needed = essential(words, language)
             self._add(needed[0], needed[-1], words)
+            self._vocabulary.update(needed)
             if len(words) < 4:
                 joined = "".join(words)
                 self._add(joined, joined, words)
@@ -109,16 +120,3 @@ class Index(Generic[Value]):
         if self._has_stars:
             possible.update(form[:length] + "*" for length in range(1, min(len(form), 40) + 1))
         return tuple(possible & self._vocabulary)
-
-
-def _are_near(first: str, last: str, words: Words, spelled: list[Words]) -> bool:
-    """Whether a phrase's outer words are close enough for the matcher, with every word split and joined."""
-    if len(spelled) > _LONGEST_SCANNED:
-        return True
-    reach = 2 * len(words) + 1
-    return any(
-        last in near
-        for at, spellings in enumerate(spelled)
-        if first in spellings
-        for near in spelled[max(0, at - reach) : at + reach + 1]
-    )
