@@ -1,7 +1,6 @@
 """Bytes to segments, and notes back into the same bytes."""
 
 import re
-from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -60,7 +59,7 @@ def open_document(path: Path, options: ReadOptions = ReadOptions()) -> Document:
         raise MtqaError(f"cannot read: {error.strerror}", path) from error
     if size > MAX_FILE_BYTES:
         raise MtqaError(f"the file is larger than {MAX_FILE_BYTES // MEBIBYTE:,} MB; split it", path)
-    return open_source(Source(path, partial(open, path, "rb")), options)
+    return open_source(Source(path, lambda: path.open("rb")), options)
 
 
 def open_source(source: Source, options: ReadOptions) -> Document:

@@ -7,6 +7,7 @@ lapses when the text changes.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError, unknown
@@ -21,10 +22,12 @@ SUFFIX = ".mtqa-ignore"
 FORMAT_VERSION = 1
 HEADER = re.compile(r"mtqa dismissals, format (\d+)", re.IGNORECASE)
 GUESS, EVERYTHING = "guess", "all"
+FILLERS = ("the", "and", "a", "only", "for")
 WORD = r"(?:ignore|ignoruj|ignorova[tť])"
 # What follows the code up to a bracket, a colon or a spaced dash may name kinds; the rest is a reason.
 COMMAND = re.compile(
-    rf"(?<!\w){WORD}:?\s*\[?#?(?P<code>[0-9a-f]{{{CODE_DIGITS}}})(?:-[0-9a-f]+)?\b\]?"
+    rf"(?<!\w)(?<!not )(?<!n['’]t )(?<!dont )(?<!never ){WORD}:?\s*"
+    rf"\[?#?(?P<code>[0-9a-f]{{{CODE_DIGITS}}})(?:-[0-9a-f]+)?\b\]?"
     r"(?P<kinds>(?:[ ,\t\xa0]+\w[\w-]*)*)",
     re.IGNORECASE,
 )
@@ -76,8 +79,10 @@ class Dismissals:
         return frozenset(kind for command in current for kind in self._kinds(words_after(command)))
 
     def _kinds(self, words: Sequence[str]) -> Iterable[str]:
-        forms = [*words, *(word.removesuffix("s") for word in words)]
-        return [kind for form in forms for kind in self._words.get(form, ())] or [EVERYTHING]
+        """The kinds that the first words name. From the first other word on, all is the person's reason."""
+        meant = (word for word in words if word not in FILLERS)
+        named = (self._words.get(word) or self._words.get(word.removesuffix("s"), ()) for word in meant)
+        return [kind for kinds in takewhile(bool, named) for kind in kinds] or [EVERYTHING]
 
     def _read(self, path: Path) -> None:
         for number, written in enumerate(read_text(path).splitlines(), 1):

@@ -21,6 +21,7 @@ class Job(NamedTuple):
     path: Path
     output: Path | None
     name: Path  # Its path within the folder that was named, or just its name.
+    keeps_edits: bool = False  # Nobody chose this output's path, so work saved there is not to be replaced.
 
 
 @dataclass
@@ -50,14 +51,14 @@ def plan(
     if folder and folder.exists() and not folder.is_dir():
         raise MtqaError("this is a file, but several results need a folder", folder)
     not_jobs = {identity(path) for path in also_read}
-    result, seen = Plan(), set()
+    result, seen, is_default = Plan(), set(), folder == DEFAULT_OUTPUT
     for given in paths:
         found = list(files_in(given, folder, result.failures)) if given.is_dir() else [given]
         keeps_shape = folder and not folder.resolve().is_relative_to(given.resolve())
         any_job, companions = False, []
         for path in found:
             name = Path(path.name) if path is given else path.relative_to(given)
-            job = Job(path, path if in_place else folder / name if folder else None, name)
+            job = Job(path, path if in_place else folder / name if folder else None, name, is_default)
             is_job = path is given or (identity(path) not in not_jobs and holds_job(path))
             any_job |= is_job
             if path.resolve() in seen:

@@ -9,6 +9,7 @@ from typing import Any
 from mtqa_plugin import terms
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.limits import MAX_SEGMENT_CHARACTERS
+from mtqa_plugin.formats.xml.languages import language_code
 from mtqa_plugin.model import load_model
 from mtqa_plugin.pipeline.cleaning import clean_all
 from mtqa_plugin.pipeline.dismissals import Dismissals
@@ -22,9 +23,12 @@ from mtqa_plugin.segment import Assessment, Segment
 __all__ = ["check_file", "check_files", "check_segments", "clean_file", "load_model", "load_termbase"]
 
 
-def load_termbase(*paths: StrPath, forbidden_statuses: Sequence[str] = ()) -> terms.Termbase:
+def load_termbase(
+    *paths: StrPath | Iterable[StrPath], forbidden_statuses: Sequence[str] = ()
+) -> terms.Termbase:
     """Read termbases and combine them, to use in many checks."""
-    return terms.load_termbase(*map(Path, paths), forbidden_statuses=forbidden_statuses)
+    listed = [path for given in paths for path in as_paths(given)]
+    return terms.load_termbase(*listed, forbidden_statuses=forbidden_statuses)
 
 
 def check_segments(
@@ -85,6 +89,14 @@ def one_file(path: StrPath) -> StrPath:
     return path
 
 
+def code_of(label: str | None) -> str:
+    """As a file's languages are read, so that the same text gives the same result here."""
+    code = language_code(label) if label else ""
+    if code is None:
+        raise MtqaError(f'"{label}" is not a language code')
+    return code
+
+
 def as_segment(item: Segment | Sequence[str], number: int, settings: Settings) -> Segment:
     if not isinstance(item, Segment):
         texts = list(item) if isinstance(item, tuple | list) else []
@@ -98,8 +110,8 @@ def as_segment(item: Segment | Sequence[str], number: int, settings: Settings) -
     segment = replace(
         item,
         id=item.id or str(number),
-        source_language=item.source_language or settings.source_language or "",
-        target_language=item.target_language or settings.target_language or "",
+        source_language=code_of(item.source_language or settings.source_language),
+        target_language=code_of(item.target_language or settings.target_language),
     )
     if not (segment.source_language and segment.target_language):
         raise MtqaError(f"segment {segment.id} has no languages; give source_language and target_language")

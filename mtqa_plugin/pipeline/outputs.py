@@ -14,12 +14,12 @@ from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.files import write_atomically
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.document import Document, ReadOptions
-from mtqa_plugin.pipeline.jobs import DEFAULT_OUTPUT, Job, require_writable
+from mtqa_plugin.pipeline.jobs import Job, require_writable
 from mtqa_plugin.pipeline.workers import FatalError
 
 T = TypeVar("T")
 
-# A copy in the default folder has these nanoseconds in its time of change, until someone saves it.
+# A copy that keeps edits has these nanoseconds in its time of change, until someone saves it.
 OUR_MARK, MILLISECOND = 123_400, 1_000_000
 
 
@@ -36,7 +36,7 @@ def write_result(job: Job, version: tuple[int, int]) -> Iterator[BinaryIO]:
         yield out
         if version_of(job.path) != version:
             raise MtqaError("the file changed while mtqa was reading it; run again", job.path)
-    if _is_default_copy(job):
+    if job.keeps_edits:
         with suppress(OSError):
             written = job.output.stat().st_mtime_ns
             os.utime(job.output, ns=(written, written - written % MILLISECOND + OUR_MARK))
@@ -45,9 +45,9 @@ def write_result(job: Job, version: tuple[int, int]) -> Iterator[BinaryIO]:
 def refuse_to_replace_edits(
     job: Job, document: Document | None = None, options: ReadOptions | None = None
 ) -> None:
-    """People post-edit the copy in the default folder, and then check the original or a job of its name."""
+    """People post-edit the copy where mtqa put it, and then check the original or a job of its name."""
     copy = job.output
-    if not (copy and _is_default_copy(job) and copy.is_file()):
+    if not (copy and job.keeps_edits and copy.is_file()):
         return
     saved = copy.stat().st_mtime_ns
     # A disk with a coarse clock keeps no mark, and there only a newer copy is taken for edited.
@@ -57,12 +57,8 @@ def refuse_to_replace_edits(
         document and options and _same_work(document, copy, options)
     ):
         return
-    advice = "check it with --in-place, or move it away, or give -o"
+    advice = "check it with --in-place, or move it away"
     raise MtqaError(f"has edits that {job.path} lacks, and they would be lost; {advice}", copy)
-
-
-def _is_default_copy(job: Job) -> bool:
-    return job.output is not None and job.output != job.path and job.output.is_relative_to(DEFAULT_OUTPUT)
 
 
 def _same_work(document: Document, copy: Path, options: ReadOptions) -> bool:

@@ -7,9 +7,10 @@ import threading
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from functools import lru_cache
 from itertools import islice
 from operator import attrgetter
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar, overload
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.segment import Assessment, Finding, Segment
@@ -92,7 +93,20 @@ class Stored(Generic[T]):
         for block in self._blocks:
             yield from self._load(block)
 
-    def __getitem__(self, index: int) -> T:
+    def __reduce__(self) -> tuple[type[list], tuple[list[T]]]:
+        """A result that is sent to another process cannot take the temporary file along."""
+        return list, (list(self),)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            load = lru_cache(maxsize=1)(lambda block: self._load(self._blocks[block]))
+            return [load(place // BLOCK_ITEMS)[place % BLOCK_ITEMS] for place in range(self._count)[index]]
         block, place = divmod(range(self._count)[index], BLOCK_ITEMS)
         return self._load(self._blocks[block])[place]
 

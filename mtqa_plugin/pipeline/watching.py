@@ -90,7 +90,7 @@ class Inbox:
 
     def _job(self, path: Path) -> Job:
         name = path.relative_to(self._folder)
-        return Job(path, self._output / name, name)
+        return Job(path, self._output / name, name, keeps_edits=True)
 
     def _is_done(self, path: Path) -> bool:
         """A copy keeps its old date of change, so the date of arrival counts too."""

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from translate.storage import factory
 
 from mtqa_plugin.cli.main import main
+from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.writers import write_segments
 from mtqa_plugin.pipeline.converting import convert_file
@@ -136,3 +137,12 @@ def test_real_files_become_valid_xliff_and_tmx(shared, tmp_path, name):
             continue
         assert pairs(output) == pairs(path, **languages)
         assert tag_places(output) == tag_places(path, **languages)
+
+
+def test_the_unnamed_file_of_a_text_pair_is_not_written_over(tmp_path, samples):
+    for _ in range(2):
+        convert_file(samples / "job.xlf", tmp_path / "job.sk.txt")
+    (tmp_path / "job.en.txt").write_text("The client's original.")
+    with pytest.raises(MtqaError, match="there already"):
+        convert_file(samples / "job.xlf", tmp_path / "job.sk.txt")
+    assert (tmp_path / "job.en.txt").read_text() == "The client's original."

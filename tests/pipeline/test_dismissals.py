@@ -45,6 +45,11 @@ def test_a_translator_copies_the_code_from_the_note_into_a_comment(tmp_path):
         (f"ignore #{CODE} guess", ["number"]),
         (f"what does #{CODE} mean?", ["number"]),
         ("ignore #0000", ["number"]),
+        (f"please don't ignore #{CODE}", ["number"]),
+        (f"Do not ignore #{CODE}!", ["number"]),
+        (f"ignore #{CODE}, the client wants these terms", []),
+        (f"ignore #{CODE} tags and the number", []),
+        (f"ignore #{CODE} tags, but fix the number", ["number"]),
     ],
 )
 def test_comments(tmp_path, comment, left):

@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -103,3 +104,22 @@ def test_a_file_too_long_for_memory_gives_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setattr("mtqa_plugin.pipeline.store.ITEMS_IN_MEMORY", 0)
     check_file(job, output=tmp_path / "disk.xlf", model="light", budget=0.4, workers=1)
     assert (tmp_path / "disk.xlf").read_bytes() == (tmp_path / "memory.xlf").read_bytes()
+
+
+def test_a_result_can_be_sliced_and_sent_to_another_process(tmp_path, monkeypatch):
+    monkeypatch.setattr("mtqa_plugin.pipeline.store.ITEMS_IN_MEMORY", 0)
+    result = check_file(write_job(tmp_path / "job.xlf", numbered_pairs(260)), model="light", workers=1)
+    assert [each.segment.id for each in result.assessments[254:258]] == ["255", "256", "257", "258"]
+    assert pickle.loads(pickle.dumps(result)).assessments == list(result.assessments)
+
+
+def test_languages_are_read_as_in_a_file():
+    (named,) = check_segments([SOUND], source_language="English", target_language="SK_sk", model="light")
+    assert (named.segment.source_language, named.segment.target_language) == ("en", "sk-SK")
+    with pytest.raises(MtqaError, match='"ua" is not a language code'):
+        check_segments([SOUND], source_language="en", target_language="ua", model="light")
+
+
+def test_termbases_may_come_in_a_list(samples):
+    termbase = load_termbase([samples / "terms.tbx"])
+    assert check_segments([("Open the valve.", "Otvorte klapku.")], termbase=termbase, **LIGHT)[0].findings

@@ -56,3 +56,13 @@ def test_the_command_goes_on_after_a_bad_file_and_does_no_file_twice(tmp_path):
     assert (result.exit_code, "bad.xlf" in result.stderr) == (2, True)
     assert sorted(path.name for path in (tmp_path / "out").rglob("*.*")) == ["good.xlf", "good.xlf.json"]
     assert "good.xlf" not in mtqa(*arguments).output
+
+
+def test_an_edited_result_is_not_replaced_when_its_job_is_dropped_again(tmp_path):
+    job, result = write_job(tmp_path / "in/a.xlf"), tmp_path / "out/a.xlf"
+    with closing(Watcher(job.parent, result.parent, Settings(model="light"))) as watcher:
+        assert [run.failures for run in watcher.check_arrivals()] == [[]]
+        result.write_bytes(edited := result.read_bytes().replace(b"16 barov", b"10 barov"))
+        write_job(job, [SOUND])
+        (run,) = [*watcher.check_arrivals(), *watcher.check_arrivals()]
+    assert ("would be lost" in str(run.failures[0]), result.read_bytes()) == (True, edited)

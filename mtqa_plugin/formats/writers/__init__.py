@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import write_atomically
+from mtqa_plugin.files import read_bytes, write_atomically
 from mtqa_plugin.formats import open_source
 from mtqa_plugin.formats.aligned_text import parse_name
 from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
@@ -93,6 +93,8 @@ def write_assessments(
         outs = [stack.enter_context(write_atomically(each)) for each in paths]
         for side, out in zip(sides, outs, strict=False):
             plain.write_side(out, (getattr(segment, side) for segment in segments()))
+            if sides[side] != path:
+                _refuse_other_text(sides[side], out)
         if "notes" in chosen.holds and (survey.features["notes"] or survey.features["scores"]):
             # Written bare and then annotated, so that notes get their shape in one place.
             bare = Path(stack.enter_context(tempfile.TemporaryDirectory()), "bare")
@@ -109,6 +111,13 @@ def write_assessments(
 
 def write_segments(path: Path, segments: Iterable[Segment], name: str | None = None) -> Written:
     return write_assessments(path, [Assessment(segment) for segment in segments], name)
+
+
+def _refuse_other_text(path: Path, written: BinaryIO) -> None:
+    """The user named one file of a pair, and so gave no leave to replace the other."""
+    written.seek(0)
+    if path.is_file() and read_bytes(path) != written.read():
+        raise MtqaError("this file of the pair is there already, with other text; choose another name", path)
 
 
 def _text_files(path: Path, survey: Survey) -> dict[str, Path]:
