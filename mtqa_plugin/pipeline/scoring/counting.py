@@ -94,7 +94,7 @@ class Counting:
                 ([encoded[u.text] for u in units] for units in (r.hypotheses, r.references)) for r in rows
             )
             found["bertscore-p"] = list(
-                np.stack([bertscore.compare(*map(list, pair)) for pair in sides], axis=1)
+                np.stack([bertscore.compare(ours, theirs) for ours, theirs in sides], axis=1)
             )
         if self.wants(POS_BLEU_MEASURES):
             wanted = [list(map(tags_of, row.references)) for row in rows]

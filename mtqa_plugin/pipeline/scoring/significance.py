@@ -20,7 +20,7 @@ def resample(counted: Sequence[Counted], resamples: int, seed: int) -> dict[str,
         times_drawn = np.array([np.bincount(drawn, minlength=segments) for drawn in draws], float)
         for own, (statistics, *_) in zip(totals, counted, strict=True):
             own.append(times_drawn @ statistics)
-    samples = {}
+    samples: dict[str, np.ndarray] = {}
     for own, each in zip(totals, counted, strict=True):
         rows = np.concatenate(own, axis=1).reshape(systems * resamples, -1)
         samples |= {name: values.reshape(systems, resamples) for name, values in each.scores(rows).items()}
