@@ -16,7 +16,7 @@ from mtqa_plugin.pipeline.spacing import spaced
 from mtqa_plugin.pipeline.termbases import Termbases
 from mtqa_plugin.rules import Rules
 from mtqa_plugin.segment import Finding, Segment, Suspect
-from mtqa_plugin.terms import check_terms
+from mtqa_plugin.terms import check_terms, is_kept_whole
 from mtqa_plugin.wording.note import condemns_segment
 
 DECIMALS = 4
@@ -80,6 +80,9 @@ class Scorer:
     def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:
         findings = self.rules.check(segment)
         termbase = self.termbases.for_language(segment.target_language)
+        is_copied = any(finding.kind == "untranslated" for finding in findings)
+        if is_copied and termbase is not None and is_kept_whole(segment, termbase):
+            findings = [finding for finding in findings if finding.kind != "untranslated"]
         # Text that must be translated afresh lacks every term, which is one fault and not many.
         if termbase is not None and not any(map(condemns_segment, findings)):
             on_terms = check_terms(segment, termbase, measurement.links)

@@ -123,3 +123,10 @@ def test_languages_are_read_as_in_a_file():
 def test_termbases_may_come_in_a_list(samples):
     termbase = load_termbase([samples / "terms.tbx"])
     assert check_segments([("Open the valve.", "Otvorte klapku.")], termbase=termbase, **LIGHT)[0].findings
+
+
+def test_a_name_that_the_termbase_keeps_is_not_called_untranslated(tmp_path):
+    name = "Find my device"
+    (terms := tmp_path / "terms.csv").write_text(f"en,sk\n{name},{name}\n")
+    assert [f.kind for f in check_segments([(name, name)], **LIGHT)[0].findings] == ["untranslated"]
+    assert check_segments([(name, name)], termbase=terms, **LIGHT)[0].findings == ()
