@@ -68,7 +68,9 @@ def other_language(words: Sequence[str], language: str) -> str:
     votes = _votes(plain)
     own_votes = votes.pop(profile.name, 0)
     odd_letters = set(profile.odd_letter.findall("".join(unknown)))
-    votes.update(name for letter in odd_letters for name in _by_letter().get(letter, ()))
+    for names in filter(None, map(_by_letter().get, odd_letters)):
+        # A letter of one or two alphabets is suspicion enough.
+        votes.update(names * 2 if len(names) <= 2 else names)
     rivals = [name for name, count in votes.most_common(2) if count > max(1, own_votes)]
     for rival in dict.fromkeys([*rivals, *profile.neighbours]):
         if _outweighs(rival, language, plain, unknown):

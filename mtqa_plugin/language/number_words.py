@@ -106,7 +106,7 @@ class NumberWords:
 
     @cached_property
     def _stems(self) -> dict[str, list[float]]:
-        stems = defaultdict(list)
+        stems: dict[str, list[float]] = defaultdict(list)
         for stem, values in (*_table(self._facts.get("words", "")).items(), *self._scales.entries.items()):
             if self.attached or len(stem) > 1:
                 stems[stem.rstrip("*")] += map(float, values)

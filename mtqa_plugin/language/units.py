@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 # Each unit's dimension, and its size in that dimension's first unit.
-_SIZES = {
+_SIZES: dict[str, dict[str, float]] = {
     "length": {
         **{"m": 1, "nm": 1e-9, "µm": 1e-6, "mm": 1e-3, "cm": 0.01, "km": 1000},
         **{"in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344},

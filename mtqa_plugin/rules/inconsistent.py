@@ -46,6 +46,7 @@ class Consistency:
 
     def __init__(self, enabled: bool = True) -> None:
         self._enabled = enabled
+        self._last_unit: object = None
         self._pending: list[tuple[int, bytes, str, str, bool]] = []
         # Without a name, SQLite spills into a private file that it removes itself.
         self._store = sqlite3.connect("", check_same_thread=False)
@@ -70,6 +71,11 @@ class Consistency:
             " ".join([segment.target_language, plural_form(segment), *parts]).encode(errors="replace"),
             digest_size=10,
         )
+        # A TMX unit may offer several translations.
+        unit = key.digest(), segment.id, segment.line, segment.part
+        if segment.id and segment.line and unit == self._last_unit:
+            return
+        self._last_unit = unit
         is_label = len(parts) <= _WORDS_IN_LABEL or "%" in segment.source or "{" in segment.source
         target = segment.target.encode(errors="replace").decode()
         self._pending.append((index, key.digest(), segment.id or str(index + 1), target, is_label))

@@ -4,6 +4,7 @@ import math
 import re
 
 from mtqa_plugin.language.lengths import length_ratio, length_surprise, width
+from mtqa_plugin.language.words import count_words
 from mtqa_plugin.segment import Finding, Segment
 
 # Both must be passed: the factor keeps long texts from alarming, the deviations short ones.
@@ -30,5 +31,5 @@ def check(segment: Segment) -> list[Finding]:
 
 def _is_abbreviated(short: str, long: str) -> bool:
     """As "FAQ" is of "frequently asked questions"."""
-    fits = len(long.split()) <= len(short.split()) + _WORDS_ABBREVIATED
+    fits = count_words(long) <= count_words(short) + _WORDS_ABBREVIATED
     return fits and any(letters not in long for letters in _ABBREVIATION.findall(short))

@@ -23,6 +23,7 @@ _NO_DIGIT = re.compile(r"\D")
 _CLAUSE_ENDS = re.compile(r"[,;)]|[.!?]?\s*$")
 _NAME_BEFORE = re.compile(r"\b[A-Z][A-Za-z]+$")
 _LETTERS_AND_DIGITS = re.compile(r"\w+")
+_DEGREES = frozenset({"°C", "°F"})  # Other amounts may gain a minus sign, as a discount does.
 _LONGEST_CODE = 6
 _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
@@ -44,9 +45,12 @@ class _Side:
     def with_spelled(self) -> set[Atom]:
         return self.atoms | self.spelled | {afternoon(hour) for hour in self.spelled if hour <= 12}
 
+    def has_digits_of(self, number: Number) -> bool:
+        return any(map(self.atoms.issuperset, number.readings))
+
     def has(self, number: Number, other: "_Side") -> bool:
         """Whether this side has a number of the other, in digits, in words or in another unit."""
-        if any(map(self.atoms.issuperset, number.readings)):
+        if self.has_digits_of(number):
             return True
         if number.in_code:
             return False
@@ -127,6 +131,8 @@ def _changed_digits(segment: Segment) -> list[Finding]:
         fewer, more = _recounted(source, target), _recounted(target, source)
         if (missing or fewer) and (added or more):
             missing, added = missing or fewer, added or more
+    if missing and added and len(missing) != len(added) and len(source.numbers) == len(target.numbers):
+        missing, added = _by_place(source, target, missing, added)
     paired = min(len(missing), len(added))
     missing[paired:] = [old for old in missing[paired:] if not target.may_hide(old, source)]
     added[paired:] = [new for new in added[paired:] if not source.may_hide(new, target)]
@@ -149,6 +155,20 @@ def _unless_regrouped(numbers: list[Number], side: _Side, other: _Side) -> list[
     runs = [run.span() for run in _DIGIT_RUN.finditer(side.text) if _NO_DIGIT.sub("", run[0]) in theirs]
     text = blank(side.text, runs)
     return [number for number in numbers if number.scale > 1 or text[number.start] != " "]
+
+
+def _by_place(
+    source: _Side, target: _Side, missing: list[Number], added: list[Number]
+) -> tuple[list[Number], list[Number]]:
+    """A number that was taken to be spelled out has changed after all if a new one stands in its place."""
+    pairs = [
+        (old, new)
+        for old, new in zip(source.numbers, target.numbers, strict=True)
+        if not (target.has_digits_of(old) or source.has_digits_of(new))
+    ]
+    if len(pairs) != max(len(missing), len(added)):
+        return missing, added
+    return [old for old, _ in pairs], [new for _, new in pairs]
 
 
 def _recounted(side: _Side, other: _Side) -> list[Number]:
@@ -175,7 +195,10 @@ def _changed_units(source: _Side, target: _Side) -> Iterator[tuple[Number, Numbe
         elif (
             _lost_unit(old, same, target)
             or (old.negative and _lost_sign(same, target))
-            or (all(new.negative and new.units for new in same) and _lost_sign([old], source))
+            or (
+                all(new.negative and _DEGREES.intersection(new.units) for new in same)
+                and _lost_sign([old], source)
+            )
         ):
             yield old, same[0]
 

@@ -42,8 +42,13 @@ def _written_tags(text: str) -> list[Tag]:
 
 
 def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Finding]:
+    if any(place.style == "choice" for place in placeholders(segment.source)):
+        # Each branch of a plural message repeats its tags, and languages differ in their branches.
+        source, target = _once_each(source), _once_each(target)
     missing, added = _surplus(source, target), _surplus(target, source)
-    if missing:
+    if words := _formatted_words(missing, segment.source):
+        yield Finding("tags", "critical", reason="tags-missing-pair", details={"text": words})
+    elif missing:
         yield _finding("tags-missing", "critical", missing, segment.source)
     if added:
         # CAT tools let one formatting pair be used twice, where the translation splits its words.
@@ -56,6 +61,20 @@ def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> 
         yield _finding("tags-order", "critical", [tag for tag in target if tag.kind != "empty"])
     elif emptied := _enclosing(segment.source, source) - _enclosing(segment.target, target):
         yield _finding("tags-hollow", "minor", [tag for tag in target if tag.key in emptied])
+
+
+def _once_each(tags: Sequence[Tag]) -> list[Tag]:
+    first: dict[tuple[str, str], Tag] = {}
+    for tag in tags:
+        first.setdefault((tag.kind, tag.key), tag)
+    return list(first.values())
+
+
+def _formatted_words(tags: Sequence[Tag], text: str) -> str:
+    """What the tags enclose, if they are one pair for which the file gives no code."""
+    if [tag.kind for tag in tags] != ["open", "close"] or tags[0].key != tags[1].key or tags[0].code:
+        return ""
+    return _shortened(text[tags[0].position : tags[1].position])
 
 
 def _surplus(tags: Sequence[Tag], others: Sequence[Tag]) -> list[Tag]:

@@ -26,6 +26,7 @@ _LONGEST_COMMAND = 500
 _CODE = re.compile(
     r"\S*(?:[_=\\#@]|[a-z]\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`|\b(?:Ctrl|Alt|Shift|Cmd)(?: ?\+ ?\w+)+"
 )
+_JOINING_HYPHEN = re.compile(r"(?:(?<=[%$][\w@])|(?<=\}))-")
 _COMMAND = re.compile(
     r"\s*(?:\$ )?(?:git|npm|npx|yarn|pip3?|sudo|apt|brew|docker|kubectl|cargo|curl|ssh|cd|systemctl)"
     r" [ -~]*(?<![a-z][.!?])"
@@ -77,7 +78,8 @@ def _is_command(segment: Segment) -> bool:
 def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:
     for kept in protected:
         text = text.replace(kept, " " * len(kept))
-    text = prose(text)
+    # In "%1-month" the hyphen joins words, and must not pass for an option's once the placeholder is gone.
+    text = prose(_JOINING_HYPHEN.sub(" ", text))
     text = blank(text, [match.span() for match in _CODE.finditer(text)])
     return [word for word in words(text) if not any(map(str.isdigit, word.text))]
 

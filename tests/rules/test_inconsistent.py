@@ -66,3 +66,8 @@ def test_the_shortest_strings_follow_their_context(source, ids, is_compared):
     targets = "Pridať kartu", "Nová karta"
     segments = [Segment(source, target, "en", "sk", id=key) for target, key in zip(targets, ids, strict=True)]
     assert bool(deviations(segments)) == is_compared
+
+
+def test_the_variants_of_one_unit_are_not_compared():
+    targets = "Zatvorte ventil.", "Uzavrite ventil."
+    assert deviations([Segment("Close the valve.", t, "en", "sk", id="4", line=9) for t in targets]) == []

@@ -79,6 +79,7 @@ def test_an_untranslated_part_is_pointed_at_but_a_quoted_title_is_spared():
         ("sk", "Před čištěním vypněte čerpadlo.", "cs"),
         ("sk-SK", "Pokud motor stojí, zkontrolujte pojistku.", "cs"),
         ("sk", "Uložit soubor", "cs"),
+        ("sk", "Wpisz swoje imię.", "pl"),
         ("cs", "Pred čistením vypnite čerpadlo.", "sk"),
         ("sk", "Switch it off when it is not needed.", "en"),
         ("ru", "Перед чищенням вимкніть насос і зачекайте.", "uk"),
@@ -105,6 +106,7 @@ def test_one_czech_word_in_a_slovak_sentence_is_pointed_at():
     ("language", "source", "target"),
     [
         ("sk", "Done", "Hotovo"),
+        ("sk", "Hi there", "Nazdar"),
         ("sk", "Mr Dvorak from Prerov spoke.", "Hovoril pán Dvořák z Přerova."),
         ("sk", "The angle is alpha.", "Uhol je α."),
         ("sr", "Stop the pump.", "Искључите пумпу."),
@@ -127,7 +129,14 @@ def test_companies_and_commands_may_be_copied(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["This Connection is Untrusted", "Mark as Read", "Mozilla VPN connected", "git is not installed."]
+    "text",
+    [
+        "This Connection is Untrusted",
+        "Mark as Read",
+        "%1-month plan: %2",
+        "Mozilla VPN connected",
+        "git is not installed.",
+    ],
 )
 def test_a_small_word_that_no_name_has_gives_a_copy_away(text):
     assert [finding.kind for finding in found(text, text)] == ["untranslated"]

@@ -155,3 +155,15 @@ def test_localised_amounts_are_equal_exactly_when_their_values_are(whole, cents,
 def test_the_finding_quotes_what_changed(language, source, target, expected):
     (finding,) = check(Segment(source, target, "en", language))
     assert (finding.details["source"], finding.details["target"]) == expected
+
+
+def test_a_discount_may_gain_a_minus_sign():
+    assert check(Segment("Get 15% off", "-15 % na všetko", "en", "sk")) == []
+
+
+def test_changed_numbers_pair_by_place_though_a_word_begins_like_one():
+    segment = Segment(
+        "Open 2 valves, 7 pumps and 9 doors", "Otvorte 3 ventily, 8 púmp a 10 dverí", "en", "sk"
+    )
+    pairs = [(finding.details["source"], finding.details["target"]) for finding in check(segment)]
+    assert pairs == [("2", "3"), ("7", "8"), ("9", "10")]

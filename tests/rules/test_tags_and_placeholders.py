@@ -38,16 +38,19 @@ def test_tag_faults(target, expected):
     assert tag_faults((OPEN, CLOSE, LONE), target) == [expected]
 
 
-@pytest.mark.parametrize(
-    ("codes", "shown"),
-    [
-        (("", ""), "<1>Start</1>"),
-        (('<a href="https://example.com/a/long/address">', "</a>"), "<a …>Start</a>"),
-    ],
-)
-def test_a_lost_pair_is_shown_around_its_words(codes, shown):
-    pair = Tag(6, "open", "1", codes[0]), Tag(11, "close", "1", codes[1])
-    assert tag_faults(pair, ()) == [("tags-missing", "critical", shown)]
+def test_a_lost_pair_is_shown_with_its_words():
+    link = Tag(6, "open", "1", '<a href="https://example.com/a/long/address">'), Tag(11, "close", "1", "</a>")
+    assert tag_faults(link, ()) == [("tags-missing", "critical", "<a …>Start</a>")]
+    bare = tuple(tag._replace(code="") for tag in link)
+    (finding,) = tags.check(Segment("Press Start", "Stlač Štart", source_tags=bare))
+    assert (finding.reason, finding.details) == ("tags-missing-pair", {"text": "Start"})
+
+
+@pytest.mark.parametrize(("few", "other", "faults"), [("<b>#</b>", "<b>#</b>", 0), ("#", "#", 1)])
+def test_plural_branches_may_repeat_a_tag(few, other, faults):
+    source = "{n, plural, one {a day} other {<b>#</b> days}}"
+    target = "{n, plural, one {deň} few {" + few + " dni} other {" + other + " dní}}"
+    assert len(tags.check(Segment(source, target))) == faults
 
 
 @pytest.mark.parametrize(
