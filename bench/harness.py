@@ -44,13 +44,22 @@ def best_time(job: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+# A child's peak memory starts from its parent's size, so a small launcher stands between.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def run_command(program: str, arguments: Sequence[object], **environment: str) -> Usage:
     """Run a program of this Python environment, and give its time and the peak of its largest process."""
-    command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Usage(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    command = [
+        sys.executable,
+        "-c",
+        LAUNCHER,
+        str(Path(sys.executable).with_name(program)),
+        *map(str, arguments),
+    ]
+    return Usage(*map(float, subprocess.check_output(command, env=os.environ | environment).split()))

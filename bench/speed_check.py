@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 from xml.sax.saxutils import escape
 
-from bench.harness import SHARED, Comparison, Usage, best_time, read_rows, run_command
+from bench.harness import SHARED, Comparison, Usage, read_rows, run_command
 from mtqa_plugin import check_file
 from mtqa_plugin.encoder.runtime import built_folder
 
@@ -42,8 +42,12 @@ def start_up(folder: Path) -> Iterator[Comparison]:
         folder / "sample.xlf",
         "--no-cache",
     ]
-    yield Comparison("mtqa --help", best_time(lambda: run_command("mtqa", ["--help"]), 5), target="0.2 s")
-    yield Comparison("check, 40 segments", best_time(lambda: run_command("mtqa", sample)), target="2 s")
+    yield Comparison(
+        "mtqa --help", min(run_command("mtqa", ["--help"]).seconds for _ in range(5)), target="0.2 s"
+    )
+    yield Comparison(
+        "check, 40 segments", min(run_command("mtqa", sample).seconds for _ in range(3)), target="2 s"
+    )
 
 
 def after_edits(folder: Path, pairs: Sequence[Pair]) -> Comparison:

@@ -81,8 +81,8 @@ def command(folder: Path, pairs: Pairs) -> Comparison:
     peer = [reference, "--input", system, "--metrics", "bleu", "chrf", "ter", "--chrf-word-order", "2"]
     return Comparison(
         f"`mtqa score`, {len(pairs):,} news segments, start-up included",
-        best_time(lambda: run_command("mtqa", own)),
-        best_time(lambda: run_command("sacrebleu", peer)),
+        min(run_command("mtqa", own).seconds for _ in range(3)),
+        min(run_command("sacrebleu", peer).seconds for _ in range(3)),
         "sacrebleu",
     )
 

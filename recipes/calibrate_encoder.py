@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoTokenizer, XLMRobertaModel
+from transformers import AutoTokenizer, XLMRobertaModel, logging
 
 from bench.harness import SHARED, read_rows
 from mtqa_plugin.encoder import spec
 
 OUTLIER_CHANNELS = 16
 LOUD_NEURONS = 32
+COMMON_TOKENS = 60_000
 PROBE_CHANNELS = 24
 PROBE_TEXTS = ("Close the valve.", "Ventil bol zatvorený.", "Закройте клапан.", "バルブを閉じる")
 
 
 def published_model(layers: int) -> XLMRobertaModel:
+    logging.set_verbosity_error()  # It would list every layer that is left out.
     return XLMRobertaModel.from_pretrained(
         spec.REPOSITORY, revision=spec.REVISION, num_hidden_layers=layers, add_pooling_layer=False
     ).eval()
@@ -73,6 +75,10 @@ def main() -> None:
     layers = calibrate(model.encoder.layer, lambda: outputs.extend(map(states, texts)))
     tokens = torch.cat(outputs).numpy()
     np.save(spec.STATE_MOMENTS, np.stack([tokens.mean(axis=0), tokens.std(axis=0)]))
+    np.save(
+        spec.EMBEDDING_MEAN,
+        model.embeddings.word_embeddings.weight[:COMMON_TOKENS].detach().numpy().mean(axis=0),
+    )
     spec.CALIBRATION.write_text("[\n" + ",\n".join(map(json.dumps, layers)) + "\n]\n")
     probes = {
         text: states(text)[:, :PROBE_CHANNELS].double().numpy().round(3).tolist() for text in PROBE_TEXTS

@@ -24,10 +24,14 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-6)[:, None]
 
 
+def standardised(states: np.ndarray) -> np.ndarray:
+    mean, deviation = state_moments()
+    return (states - mean) / deviation
+
+
 def directions(states: np.ndarray) -> np.ndarray:
     """Unit vectors in which every channel counts alike. Raw states all point nearly the same way."""
-    mean, deviation = state_moments()
-    return unit_rows((states - mean) / deviation)
+    return unit_rows(standardised(states))
 
 
 def softmax(scores: np.ndarray, axis: int) -> np.ndarray:

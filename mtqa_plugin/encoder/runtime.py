@@ -23,12 +23,18 @@ class Encoded:
     states: np.ndarray
     ids: np.ndarray
     offsets: np.ndarray  # Start and end in code points. A word's first token includes the space before it.
+    embeddings: np.ndarray  # Each token's vector without context, as spec.EMBEDDING_ROW.
+    word_starts: np.ndarray  # True where a token begins a word, a number or a punctuation mark.
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, tokens: slice) -> "Encoded":
-        return Encoded(self.states[tokens], self.ids[tokens], self.offsets[tokens])
+        return Encoded(*(column[tokens] for column in vars(self).values()))
+
+
+def dequantised(rows: np.ndarray) -> np.ndarray:
+    return rows["values"] * rows["scale"][:, None]
 
 
 def even_slices(length: int, count: int) -> list[slice]:
@@ -44,6 +50,15 @@ class Encoder:
             folder / spec.EMBEDDINGS_FILE, spec.EMBEDDING_ROW, "r", shape=spec.VOCABULARY
         )
         self.session = PackedSession(folder / spec.GRAPH_FILE)
+        self.starts_word = cache(self._starts_word)
+
+    def _starts_word(self, token: int) -> bool:
+        first = self.tokenizer.id_to_piece(token - 1)[0] if token != spec.UNKNOWN else ""
+        return not first.isalpha()
+
+    def with_states(self, states: np.ndarray, ids: np.ndarray, offsets: np.ndarray) -> Encoded:
+        starts = np.fromiter(map(self.starts_word, ids.tolist()), bool, len(ids))
+        return Encoded(states, ids, offsets, np.asarray(self.embeddings)[ids], starts)
 
     def tokenise(self, text: str) -> tuple[np.ndarray, np.ndarray]:
         tokens = self.tokenizer.encode(text, out_type="offset_mapping")
@@ -57,7 +72,9 @@ class Encoder:
         pieces = []
         for text in dict.fromkeys(texts):
             ids, offsets = self.tokenise(text)
-            whole = encoded[text] = Encoded(np.empty((len(ids), spec.WIDTH), np.float32), ids, offsets)
+            whole = encoded[text] = self.with_states(
+                np.empty((len(ids), spec.WIDTH), np.float32), ids, offsets
+            )
             if len(whole):
                 pieces += [
                     whole[part] for part in even_slices(len(whole), math.ceil(len(whole) / spec.WINDOW))
@@ -69,9 +86,8 @@ class Encoder:
     def fill_states(self, pieces: list[Encoded]) -> None:
         lengths = [len(piece) + 2 for piece in pieces]
         ids = np.concatenate([part for piece in pieces for part in ([spec.OPEN], piece.ids, [spec.CLOSE])])
-        rows = np.asarray(self.embeddings[ids])
         positions = np.concatenate([np.arange(length, dtype=np.int64) for length in lengths])
-        embeddings = rows["values"] * rows["scale"][:, None]
+        embeddings = dequantised(np.asarray(self.embeddings)[ids])
         outputs = self.session.run(lengths, embeddings=embeddings, positions=positions)
         for piece, states in zip(pieces, outputs, strict=True):
             piece.states[:] = states[1:-1]

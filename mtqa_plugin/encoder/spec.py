@@ -26,3 +26,4 @@ EMBEDDINGS_SHA256 = "23acaf6bb4a63bba3103cf6f82ebfe974a4060abc8830d81a683fdc786c
 CALIBRATION = Path(__file__).with_name("calibration.json")
 PROBES = Path(__file__).with_name("probes.json")
 STATE_MOMENTS = Path(__file__).with_name("state_moments.npy")  # Each channel's mean and deviation.
+EMBEDDING_MEAN = Path(__file__).with_name("embedding_mean.npy")  # Of the commoner tokens.

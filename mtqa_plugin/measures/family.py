@@ -22,6 +22,14 @@ class Batch:
     pieces: Sequence[Sequence["Piece"]] = ()  # Each segment's source and target side by side.
     suspects: dict[int, tuple[Suspect, ...]] = field(default_factory=dict)  # By index; families add to it.
 
+    @classmethod
+    def of_states(cls, segments: Sequence[Segment], encoded: Mapping[str, "Encoded"]) -> "Batch":
+        from mtqa_plugin.encoder.alignment import pieces_of
+
+        return cls(
+            segments, encoded, [pieces_of(encoded[each.source], encoded[each.target]) for each in segments]
+        )
+
 
 @dataclass(frozen=True)
 class Family:

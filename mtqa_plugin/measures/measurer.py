@@ -1,23 +1,23 @@
 """The table of predictor families, and measuring a batch with those that a model needs."""
 
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import unknown
 from mtqa_plugin.measures.family import Batch, Family
 from mtqa_plugin.measures.measurement import Measurement
-from mtqa_plugin.segment import Link, Segment
+from mtqa_plugin.segment import Segment
 
 # Modules under measures/, each with a FAMILY. The cheap ones come first: a lookup stops at its family.
 FAMILIES = [
     "surface",
     "cues",
     "similarity",
+    "word_errors",
     "reference.scorers",
     "reference.bertscore",
     "reference.parts_of_speech",
@@ -35,8 +35,7 @@ def family_of(predictor: str) -> Family:
     for family in families():
         if predictor in family.predictors:
             return family
-    similar = get_close_matches(predictor, available(encoder=True, reference=True), n=1)
-    raise MtqaError(f'there is no predictor "{predictor}"' + (f'; is it "{similar[0]}"?' if similar else ""))
+    raise unknown("predictor", predictor, available(encoder=True, reference=True))
 
 
 def describe(predictor: str) -> str:
@@ -91,23 +90,22 @@ class Measurer:
         return measurements
 
     def measure_together(self, segments: Sequence[Segment]) -> list[Measurement]:
-        batch = Batch(segments)
-        links = self.encode(batch) if self.needs_encoder else [()] * len(segments)
-        blocks = [np.empty((len(segments), 0)), *(family.measure(batch) for family in self.families)]
-        values = np.concatenate(blocks, axis=1, dtype=np.float32)[:, self.columns]
-        return [Measurement(row, batch.suspects.get(at, ()), links[at]) for at, row in enumerate(values)]
-
-    def encode(self, batch: Batch) -> list[tuple[Link, ...]]:
-        """Give the batch its states, and return each segment's word links."""
-        from mtqa_plugin.encoder.alignment import pieces_of, word_links
+        if not self.needs_encoder:
+            return [Measurement(row) for row in self.values(Batch(segments))]
+        from mtqa_plugin.encoder.alignment import word_links
         from mtqa_plugin.encoder.runtime import load_encoder
 
-        texts = [text for segment in batch.segments for text in (segment.source, segment.target)]
+        texts = [text for segment in segments for text in (segment.source, segment.target)]
         if any(family.needs_encoder and family.needs_reference for family in self.families):
-            texts += [segment.reference or "" for segment in batch.segments]
-        encoded = batch.encoded = load_encoder(self.encoder_folder).encode(texts)
-        batch.pieces = [pieces_of(encoded[each.source], encoded[each.target]) for each in batch.segments]
-        return [
+            texts += [segment.reference or "" for segment in segments]
+        batch = Batch.of_states(segments, load_encoder(self.encoder_folder).encode(texts))
+        values = self.values(batch)
+        links = (
             tuple(link for piece in pieces for link in word_links(segment.source, segment.target, piece))
-            for segment, pieces in zip(batch.segments, batch.pieces, strict=True)
-        ]
+            for segment, pieces in zip(segments, batch.pieces, strict=True)
+        )
+        return [Measurement(values[at], batch.suspects.get(at, ()), each) for at, each in enumerate(links)]
+
+    def values(self, batch: Batch) -> np.ndarray:
+        blocks = [np.empty((len(batch.segments), 0)), *(family.measure(batch) for family in self.families)]
+        return np.concatenate(blocks, axis=1, dtype=np.float32)[:, self.columns]

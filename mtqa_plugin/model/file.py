@@ -16,7 +16,7 @@ from mtqa_plugin.segment import OUTCOMES
 
 FORMAT = "mtqa-model"
 SCHEMA_VERSION = 1
-SHIPPED = ("default", "reference", "light")
+SHIPPED = ("default", "reference", "light", "paper")
 SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 MAX_BYTES = 50_000_000
 MAX_FITS = 1000

@@ -32,7 +32,7 @@ def labelled_by_edit(row: Row, post_edit: str) -> Row:
     )
     expresses: tuple[str, ...] = CATEGORIES
     if not reader.facts.get("classes"):
-        expresses = ("modality", "compound", "lexical") if reader.facts else ("lexical",)
+        expresses = ("modality", "compound", "lexical") if reader.facts.get("marks") else ("lexical",)
     return replace(
         row,
         set=row.set or POST_EDITS,

@@ -1,0 +1,60 @@
+"""The default check beside the forward pass of an encoder of CometKiwi's size."""
+
+import time
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench.harness import Comparison, best_time, read_rows, run_command
+from bench.speed_check import NEWS_TERMS, write_xliff
+from mtqa_plugin import check_file
+from mtqa_plugin.encoder.runtime import load_encoder
+from mtqa_plugin.pipeline.workers import usable_cores
+
+PEER_SAMPLE = 60
+SPECIAL_TOKENS = 4
+
+
+def peer_seconds_a_token(lengths: list[int]) -> float:
+    """24 layers of width 1024 in torch fp32 on all cores, with random weights, a pair at a time and unpadded."""
+    import torch
+    from transformers import XLMRobertaConfig, XLMRobertaModel
+
+    torch.set_num_threads(usable_cores())
+    size = {
+        "hidden_size": 1024,
+        "num_hidden_layers": 24,
+        "num_attention_heads": 16,
+        "intermediate_size": 4096,
+    }
+    model = XLMRobertaModel(XLMRobertaConfig(vocab_size=1000, **size), add_pooling_layer=False).eval()
+    pairs = [torch.randint(4, 1000, (1, length)) for length in lengths]
+    with torch.inference_mode():
+        model(pairs[0])
+        start = time.perf_counter()
+        for pair in pairs:
+            model(pair)
+    return (time.perf_counter() - start) / sum(lengths)
+
+
+def run(quick: bool) -> list[Comparison]:
+    pairs = [(row["source"], row["target"]) for row in read_rows("parallel/ntrex.en-sk")][
+        : 300 if quick else None
+    ]
+    lengths = [sum(len(load_encoder().tokenise(text)[0]) for text in pair) + SPECIAL_TOKENS for pair in pairs]
+    with get_context("spawn").Pool(1) as apart:
+        peer = apart.apply(peer_seconds_a_token, [lengths[:: len(lengths) // PEER_SAMPLE]]) * sum(lengths)
+    with TemporaryDirectory() as name:
+        job, output = write_xliff(Path(name, "job.xlf"), pairs), Path(name, "out.xlf")
+        command = run_command("mtqa", ["check", job, "-t", NEWS_TERMS, "-o", output, "--no-cache"])
+        library = best_time(lambda: check_file(job, output=output, termbase=NEWS_TERMS, cache=False), 1)
+    title, peer_name, target = (
+        f"default check, {len(pairs):,} news segments",
+        "CometKiwi's size",
+        "50 times, floor 20",
+    )
+    return [
+        Comparison(f"{title}, command", command.seconds, peer, peer_name, target),
+        Comparison(f"{title}, library", library, peer, peer_name, target),
+        Comparison(f"{title}, peak memory", command.megabytes, target="under 1,000 MB", unit="MB"),
+    ]

@@ -1,0 +1,1 @@
+"""Train the word head and write it as an int8 ONNX graph."""

@@ -1,0 +1,1 @@
+"""Errors like a machine's, and harmless variations, planted by script in people's translations."""

@@ -1,0 +1,70 @@
+"""The shipped head and default model, on model-written sentences that they never learnt from."""
+
+import pytest
+
+from mtqa_plugin import check_segments
+from mtqa_plugin.measures.measurer import Measurer
+from mtqa_plugin.measures.word_head import neighbours
+from mtqa_plugin.segment import Segment
+
+FAULTS = [
+    ("predication", "The children played in the garden.", "Deti sa hrali v záhrade.", "hrali", "hral"),
+    ("modality", "The door is not locked at night.", "Dvere sa v noci nezamykajú.", "nezamykajú", "zamykajú"),
+    (
+        "correlativeness",
+        "She spoke with the new director.",
+        "Hovorila s novým riaditeľom.",
+        "riaditeľom",
+        "riaditeľa",
+    ),
+    ("compound", "We stayed home because it rained.", "Zostali sme doma, pretože pršalo.", "pretože", "hoci"),
+    (
+        "lexical",
+        "The farmer sold his old tractor.",
+        "Farmár predal svoj starý traktor.",
+        "predal",
+        "prečítal",
+    ),
+]
+
+
+def suspects(source, target):
+    return Measurer(["marked_any"]).measure([Segment(source, target, "en", "sk")])[0].suspects
+
+
+@pytest.mark.parametrize(("category", "source", "target", "right", "wrong"), FAULTS)
+def test_one_wrong_word_raises_its_category_and_is_pointed_at(category, source, target, right, wrong):
+    faulty = target.replace(right, wrong)
+    before, after = (
+        check_segments([(source, text)], source_language="en", target_language="sk")[0]
+        for text in (target, faulty)
+    )
+    assert after.probabilities[category].mean > before.probabilities[category].mean
+    assert not before.flagged
+    assert any(
+        wrong in faulty[each.start : each.end] for each in suspects(source, faulty) if each.start is not None
+    )
+
+
+def test_an_omission_points_at_the_source():
+    source = "The minister opened a new hospital in the capital on Monday."
+    found = suspects(source, "Minister v pondelok otvoril novú nemocnicu.")
+    assert any(
+        "capital" in source[each.source_start : each.source_end] for each in found if each.start is None
+    )
+
+
+def test_an_error_at_the_end_of_a_text_longer_than_the_window_is_seen():
+    source, target = "The children played in the garden. " * 70, "Deti sa hrali v záhrade. " * 70
+    found = suspects(source + "We stayed home because it rained.", target + "Zostali sme doma, hoci pršalo.")
+    assert any((each.start or 0) > len(target) for each in found)
+
+
+def test_no_token_sees_into_another_segment():
+    assert neighbours([2, 3]).tolist() == [
+        [-1, -1, 0, 1, -1],
+        [-1, 0, 1, -1, -1],
+        [-1, -1, 2, 3, 4],
+        [-1, 2, 3, 4, -1],
+        [2, 3, 4, -1, -1],
+    ]
