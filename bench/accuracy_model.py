@@ -1,4 +1,4 @@
-"""Judge the shipped models on text that they never learnt from, and rewrite the tables of docs/accuracy.md."""
+"""Judge the shipped models on unseen text, and rewrite the tables of docs/accuracy.md."""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -26,6 +26,7 @@ PAGE, MARKER = ROOT / "docs/accuracy.md", "<!-- The rest is written by python -m
 FLORES = ("sk", "cs", "pl", "hr", "ru", "de", "es", "fr", "ja", "ko", "zh")
 FLORES_SAMPLE = 3  # Every third sentence, outside Slovak.
 WORDS_READ = (20, 40, 60, 80)
+MAPPING = load_mapping()
 Lines = Iterator[str]
 
 
@@ -41,7 +42,8 @@ def machine_rows(*names: str, test_part: bool = False) -> list[Row]:
 
 
 def assess(segments: Sequence[Segment], model: str = "default") -> list[Assessment]:
-    return check_segments(segments, model=model)
+    # Several translations of one source stand side by side here, which is no fault.
+    return check_segments(segments, model=model, disabled_rules=["inconsistent"])
 
 
 def means(assessments: Sequence[Assessment]) -> np.ndarray:
@@ -51,14 +53,14 @@ def means(assessments: Sequence[Assessment]) -> np.ndarray:
 
 def judged(rows: Sequence[Row], model: str = "default") -> tuple[Any, np.ndarray, np.ndarray]:
     assessments = assess([row.segment for row in rows], model)
-    labels, probabilities = outcomes_of(rows, load_mapping()), means(assessments)
+    labels, probabilities = outcomes_of(rows, MAPPING), means(assessments)
     evaluation = evaluate(
         labels,
         probabilities,
         np.array([each.words for each in assessments]),
         [row.doc for row in rows],
         flagged=np.array([each.flagged for each in assessments]),
-        errors=error_counts(rows, load_mapping()),
+        errors=error_counts(rows, MAPPING),
     )
     return evaluation, labels, probabilities
 
@@ -67,8 +69,9 @@ def auc_cell(figures: dict[str, Any] | None, contender: str = "model") -> str:
     return "{value:.3f} ({low:.2f}–{high:.2f})".format(**figures[contender]["auc"]) if figures else ""
 
 
-def own_intercept_error(labels: np.ndarray, probabilities: np.ndarray) -> float:
+def own_intercept_error(labels: np.ndarray, probabilities: np.ndarray, column: int) -> float:
     """Calibration error once the set has an intercept for its own raters' strictness."""
+    labels, probabilities = labels[:, column], probabilities[:, column]
     known = ~np.isnan(labels) & ~np.isnan(probabilities)
     cases, logits = labels[known] > 0, logit(probabilities[known])
     shift = brentq(lambda by: logistic(logits + by).mean() - cases.mean(), -10, 10)
@@ -85,7 +88,7 @@ def labelled_set(title: str, rows: Sequence[Row], models: Sequence[str]) -> Line
             auc_cell(figures, "length_alone"),
             *(auc_cell(results[model][0].outcomes.get(outcome)) for model in models),
             f"{figures['model']['calibration_error']:.3f}",
-            f"{own_intercept_error(*(each[:, OUTCOMES.index(outcome)] for each in (labels, probabilities))):.3f}",
+            f"{own_intercept_error(labels, probabilities, OUTCOMES.index(outcome)):.3f}",
         ]
         for outcome, figures in evaluation.outcomes.items()
     ]
@@ -95,8 +98,8 @@ def labelled_set(title: str, rows: Sequence[Row], models: Sequence[str]) -> Line
     )
     curves = evaluation.outcomes["any"]
     yield (
-        "\nThe default flags {segments:.0%} of these segments and {words:.0%} of the words: {with_errors:.0%} of "
-        "those with an error and {sound:.0%} of the others.".format(**evaluation.flagged)
+        "\nThe default flags {segments:.0%} of these segments and {words:.0%} of the words: "
+        "{with_errors:.0%} of those with an error and {sound:.0%} of the others.".format(**evaluation.flagged)
     )
     yield (
         "\n| Errors found after reading | " + " | ".join(f"{share}% of words" for share in WORDS_READ) + " |"
@@ -123,12 +126,11 @@ def rank_correlations() -> Lines:
     )
 
 
-def slovak_pairs(part: str = "test") -> Lines:
-    with (ROOT / f"recipes/data/slovak_pairs_{part}.tsv").open(encoding="utf-8") as file:
+def slovak_pairs() -> Lines:
+    with (ROOT / "recipes/data/slovak_pairs_test.tsv").open(encoding="utf-8") as file:
         pairs = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    # One at a time, or the rule for repeated sources would flag each pair.
     sound, faulty = (
-        [assess([Segment(pair["source"], pair[side], "en", "sk")])[0] for pair in pairs]
+        assess([Segment(pair["source"], pair[side], "en", "sk") for pair in pairs])
         for side in ("sound", "faulty")
     )
     own = np.arange(len(pairs)), [OUTCOMES.index(pair["category"]) for pair in pairs]
@@ -175,9 +177,7 @@ def suspect_words(sets: dict[str, list[Row]]) -> Lines:
         marked, suspected = [], []
         for row, measurement in zip(rows, measured, strict=True):
             errors = [
-                mark
-                for mark in row.marks
-                if load_mapping().meaning(row.set, mark.label, mark.severity).is_error
+                mark for mark in row.marks if MAPPING.meaning(row.set, mark.label, mark.severity).is_error
             ]
             marked += covered(row.segment.target, [(mark.start, mark.end) for mark in errors])
             suspected += covered(row.segment.target, [suspect[:2] for suspect in measurement.suspects])

@@ -16,7 +16,7 @@ SPECIAL_TOKENS = 4
 
 
 def peer_seconds_a_token(lengths: list[int]) -> float:
-    """24 layers of width 1024 in torch fp32 on all cores, with random weights, a pair at a time and unpadded."""
+    """24 layers of width 1024, random weights, torch fp32 on all cores, one unpadded pair at a time."""
     import torch
     from transformers import XLMRobertaConfig, XLMRobertaModel
 

@@ -24,17 +24,20 @@ def joined(*tables: dict[str, list[str]]) -> dict[str, list[str]]:
 
 # A category is offered only what bears on it, so that an explanation makes sense to a translator.
 CUES = by_outcome(
-    any="""length source_length too_short too_long copied_words doubled_words non_words foreign_words negation_lost
-        negation_added modal_swapped link_swapped agreement_clash case_clash question_mismatch source_noun_stacks
-        source_word_length first_person_past second_person source_back_references""",
-    predication="""length agreement_clash tense_mismatch future_added person_mismatch first_person_past second_person
-        source_back_references source_participles""",
-    modality="""length negation_lost negation_added negation_gap negation_unpaired modal_lost modal_added modal_swapped
-        modal_gap conditional_mismatch order_mismatch question_mismatch source_negations source_modals""",
-    correlativeness="length case_clash agreement_clash source_noun_stacks added_pronouns source_back_references",
-    compound="length link_lost link_added link_swapped link_surplus link_shortfall comma_missing source_links",
-    lexical="""length source_length too_short too_long copied_words copied_names doubled_words repeated_words non_words
-        foreign_words source_non_words source_noun_stacks source_word_length source_capitals""",
+    any="""length source_length too_short too_long copied_words doubled_words non_words foreign_words
+        negation_lost negation_added modal_swapped link_swapped agreement_clash case_clash question_mismatch
+        source_noun_stacks source_word_length first_person_past second_person source_back_references""",
+    predication="""length agreement_clash tense_mismatch future_added person_mismatch first_person_past
+        second_person source_back_references source_participles""",
+    modality="""length negation_lost negation_added negation_gap negation_unpaired modal_lost modal_added
+        modal_swapped modal_gap conditional_mismatch order_mismatch question_mismatch source_negations
+        source_modals""",
+    correlativeness="""length case_clash agreement_clash source_noun_stacks added_pronouns
+        source_back_references""",
+    compound="""length link_lost link_added link_swapped link_surplus link_shortfall comma_missing
+        source_links""",
+    lexical="""length source_length too_short too_long copied_words copied_names doubled_words repeated_words
+        non_words foreign_words source_non_words source_noun_stacks source_word_length source_capitals""",
 )
 ALWAYS = by_outcome(
     any="segment_agreed length",
@@ -47,7 +50,8 @@ ALWAYS = by_outcome(
 HEAD = joined(
     {"any": []} | {name: [f"{kind}_{name}" for kind in ("marked", "segment")] for name in CATEGORIES},
     by_outcome(
-        any="planted_any marked_any segment_any segment_penalty marked_major unmatched_target unmatched_source",
+        any="""planted_any marked_any segment_any segment_penalty marked_major unmatched_target
+            unmatched_source""",
         predication="",
         modality="",
         correlativeness="marked_any",
@@ -60,7 +64,8 @@ AGAINST_REFERENCE = by_outcome(
     any=f"{OVERLAP} inflection-errors lexical-errors missing-errors extra-errors content-word-errors",
     predication=f"{OVERLAP} verb-form-errors inflection-errors auxiliary-errors",
     modality="bleu-4-smooth auxiliary-errors verb-form-errors",
-    correlativeness=f"{OVERLAP} nominal-form-errors function-word-errors inflection-errors order-errors pos-bleu-2",
+    correlativeness=f"""{OVERLAP} nominal-form-errors function-word-errors inflection-errors order-errors
+        pos-bleu-2""",
     compound="conjunction-errors",
     lexical=f"{OVERLAP} lexical-errors missing-errors extra-errors content-word-errors",
 )

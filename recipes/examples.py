@@ -17,6 +17,7 @@ SYSTEMS_INTO_ENGLISH = 4
 FOLDS = 5
 MAJOR = {"major", "critical"}
 MAJOR_PENALTY = 5
+MAPPING = load_mapping()
 
 
 class Span(NamedTuple):
@@ -56,10 +57,10 @@ class Example:
 
 
 def example_of(record: Row, split: str) -> Example:
-    mapping, row = load_mapping(), row_of(record)
+    row = row_of(record)
     spans, points = [], defaultdict(int)
     for mark in row.marks:
-        meaning = mapping.meaning(row.set, mark.label, mark.severity)
+        meaning = MAPPING.meaning(row.set, mark.label, mark.severity)
         if not meaning.is_error:
             continue
         major = str(mark.severity).lower() in MAJOR
@@ -77,8 +78,8 @@ def example_of(record: Row, split: str) -> Example:
         split=split,
         spans=spans,
         raters=raters,
-        outcomes=tuple(outcomes_of([row], mapping)[0].tolist()),
-        expressible=mapping.expressible(row.set, record["lp"]),
+        outcomes=tuple(outcomes_of([row], MAPPING)[0].tolist()),
+        expressible=MAPPING.expressible(row.set, record["lp"]),
         penalty=sum(points.values()) / raters,
         share=len(points) / raters,
         human=record["human"],
@@ -101,7 +102,7 @@ def chosen_rows() -> list[Row]:
 
 
 def annotated_examples() -> list[Example]:
-    """A source that stands in two documents goes with the stricter split, so that none is learnt and tested."""
+    """A source in two documents goes with the stricter split, so that none is both learnt and tested."""
     rows = chosen_rows()
     strictness = ("train", "dev", "test").index
     strictest: dict[str, str] = {}

@@ -1,5 +1,7 @@
-"""The measurements that the shipped regressions are fitted on. The word head has trained on none of these rows,
-or, for QRev, the scores come from a head that was tuned without that row's document."""
+"""The measurements that the shipped regressions are fitted on.
+
+The word head never learnt from these rows, or, for QRev, a head that left the document out scores them.
+"""
 
 import pickle
 from collections import Counter

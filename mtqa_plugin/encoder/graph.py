@@ -6,7 +6,7 @@ Three choices keep the states close to fp32 and the same for everyone:
 - The few channels with huge values stay in fp32. In int8 they would drown the others.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -126,7 +126,7 @@ class Graph:
         loud_hidden = self.op("Gelu", self.op("Gemm", x, up[:, loud], up_bias[loud]))
         return add_and_normalise(self.op("Gemm", loud_hidden, down[loud], change), x, "output", down_bias)
 
-    def serialise(self, inputs: Mapping[str, tuple[int, Sequence[int | None]]], output: str) -> bytes:
+    def serialise(self, inputs: Mapping[str, tuple[int, Any]], output: str) -> bytes:
         shapes = {**inputs, "groups": (TensorProto.INT64, [None, 3])}
         graph = helper.make_graph(
             self.nodes,

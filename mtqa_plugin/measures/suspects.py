@@ -9,7 +9,7 @@ from mtqa_plugin.language.words import Word
 from mtqa_plugin.measures.word_head import CHANNELS, MARKED, PLANTED, TokenScores
 from mtqa_plugin.segment import CATEGORIES, Segment, Suspect
 
-LEAST_PROBABILITY = 0.2
+LEAST_PROBABILITY = 0.12
 LEAST_FOR_OMISSION = 0.35
 SHARE_OF_NEIGHBOUR = 0.6
 SPANS_A_PIECE = 5

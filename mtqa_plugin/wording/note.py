@@ -58,7 +58,7 @@ def guess_sentences(
         mine = [s for s in news if category in (s.category, "any") or (s.category == "any" and not rank)]
         marked = [segment.target[s.start : s.end] for s in mine if s.start is not None]
         omitted = [segment.source[s.source_start : s.source_end] for s in mine if is_omission(s)]
-        # A second guess, or one beside a finding that may explain it, earns its room only by pointing at words.
+        # A second guess, or one that a finding may explain, earns its room only by pointing at words.
         if not marked and not omitted and (rank or findings):
             continue
         sentence = name_guess(category, guess, wording)

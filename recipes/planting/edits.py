@@ -83,7 +83,7 @@ def wrong_form(word_class: str, categories: tuple[str, ...]) -> Kind:
 
 
 def uninflected(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
-    """A noun in its dictionary form, alone or with its adjective, as a word-for-word translation leaves it."""
+    """A noun in its dictionary form, alone or with its adjective, as if translated word for word."""
     all_words = words(side.text)
     for before, word in pairwise(all_words):
         lemma, kind = lexicon.lemmas.get(word.text, word.text), lexicon.word_class(word.text)

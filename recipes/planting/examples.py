@@ -42,7 +42,7 @@ def choose_edits(side: Side, lexicon: Lexicon, kinds: dict[Kind, float], chance:
 
 
 def apply_edits(side: Side, edits: list[Edit], in_source: bool) -> tuple[str, list[Span]]:
-    """The edited text, with spans on what is now wrong in it and on the words that it no longer translates."""
+    """The edited text, with spans on what is now wrong and on the words that it no longer translates."""
     text, spans, shift = side.text, [], 0
     for edit in edits:
         start, end, new = edit.start + shift, edit.end + shift, edit.text

@@ -99,7 +99,7 @@ class Lexicon:
         return self.word_class(word), word[-2:], word.islower()
 
     def other_forms(self, word: str) -> dict[str, float]:
-        """Forms of the same word, weighted by how usual their ending is, since a machine writes usual ones."""
+        """Forms of the same word, weighted by how usual their ending is: a machine writes usual ones."""
         kind = self.word_class(word)
         forms = self.forms.get(self.lemmas.get(word, ""), [])
         related = (

@@ -18,7 +18,7 @@ def test_states_agree_with_the_fp32_model(encoder):
 
 
 def test_a_text_gets_the_same_states_in_any_batch(encoder):
-    together = encoder.encode(TEXTS + ["Dlhá veta o niečom inom. " * 9])
+    together = encoder.encode([*TEXTS, "Dlhá veta o niečom inom. " * 9])
     for text in TEXTS:
         assert np.array_equal(encoder.encode([text])[text].states, together[text].states)
 

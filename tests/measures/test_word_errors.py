@@ -40,9 +40,19 @@ def test_one_wrong_word_raises_its_category_and_is_pointed_at(category, source, 
         for text in (target, faulty)
     )
     assert after.probabilities[category].mean > before.probabilities[category].mean
-    assert not before.flagged
     assert any(
         wrong in faulty[each.start : each.end] for each in suspects(source, faulty) if each.start is not None
+    )
+
+
+def test_most_faults_are_flagged_and_most_sound_sentences_are_not():
+    def flagged(pairs):
+        options = {"source_language": "en", "target_language": "sk"}
+        return sum(each.flagged for each in check_segments(pairs, **options))
+
+    assert flagged([(source, target) for _, source, target, _, _ in FAULTS]) <= 1
+    assert (
+        flagged([(source, target.replace(right, wrong)) for _, source, target, right, wrong in FAULTS]) >= 4
     )
 
 

@@ -31,7 +31,7 @@ def cover_distance(hypothesis: str, reference: str) -> int:
 
 def _count(hypothesis: str, reference: str) -> tuple[int, ...]:
     edits = Levenshtein.editops(reference, hypothesis).as_list()
-    hits = len(reference) - sum(tag != "insert" for tag, _, _ in edits)
+    hits = len(reference) - sum(edit[0] != "insert" for edit in edits)
     unordered = max(len(hypothesis), len(reference)) - (Counter(hypothesis) & Counter(reference)).total()
     jumping = cover_distance(hypothesis, reference)
     return len(edits), unordered, jumping, hits, len(hypothesis), len(reference)
