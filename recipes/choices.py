@@ -85,7 +85,7 @@ DESCRIPTIONS = {
     "light": "Needs no encoder and no download, and finds far less.",
     "paper": "The published method on QRev with the paper's own measures, for comparison; needs a reference.",
 }
-TESTED_PAIRS = ("en-hr", "en-sr", "en-ru", "en-cs", "en-de")
+TESTED_PAIRS = ("en-hr", "en-sr", "en-ru", "en-cs", "en-de", "en-es", "en-fr")
 CREDITS = (
     "QRev annotations: Maja Popović and her evaluators (COLING 2020), CC BY",
     "WMT20, WMT21 and WMT23 MQM ratings: professional translators for Google (Freitag et al.), Apache-2.0",

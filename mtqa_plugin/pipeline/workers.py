@@ -51,7 +51,7 @@ class Workers:
 
     def submit(self, batch: Any, releases_gil: bool) -> Future:
         if releases_gil and not self._elsewhere:
-            self._threads = self._threads or self._own(ThreadPoolExecutor(self.count))
+            self._threads = self._threads or self._start_threads()
             return self._threads.submit(self._work, batch)
         # The first batch runs here, so that forked processes inherit the dictionaries it loads.
         if self._warm and self.count > 1 and not self._elsewhere and not self._threads:
@@ -69,6 +69,13 @@ class Workers:
     def _own(self, executor: Executor) -> Executor:
         self._open.callback(executor.shutdown, cancel_futures=True)
         return executor
+
+    def _start_threads(self) -> Executor:
+        from threadpoolctl import threadpool_limits
+
+        # Each of our threads has a core already, and numpy's own threads would only wait for one.
+        self._open.enter_context(threadpool_limits(1, "blas"))
+        return self._own(ThreadPoolExecutor(self.count))
 
     def _start_processes(self) -> Callable[[Any], Future] | None:
         if sys.platform == "linux" and threading.active_count() == 1:
