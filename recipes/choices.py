@@ -9,6 +9,7 @@ class Choice(NamedTuple):
     forced: dict[str, list[str]]
     candidates: dict[str, list[str]]
     alarms: dict[str, float]  # Each outcome's part of the share of sound segments that may be flagged.
+    floor: float = 0.0  # A calibrated probability under this never flags, however short the segment.
 
 
 def by_outcome(**names: str) -> dict[str, list[str]]:
@@ -74,7 +75,7 @@ ALARMS = dict(zip(OUTCOMES, (0.035, 0.028, 0.015, 0.024, 0.01, 0.012), strict=Tr
 LIGHT_ALARMS = dict(zip(OUTCOMES, (0.004, 0.01, 0.015, 0.01, 0.01, 0.001), strict=True))
 
 CHOICES = {
-    "default": Choice(ALWAYS, joined(HEAD, CUES), ALARMS),
+    "default": Choice(ALWAYS, joined(HEAD, CUES), ALARMS, floor=0.5),
     "reference": Choice(ALWAYS, joined(HEAD, CUES, AGAINST_REFERENCE), ALARMS),
     "light": Choice({outcome: ["length"] for outcome in OUTCOMES}, CUES, LIGHT_ALARMS),
 }

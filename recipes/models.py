@@ -10,6 +10,7 @@ from mtqa_plugin.measures.measurer import available
 from mtqa_plugin.measures.reference.table import MEASURES
 from mtqa_plugin.model import Model, save_model
 from mtqa_plugin.model.file import SHIPPED_FOLDER
+from mtqa_plugin.model.model import Threshold
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.data import FitOptions, Fitted, TrainingData
 from mtqa_plugin.training.fit import fit
@@ -95,9 +96,15 @@ def with_sound_thresholds(model: Model, table: Table, choice: Choice) -> Model:
         return each.human and each.set != "ntrex-phrases"
 
     sound = table.where(list(map(is_sound, table.examples)))
-    return with_thresholds(
+    model = with_thresholds(
         model, sound.columns(model.predictors), sound.words, sum(choice.alarms.values()), choice.alarms
     )
+    equations = dict(model.equations)
+    for outcome in CALIBRATED:
+        words, limits = equations[outcome].threshold
+        floored = Threshold(words, tuple(max(limit, choice.floor) for limit in limits))
+        equations[outcome] = replace(equations[outcome], threshold=floored)
+    return replace(model, equations=equations)
 
 
 def paper_model(table: Table) -> Model:
