@@ -79,11 +79,12 @@ def _validate(outcomes: Sequence[Outcome], fitted: Fitted) -> dict[str, Any]:
         cells = outcome.rows, OUTCOMES.index(outcome.name)
         replications = np.array([row["somers_d_held_out"] for row in outcome.tables["bootstrap"]])
         replications = replications[~np.isnan(replications)]
+        length = fitted.baseline[cells] if len(outcome.sets) > 1 else outcome.data.words[outcome.rows]
         figures[outcome.name] = {
             "segments": len(outcome.rows),
             "cases": (outcome.labels > 0).sum(),
             "auc": auc(outcome.labels, fitted.held_out[cells]),
-            "auc_length_alone": auc(outcome.labels, fitted.baseline[cells]),
+            "auc_length_alone": auc(outcome.labels, length),
             "brier": np.mean((fitted.held_out[cells] - outcome.labels) ** 2),
             "bootstrap_somers_d": replications.mean() if len(replications) else None,
         }

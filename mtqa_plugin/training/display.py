@@ -92,7 +92,7 @@ def _headline(evaluation: Evaluation) -> Table:
             "": outcome,
             "cases": cases(figures),
             "AUC (95%)": interval(figures["model"]["auc"]),
-            "by length": number(figures["length_alone"]["auc"]["value"], 2),
+            "by length": f"{figures['length_alone']['auc']['value']:.2f}",
             "Brier": number(figures["model"]["brier"]),
             "found": f"{figures['model']['errors_found'][THIRD]:.0%}",
             "by length ": f"{figures['length_alone']['errors_found'][THIRD]:.0%}",

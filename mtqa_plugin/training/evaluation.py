@@ -39,6 +39,7 @@ def evaluate(
     *,
     flagged: np.ndarray | None = None,
     baseline: np.ndarray | None = None,
+    sets: np.ndarray | None = None,
     errors: np.ndarray | None = None,
     name: str = "all",
     seed: int = 0,
@@ -47,7 +48,8 @@ def evaluate(
 
     `groups` names each row's document and `flagged` says whether it was flagged. `baseline` holds
     probabilities from length alone; without it they are fitted on these very labels. `errors` counts
-    each row's errors for the reading curves; without it a case counts as one.
+    each row's errors for the reading curves; without it a case counts as one. Length ranks by words,
+    unless `sets` names several sets: then the baseline ranks, as it knows each set's level too.
     """
     documents, words = np.unique(np.asarray(groups), return_inverse=True)[1], np.asarray(words)
     result = Evaluation(name, len(labels), len(np.unique(documents)), int(words.sum()))
@@ -61,9 +63,11 @@ def evaluate(
             result.not_judged[outcome] = f"{'every' if cases.any() else 'no'} segment has it"
         else:
             length = _from_length(cases, words[rows]) if baseline is None else baseline[rows, place]
+            # Each fold's fit has another level, so held-out probabilities rank worse than the words do.
+            several_sets = sets is not None and len(np.unique(sets[rows])) > 1
             contenders = {
                 "model": (probabilities[rows, place], probabilities[rows, place]),
-                "length_alone": (words[rows] if baseline is None else length, length),
+                "length_alone": (length if several_sets else words[rows], length),
             }
             counts = cases if errors is None else errors[rows, place]
             result.outcomes[outcome] = _judge(cases, counts, contenders, words[rows], documents[rows], seed)

@@ -63,7 +63,7 @@ def train(dataset: Dataset, mapping: LabelMapping, plan: Plan, resources: Resour
     report.notes += fitted.notes + _advice(model, dataset, base, adapting)
     report.tables += fitted.tables
     report.evaluations = _evaluations(
-        dataset, mapping, data, fitted.held_out, options.seed, baseline=fitted.baseline
+        dataset, mapping, data, fitted.held_out, options.seed, baseline=fitted.baseline, sets=data.set_names
     )
     return model, report
 

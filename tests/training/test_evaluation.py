@@ -59,3 +59,14 @@ def test_length_alone_stands_beside_the_model_and_gaps_are_explained():
     assert result.not_judged["predication"] == "the model has no fit for it"
     assert result.not_judged["modality"] == "no segment has it"
     assert result.not_judged["lexical"] == "no label tells"
+
+
+@pytest.mark.parametrize(("sets", "area"), [(["a"], 1), (["a", "b"], auc(CASES, SCORES))])
+def test_length_ranks_by_words_unless_the_baseline_knows_several_sets(sets, area):
+    table = columns(SCORES)
+    result = evaluate(
+        columns(CASES), table, 5 + 10 * CASES, np.arange(400), baseline=table, sets=np.resize(sets, 400)
+    )
+    length = result.outcomes["any"]["length_alone"]
+    assert length["auc"]["value"] == pytest.approx(area)
+    assert length["brier"] == pytest.approx(np.mean((SCORES - CASES) ** 2))
