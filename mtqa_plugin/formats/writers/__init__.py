@@ -109,8 +109,8 @@ def write_assessments(
     return Written(paths, chosen.title, survey.segments, lost)
 
 
-def write_segments(path: Path, segments: Iterable[Segment], name: str | None = None) -> Written:
-    return write_assessments(path, [Assessment(segment) for segment in segments], name)
+def write_segments(path: str | Path, segments: Iterable[Segment], name: str | None = None) -> Written:
+    return write_assessments(Path(path), [Assessment(segment) for segment in segments], name)
 
 
 def _refuse_other_text(path: Path, written: BinaryIO) -> None:
