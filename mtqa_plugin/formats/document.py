@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import limits
 from mtqa_plugin.segment import Assessment, Segment
 
 NOTE_PREFIX = "mtqa: "
@@ -13,6 +14,16 @@ NOTE_PREFIX = "mtqa: "
 
 class NotBilingual(MtqaError):
     """A sound table or archive that holds no translation job."""
+
+
+def file_changed(path: Path) -> MtqaError:
+    """For assessments that are more or fewer than the file's segments."""
+    return MtqaError("the file changed while it was being checked; run the check again", path)
+
+
+def refuse_long_segment(source: str, target: str, path: Path, line: int) -> None:
+    if len(source) > limits.MAX_SEGMENT_CHARACTERS or len(target) > limits.MAX_SEGMENT_CHARACTERS:
+        raise MtqaError(f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters", path, line)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, get_args
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import limits, notes
-from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Source
+from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Source, file_changed, refuse_long_segment
 from mtqa_plugin.formats.sheets import column_key
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.language.codes import best_matches, recognise
@@ -111,7 +111,7 @@ def paired(
     try:
         yield from zip(items, assessments, strict=True)
     except ValueError as error:
-        raise MtqaError("the file changed while it was being checked; run the check again", path) from error
+        raise file_changed(path) from error
 
 
 class Layout:
@@ -176,8 +176,7 @@ def make_segment(
 ) -> Segment:
     """A segment from the text of its FIELDS, with `more` as it is."""
     source, target = values.get("source", ""), values.get("target", "")
-    if max(len(source), len(target)) > limits.MAX_SEGMENT_CHARACTERS:
-        raise MtqaError(f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters", path, line)
+    refuse_long_segment(source, target, path, line)
     skip: Skip | None = None
     if values.get("locked", "").strip().lower() in ("yes", "true", "1", "x", "locked", "áno", "pravda"):
         skip = "locked"

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 from uuid import UUID
 
-from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import limits, notes
-from mtqa_plugin.formats.document import NOTE_PREFIX, ReadOptions, WriteOptions
+from mtqa_plugin.formats import notes
+from mtqa_plugin.formats.document import NOTE_PREFIX, ReadOptions, WriteOptions, refuse_long_segment
 from mtqa_plugin.formats.scores import read_scores
 from mtqa_plugin.formats.xml.inline import Content
 from mtqa_plugin.formats.xml.node import Node
@@ -78,12 +77,7 @@ class Dialect(ABC):
 
     def skip_for(self, unit: Node, source: Content, target: Content) -> Skip | None:
         """Why the text alone leaves nothing to check."""
-        if (
-            len(source.text) > limits.MAX_SEGMENT_CHARACTERS
-            or len(target.text) > limits.MAX_SEGMENT_CHARACTERS
-        ):
-            message = f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters"
-            raise MtqaError(message, self.path, unit.line)
+        refuse_long_segment(source.text, target.text, self.path, unit.line)
         if not source.text or source.text.isspace():
             return "no-source"
         return "not-translated" if not target.text or target.text.isspace() else None

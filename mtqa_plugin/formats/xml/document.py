@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS
-from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions, file_changed
 from mtqa_plugin.formats.xml.dialect import Dialect
 from mtqa_plugin.formats.xml.encoding import encoding_of, from_utf8, read_chunks, to_utf8
 from mtqa_plugin.formats.xml.leftovers import Leftovers
@@ -66,14 +66,14 @@ class XmlDocument:
             slots = dialect.read(unit)
             own = list(islice(pending, len(slots)))
             if len(own) < len(slots):
-                raise self._changed()
+                raise file_changed(self._path)
             dialect.write(unit, slots, own, options)
 
         # Annotating the cleaned bytes is what makes a second run equal to the first.
         chunks = self._cleaned(self._new_dialect()) if self._names_mtqa() else self._chunks()
         out.writelines(from_utf8(self._edited(dialect, chunks, write), self._encoding))
         if next(pending, None) is not None:
-            raise self._changed()
+            raise file_changed(self._path)
 
     def clean(self, out: BinaryIO) -> int:
         dialect = self._new_dialect()
@@ -129,9 +129,6 @@ class XmlDocument:
 
     def _unknown(self, fault: str) -> MtqaError:
         return MtqaError(f"unknown format: {fault}; mtqa reads {', '.join(FORMATS)}", self._path)
-
-    def _changed(self) -> MtqaError:
-        return MtqaError("the file changed while it was being checked; run the check again", self._path)
 
 
 def _route(dialect: Dialect, nodes: Iterable[Node]) -> Iterator[Node]:
