@@ -18,7 +18,6 @@ _DICTIONARY_NAMES = {
     "bs": "hbs",
     "sh": "hbs",
     "cnr": "hbs",
-    "no": "nb",
     "fil": "tl",
 }
 _LONGEST_WORD = 80

@@ -46,10 +46,7 @@ def read_header(cells: Sequence[str]) -> list[Column] | None:
     languages = {column.language for column in columns if column.role == "term"} - {""}
     if len(languages) > 1 or {"language", "term"} <= roles:
         # Beside named languages, "Source" says where a term was found.
-        return [
-            Column("") if languages and column.role in TERM_ROLES and not column.language else column
-            for column in columns
-        ]
+        return _name_sides(columns, {}) if languages else columns
     if "target" in roles and ("term" in roles or "source" in roles):
         first = "source" if "term" not in roles else "term"
         return _name_sides(columns, {first: ANY_SOURCE, "target": ANY_TARGET})
@@ -66,11 +63,9 @@ def read_header(cells: Sequence[str]) -> list[Column] | None:
 
 
 def _name_sides(columns: list[Column], sides: dict[str, str]) -> list[Column]:
-    return [
-        Column("term", column.language or sides[column.role])
-        if column.role in sides
-        else Column("")
-        if column.role in TERM_ROLES and not column.language
-        else column
-        for column in columns
-    ]
+    def named(column: Column) -> Column:
+        if column.role in sides:
+            return Column("term", column.language or sides[column.role])
+        return Column("") if column.role in TERM_ROLES and not column.language else column
+
+    return list(map(named, columns))

@@ -27,7 +27,8 @@ def load_termbase(*paths: str | PathLike[str], forbidden_statuses: Collection[st
                 raise MtqaError("found no terms in this file", path)
             entries += found
     if forbidden_statuses:
-        entries = [_forbid(entry, set(map(key, forbidden_statuses))) for entry in entries]
+        statuses = set(map(key, forbidden_statuses))
+        entries = [_forbid(entry, statuses) for entry in entries]
     return Termbase(entries)
 
 
