@@ -26,8 +26,8 @@ class Item(NamedTuple):
     squared_multiple_r: float
     alpha_if_deleted: float
     entropy_if_deleted: float
-    mean_if_deleted: float = np.nan
-    variance_if_deleted: float = np.nan
+    mean_if_deleted: float
+    variance_if_deleted: float
 
 
 class Summary(NamedTuple):
@@ -35,9 +35,9 @@ class Summary(NamedTuple):
     average_squared_multiple_r: float
     alpha: float
     average_entropy: float
-    standardised_alpha: float = np.nan
-    mean: float = np.nan
-    variance: float = np.nan
+    standardised_alpha: float
+    mean: float
+    variance: float
 
 
 def failed_indicators(item: Item, summary: Summary) -> list[str]:

@@ -67,9 +67,10 @@ def analyse_metrics(
             f"reliability needs {MIN_SEGMENTS} segments with all scores, not {len(values)}", paths[0]
         )
     _chosen(names, list(scales))
-    screening = screen(values, names, scales_of(values, names) | scales, gamma_limit)
+    scales = scales_of(values, names) | scales
+    screening = screen(values, names, scales, gamma_limit)
     report.add_screening(screening)
-    tested = sum(scale in SCALES for scale in (scales_of(values, names) | scales).values())
+    tested = sum(scale in SCALES for scale in scales.values())
     report.lead = f"{len(values):,} segments, {tested} metrics, {len(screening.dropped)} dropped."
     return report
 

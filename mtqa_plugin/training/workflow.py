@@ -81,10 +81,10 @@ def evaluate_model(dataset: Dataset, mapping: LabelMapping, model: Model, resour
 
 
 def _measures(base: Model, paper: bool) -> list[str]:
-    if paper:
-        encoder = Measurer(base.predictors).needs_encoder
-        return [name for name in available(encoder, True) if name in MEASURES and MEASURES[name].in_paper]
     kind = Measurer(base.predictors)
+    if paper:
+        names = available(kind.needs_encoder, True)
+        return [name for name in names if name in MEASURES and MEASURES[name].in_paper]
     return available(kind.needs_encoder, kind.needs_reference)
 
 
@@ -92,7 +92,8 @@ def _screened(data: TrainingData, everything: bool, report: Report) -> list[str]
     """The predictors that are neither redundant nor unreliable."""
     # Other predictors are meant to be independent of each other, and would fail for that very reason.
     metrics = [name for name in data.predictors if everything or name in MEASURES]
-    screening = screen(data.columns(metrics), metrics, scales_of(data.columns(metrics), metrics))
+    values = data.columns(metrics)
+    screening = screen(values, metrics, scales_of(values, metrics))
     report.add_screening(screening)
     return [name for name in data.predictors if name not in screening.dropped]
 

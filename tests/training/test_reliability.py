@@ -20,9 +20,9 @@ def test_the_papers_tables_drop_nist_and_comet_and_nothing_else(shared):
     verdicts = {}
     for caption, body in tables:
         correlation, squared_r, alpha, _, entropy = map(float, re.findall(r"= ([\d.]+)", caption))
+        summary = Summary(correlation, squared_r, alpha, entropy, np.nan, np.nan, np.nan)
         for name, *cells in (line.split("\t") for line in body.splitlines()):
-            summary = Summary(correlation, squared_r, alpha, entropy)
-            verdicts[name] = is_unreliable(Item(name, *map(float, cells)), summary)
+            verdicts[name] = is_unreliable(Item(name, *map(float, cells), np.nan, np.nan), summary)
     assert len(verdicts) == 20
     assert [name for name, dropped in verdicts.items() if dropped] == ["NIST", "Comet"]
 
