@@ -63,3 +63,7 @@ def run_command(program: str, arguments: Sequence[object], **environment: str) -
         *map(str, arguments),
     ]
     return Usage(*map(float, subprocess.check_output(command, env=os.environ | environment).split()))
+
+
+def best_command_time(program: str, arguments: Sequence[object], repeats: int = 3) -> float:
+    return min(run_command(program, arguments).seconds for _ in range(repeats))

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 from xml.sax.saxutils import escape
 
-from bench.harness import SHARED, Comparison, Usage, read_rows, run_command
+from bench.harness import SHARED, Comparison, Usage, best_command_time, read_rows, run_command
 from mtqa_plugin import check_file
 from mtqa_plugin.encoder.runtime import built_folder
 
@@ -42,12 +42,8 @@ def start_up(folder: Path) -> Iterator[Comparison]:
         folder / "sample.xlf",
         "--no-cache",
     ]
-    yield Comparison(
-        "mtqa --help", min(run_command("mtqa", ["--help"]).seconds for _ in range(5)), target="0.2 s"
-    )
-    yield Comparison(
-        "check, 40 segments", min(run_command("mtqa", sample).seconds for _ in range(3)), target="2 s"
-    )
+    yield Comparison("mtqa --help", best_command_time("mtqa", ["--help"], 5), target="0.2 s")
+    yield Comparison("check, 40 segments", best_command_time("mtqa", sample), target="2 s")
 
 
 def after_edits(folder: Path, pairs: Sequence[Pair]) -> Comparison:
@@ -78,10 +74,7 @@ def against_pofilter(folder: Path, news: Sequence[Pair], many: int) -> Iterator[
         ours = ["check", copy, "-t", terms, "--model", "light", "--no-cache", "-o", folder / "ours.xlf"]
         theirs = ["--progress=none", "--language=sk", copy, folder / "theirs.xlf"]
         repeats = 1 if job.stat().st_size > 2_000_000 else 3
-        times = [
-            min(run_command(program, arguments).seconds for _ in range(repeats))
-            for program, arguments in (("mtqa", ours), ("pofilter", theirs))
-        ]
+        times = best_command_time("mtqa", ours, repeats), best_command_time("pofilter", theirs, repeats)
         yield Comparison(f"check --model light with a termbase, {name}", *times, "pofilter", "2 times")
 
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from bench.harness import Comparison, best_time, read_rows, run_command
+from bench.harness import Comparison, best_command_time, best_time, read_rows
 from mtqa_plugin.encoder import spec
 from mtqa_plugin.measures.reference.corpus import Corpus
 from mtqa_plugin.measures.reference.scorers import SCORERS
@@ -81,8 +81,8 @@ def command(folder: Path, pairs: Pairs) -> Comparison:
     peer = [reference, "--input", system, "--metrics", "bleu", "chrf", "ter", "--chrf-word-order", "2"]
     return Comparison(
         f"`mtqa score`, {len(pairs):,} news segments, start-up included",
-        min(run_command("mtqa", own).seconds for _ in range(3)),
-        min(run_command("sacrebleu", peer).seconds for _ in range(3)),
+        best_command_time("mtqa", own),
+        best_command_time("sacrebleu", peer),
         "sacrebleu",
     )
 

@@ -40,9 +40,7 @@ class Example:
     split: str
     spans: list[Span] = field(default_factory=list)
     planted: bool = False
-    anchor: bool = (
-        False  # A planted example that also sets the level of the channels that people's marks train.
-    )
+    anchor: bool = False  # Planted, yet it also sets the level of the channels that people's marks train.
     raters: int = 1
     outcomes: tuple[float, ...] = ()  # As OUTCOMES; NaN where unknown.
     expressible: tuple[str, ...] = CATEGORIES

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mtqa_plugin.measures.measurer import available
+from mtqa_plugin.measures.measurer import Measurer
 from mtqa_plugin.measures.reference.table import MEASURES
 from mtqa_plugin.model import Model, save_model
 from mtqa_plugin.model.file import SHIPPED_FOLDER
@@ -85,7 +85,7 @@ def fit_choice(name: str, choice: Choice, table: Table) -> Fitted:
 
 def with_sound_thresholds(model: Model, table: Table, choice: Choice) -> Model:
     """Set on people's translations or, where a reference is needed, on output that no rater faulted."""
-    needs_reference = not set(model.predictors) <= set(available(encoder=True, reference=False))
+    needs_reference = Measurer(model.predictors).needs_reference
 
     def is_sound(each: Example) -> bool:
         if each.pair not in THRESHOLD_PAIRS:

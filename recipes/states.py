@@ -8,6 +8,7 @@ from rich.progress import track
 
 from mtqa_plugin.encoder import spec
 from mtqa_plugin.encoder.runtime import Encoded, load_encoder
+from mtqa_plugin.files import write_atomically
 from recipes.data import WORK
 
 TEXTS_A_SHARD = 2000
@@ -47,9 +48,6 @@ class StateStore:
             name = np.random.default_rng().bytes(8).hex()
             states = np.concatenate([each.states for each in encoded.values()], dtype=np.float16)
             np.save(self.folder / f"{name}.npy", states)
-            index = self.folder / f"{name}.part"
-            index.write_bytes(
-                pickle.dumps([(text, each.ids, each.offsets) for text, each in encoded.items()])
-            )
-            index.rename(index.with_suffix(".index"))
+            with write_atomically(self.folder / f"{name}.index") as index:
+                pickle.dump([(text, each.ids, each.offsets) for text, each in encoded.items()], index)
             self.open_shard(name)

@@ -15,11 +15,10 @@ SHARE_OF_NEIGHBOUR = 0.6
 SPANS_A_PIECE = 5
 
 
-def word_probabilities(text: str, offsets: np.ndarray, log_odds: np.ndarray) -> tuple[list[Word], np.ndarray]:
+def word_probabilities(membership: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     """A word is as doubtful, in each category, as its worst token."""
-    inside, membership = word_membership(text, offsets)
     probabilities = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
-    return inside, (membership[:, :, None] * probabilities).max(axis=1)
+    return (membership[:, :, None] * probabilities).max(axis=1)
 
 
 def spans(
@@ -49,15 +48,17 @@ def target_suspects(target: str, piece: Piece, scores: np.ndarray) -> Iterator[S
     log_odds[tokens, likeliest] = np.maximum(
         log_odds[tokens, likeliest], scores[:, CHANNELS.index("marked_any")]
     )
-    words, probabilities = word_probabilities(target, piece.target.offsets, log_odds)
+    words, membership = word_membership(target, piece.target.offsets)
+    probabilities = word_probabilities(membership, log_odds)
     return (Suspect(*span) for span in spans(words, probabilities, LEAST_PROBABILITY))
 
 
 def omissions(source: str, piece: Piece, scores: np.ndarray) -> Iterator[Suspect]:
     """Doubtful source words that no target word chooses. The others are pointed at in the target."""
     chosen = softmax(SHARPNESS * piece.cosines, 1).max(axis=0) > 0.5
-    words, probabilities = word_probabilities(source, piece.source.offsets, scores[:, PLANTED])
-    probabilities[(word_membership(source, piece.source.offsets)[1] & chosen).any(axis=1)] = 0
+    words, membership = word_membership(source, piece.source.offsets)
+    probabilities = word_probabilities(membership, scores[:, PLANTED])
+    probabilities[(membership & chosen).any(axis=1)] = 0
     probabilities[:, [CATEGORIES.index("predication"), CATEGORIES.index("correlativeness")]] = 0
     for start, end, category, probability in spans(words, probabilities, LEAST_FOR_OMISSION):
         yield Suspect(None, None, category, probability, start, end)

@@ -37,6 +37,8 @@ PREDICTORS = SUMS | {
     "omitted_words": "source words that seem to be left out",
     "marked_density": "the share of words like those that people mark as errors",
 }
+# People mark the target alone, so these channels learnt nothing of the source.
+TARGET_ONLY = [at for at, name in enumerate(CHANNELS) if name.startswith("marked_")]
 NO_TOKENS = -12.0
 
 
@@ -50,9 +52,7 @@ def pooled(scores: Sequence[TokenScores]) -> np.ndarray:
     source, target = (np.concatenate([empty, *(piece[side] for piece in scores)]) for side in range(2))
     both = np.concatenate([source, target])
     sums = add_odds(both)
-    # People mark the target alone, so these channels learnt nothing of the source.
-    marked = [CHANNELS.index(name) for name in CHANNELS if name.startswith("marked_")]
-    sums[marked] = add_odds(target[:, marked])
+    sums[TARGET_ONLY] = add_odds(target[:, TARGET_ONLY])
     sure = np.logaddexp(0, both[:, PLANTED].max(axis=0, initial=NO_TOKENS))
     omitted = add_odds(source[:, CHANNELS.index("planted_lexical")])
     density = sums[CHANNELS.index("marked_any")] - np.log1p(len(target))

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mtqa_plugin.files import write_atomically
 from mtqa_plugin.measures.word_head import CHANNELS, PLANTED, TokenScores
 from recipes.examples import Example
 from recipes.head.batches import Tensors, steps, tensors
@@ -97,8 +98,8 @@ def fit(
         schedule.step()
         losses.append(loss.item())
         if (step + 1) % STEPS_A_CHECKPOINT == 0 or step + 1 == len(plan):
-            torch.save([part.state_dict() for part in parts], checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with write_atomically(checkpoint) as file:
+                torch.save([part.state_dict() for part in parts], file)
             print(
                 f"{step + 1}/{len(plan)}: loss {np.mean(losses):.3f}, {time.monotonic() - began:.0f} s",
                 flush=True,

@@ -83,10 +83,10 @@ def train_member(number: int) -> tuple[Member, HeldOut]:
     return member, held_out
 
 
-def train_head(members: int = MEMBERS) -> None:
+def train_head() -> None:
     all_examples(StateStore())
-    with ProcessPoolExecutor(min(members, usable_cores()), get_context("spawn")) as pool:
-        trained, held_out = zip(*pool.map(train_member, range(members)), strict=True)
+    with ProcessPoolExecutor(min(MEMBERS, usable_cores()), get_context("spawn")) as pool:
+        trained, held_out = zip(*pool.map(train_member, range(MEMBERS)), strict=True)
     export(trained)
     means = {
         texts: TokenScores(*(np.mean([each[texts][side] for each in held_out], axis=0) for side in range(2)))
