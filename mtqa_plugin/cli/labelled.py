@@ -1,6 +1,6 @@
 """What `train`, `evaluate` and `reliability` share: their options, and writing their reports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,11 +34,6 @@ common_options = together(
     click.option("--encoder", type=FILE, metavar="FOLDER", help="Take the encoder from this folder."),
     speed_options,
 )
-
-
-def names(values: Iterable[str]) -> tuple[str, ...]:
-    """An option that may be repeated or list names with commas."""
-    return tuple(name.strip() for value in values for name in value.split(",") if name.strip())
 
 
 def data_options(options: dict[str, Any], scores: Sequence[str] = ()) -> "DataOptions":

@@ -41,6 +41,9 @@ language_options = together(
         help="Likewise; in a TMX, table or zip, picks one of several.",
     ),
 )
+encoder_option = click.option(
+    "--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."
+)
 scoring_options = together(
     click.option(
         "-t", "--termbase", type=PATH, multiple=True, metavar="FILE", help="A termbase; repeat to combine."
@@ -59,7 +62,7 @@ scoring_options = together(
         "--model", type=PATH, metavar="NAME|FILE", help="default, reference, light (no download) or a file."
     ),
     language_options,
-    click.option("--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."),
+    encoder_option,
     click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="In place of mtqa.toml."),
     click.option("--no-settings", is_flag=True, help="Read no settings file."),
 )

@@ -8,7 +8,7 @@ from mtqa_plugin.cli import options
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import DASH, Pipes
 from mtqa_plugin.cli.progress import progress_bar
-from mtqa_plugin.cli.score import encoder_option, machine_settings, report_option, require_outputs
+from mtqa_plugin.cli.score import machine_settings, report_option, require_outputs
 
 
 @click.command("profile")
@@ -16,7 +16,7 @@ from mtqa_plugin.cli.score import encoder_option, machine_settings, report_optio
 @click.option("--no-tagger", is_flag=True, help="Count parts of speech in CoNLL-U files only (no download).")
 @options.language_options
 @report_option
-@encoder_option
+@options.encoder_option
 def command(files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], **given: Any) -> None:
     """Describe texts side by side: sentence and word lengths, and parts of speech.
 

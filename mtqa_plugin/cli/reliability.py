@@ -6,6 +6,7 @@ import click
 
 from mtqa_plugin.cli import labelled
 from mtqa_plugin.cli.options import tune_process
+from mtqa_plugin.pipeline.settings import names_of
 
 
 @click.command("reliability")
@@ -32,9 +33,9 @@ def command(**options: Any) -> None:
         options["data"],
         labelled.data_options(options),
         labelled.resources(options),
-        only=labelled.names(options["metric"]),
-        scales=dict.fromkeys(labelled.names(options["accuracy"]), "accuracy")
-        | dict.fromkeys(labelled.names(options["error_rate"]), "error-rate"),
+        only=names_of(options["metric"]),
+        scales=dict.fromkeys(names_of(options["accuracy"]), "accuracy")
+        | dict.fromkeys(names_of(options["error_rate"]), "error-rate"),
         encoder=not options["light"],
         gamma_limit=options["gamma"] or REDUNDANT_GAMMA,
     )

@@ -25,9 +25,6 @@ report_option = click.option(
     metavar="FILE",
     help=".json .xlsx .csv .tsv; `-` prints JSON.",
 )
-encoder_option = click.option(
-    "--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."
-)
 
 
 @click.command("score")
@@ -74,7 +71,7 @@ encoder_option = click.option(
 )
 @click.option("--seed", type=click.IntRange(0), default=1, metavar="N", help="For resampling.  [default: 1]")
 @click.option("--trust-order", is_flag=True, help="Score even where lines seem to have shifted.")
-@encoder_option
+@options.encoder_option
 @options.speed_options
 def command(
     hypotheses: tuple[str, ...],

@@ -57,7 +57,7 @@ def command(output: Path, **options: Any) -> None:
     tune_process(click.get_current_context())
     from mtqa_plugin.errors import MtqaError
     from mtqa_plugin.model import SHIPPED, save_model
-    from mtqa_plugin.pipeline.settings import share_of
+    from mtqa_plugin.pipeline.settings import names_of, share_of
     from mtqa_plugin.training.data import FitOptions
     from mtqa_plugin.training.dataset import read_dataset
     from mtqa_plugin.training.labels import load_mapping, set_key
@@ -78,7 +78,7 @@ def command(output: Path, **options: Any) -> None:
         intercept_set=set_key(options["intercept"]),
         false_alarms=share_of(options["false_alarms"], "share of false alarms"),
     )
-    predictors, scores = labelled.names(options["predictors"]), labelled.names(options["extra"])
+    predictors, scores = names_of(options["predictors"]), names_of(options["extra"])
     plan = Plan(fit_options, options["base"], options["adapt"], predictors, scores, options["credits"])
     mapping = load_mapping(*options["labels"])
     dataset = read_dataset(options["data"], labelled.data_options(options, scores))

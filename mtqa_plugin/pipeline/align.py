@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +19,7 @@ from mtqa_plugin.language.codes import recognise
 from mtqa_plugin.language.sentences import split_sentences
 from mtqa_plugin.pipeline.beads import BY_LENGTH, BY_MEANING, LONGEST, Bead, Side, find_beads
 from mtqa_plugin.pipeline.jobs import DEFAULT_OUTPUT, require_writable
+from mtqa_plugin.pipeline.progress import Progress, no_progress
 from mtqa_plugin.pipeline.settings import StrPath
 from mtqa_plugin.pipeline.workers import usable_cores
 from mtqa_plugin.segment import Assessment, Segment
@@ -27,8 +27,6 @@ from mtqa_plugin.segment import Assessment, Segment
 BATCH = 64
 SHORT_TEXT_TOKENS = 100
 _UNSPACED_END = re.compile(r"[。！？」』]$")
-
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 
 def align_files(
@@ -43,7 +41,7 @@ def align_files(
     length_only: bool = False,
     pairs_only: bool = False,
     encoder: StrPath | None = None,
-    progress: Progress = lambda label, total: nullcontext(lambda done: None),
+    progress: Progress = no_progress,
 ) -> tuple[list[Bead], Written]:
     """Align two plain texts and write the pairs in the format of `output`'s extension."""
     paths = Path(source), Path(target)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +45,7 @@ class Scorer:
         self.disabled = disabled_kinds(settings.disabled_rules)
         self.rules = Rules(self.disabled - TERM_KINDS)
         self.termbases = Termbases(settings.termbase, settings.forbidden_statuses)
-        self._encoder = Path(settings.encoder) if settings.encoder else None
+        self._encoder = settings.encoder_folder
         self.chosen = self._route(settings.model) if settings.model else None
 
     def route_for(self, segment: Segment) -> Route:

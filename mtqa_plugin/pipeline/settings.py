@@ -68,6 +68,10 @@ class Settings:
     def read_options(self) -> ReadOptions:
         return ReadOptions(self.source_language, self.target_language)
 
+    @property
+    def encoder_folder(self) -> Path | None:
+        return Path(self.encoder) if self.encoder else None
+
     def changed(self, **changes: Any) -> "Settings":
         """These settings with others on top. A new threshold ends a budget, and the other way round."""
         names = [each.name for each in fields(self)]
@@ -104,6 +108,7 @@ def listed(values: Collection[str]) -> tuple[str, ...]:
 
 
 def names_of(values: Collection[str]) -> tuple[str, ...]:
+    """An option that may be repeated or list names with commas."""
     return tuple(name.strip() for value in listed(values) for name in value.split(",") if name.strip())
 
 

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.words import count_words, words
 from mtqa_plugin.measures.reference import tagger
+from mtqa_plugin.pipeline.progress import Progress, no_progress
 from mtqa_plugin.pipeline.scoring.counting import batches, encode
 from mtqa_plugin.pipeline.scoring.reading import Unit, read_side, short_names
-from mtqa_plugin.pipeline.scoring.run import Progress, no_progress
 from mtqa_plugin.pipeline.settings import Settings, StrPath, as_paths
 from mtqa_plugin.pipeline.workers import Workers, result_of
 from mtqa_plugin.reports.profiles import LONG_FROM, Profile, Profiles
@@ -49,7 +48,7 @@ def profile_texts(
 
 
 def _columns(paths: Sequence[Path], settings: Settings) -> Iterator[_Column]:
-    options = ReadOptions(settings.source_language, settings.target_language)
+    options = settings.read_options
     sources_seen = []
     for path, name in zip(paths, short_names(paths), strict=True):
         side = read_side(path, options)
@@ -70,7 +69,7 @@ def _tags_of(folder: Path | None, texts: Sequence[str]) -> Counter[str]:
 
 
 def _count_tags(texts: Sequence[str], settings: Settings, advance: Callable[[int], None]) -> Counter[str]:
-    folder = Path(settings.encoder) if settings.encoder else None
+    folder = settings.encoder_folder
     encode([], folder)
     counts: Counter[str] = Counter()
     with closing(Workers(partial(_tags_of, folder), settings.workers)) as workers:

@@ -1,7 +1,6 @@
 """`score_systems`: from files to a scoreboard."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -9,12 +8,12 @@ import numpy as np
 
 from mtqa_plugin.encoder import spec
 from mtqa_plugin.errors import MtqaError, unknown
-from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.language.codes import name_of, primary
 from mtqa_plugin.language.lemmas import has_lemmas
 from mtqa_plugin.measures.reference import nist, table, tagger
 from mtqa_plugin.measures.reference.table import MEASURES, Measure
 from mtqa_plugin.measures.reference.text import Text, tokenizer_name, unspaced_language
+from mtqa_plugin.pipeline.progress import Progress, no_progress
 from mtqa_plugin.pipeline.scoring import significance, term_scores
 from mtqa_plugin.pipeline.scoring.counting import Counted, Counting, count
 from mtqa_plugin.pipeline.scoring.lining_up import Row, check_order, languages_of, line_up
@@ -22,8 +21,6 @@ from mtqa_plugin.pipeline.scoring.reading import accent_note, read_side, short_n
 from mtqa_plugin.pipeline.settings import Settings, StrPath, as_paths, names_of
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
-
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 DEFAULT_MEASURES = ("bleu", "chrf++", "ter")
 GROUPS: dict[str, Collection[str]] = {
@@ -59,7 +56,7 @@ def score_systems(
     hypotheses, references = as_paths(hypotheses), as_paths(references)
     if not hypotheses or not references:
         raise MtqaError("scoring needs a translation and a reference")
-    options = ReadOptions(settings.source_language, settings.target_language)
+    options = settings.read_options
     sides = [read_side(path, options) for path in (*references, *hypotheses)]
     source_side = read_side(Path(source), options) if source else None
     languages = languages_of(sides, options)
@@ -88,7 +85,7 @@ def score_systems(
         language,
         types,
         has_tags=all(side.kind == "conllu" for side in sides),
-        encoder=Path(settings.encoder) if settings.encoder else None,
+        encoder=settings.encoder_folder,
         nist_counts=nist.frequencies(all_references) if "nist" in chosen else None,
     )
     chosen = ({} if types is None else term_scores.measures(types)) | chosen
@@ -130,10 +127,6 @@ def score_systems(
         seed=seed,
         notes=notes,
     )
-
-
-def no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-    return nullcontext(lambda done: None)
 
 
 def choose_measures(wanted: Collection[str]) -> dict[str, Measure]:
