@@ -21,8 +21,8 @@ def file_changed(path: Path) -> MtqaError:
     return MtqaError("the file changed while it was being checked; run the check again", path)
 
 
-def refuse_long_segment(source: str, target: str, path: Path, line: int) -> None:
-    if len(source) > limits.MAX_SEGMENT_CHARACTERS or len(target) > limits.MAX_SEGMENT_CHARACTERS:
+def refuse_long_segment(texts: Iterable[str], path: Path, line: int | None) -> None:
+    if max(map(len, texts)) > limits.MAX_SEGMENT_CHARACTERS:
         raise MtqaError(f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters", path, line)
 
 

@@ -176,7 +176,7 @@ def make_segment(
 ) -> Segment:
     """A segment from the text of its FIELDS, with `more` as it is."""
     source, target = values.get("source", ""), values.get("target", "")
-    refuse_long_segment(source, target, path, line)
+    refuse_long_segment((source, target), path, line)
     skip: Skip | None = None
     if values.get("locked", "").strip().lower() in ("yes", "true", "1", "x", "locked", "áno", "pravda"):
         skip = "locked"

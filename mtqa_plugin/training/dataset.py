@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import limits, sheets
-from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.formats import sheets
+from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
 from mtqa_plugin.language.codes import normalise, same_language
 from mtqa_plugin.pipeline.jobs import files_in, holds_job
 from mtqa_plugin.training import post_edits
@@ -144,9 +144,7 @@ def _finished(rows: Iterator[tuple[Row, str]], path: Path, options: DataOptions)
     for row, post_edit in rows:
         segment = row.segment
         texts = segment.source, segment.target, segment.reference or "", post_edit
-        if max(map(len, texts)) > limits.MAX_SEGMENT_CHARACTERS:
-            message = f"a segment is longer than {limits.MAX_SEGMENT_CHARACTERS:,} characters"
-            raise MtqaError(message, path, segment.line)
+        refuse_long_segment(texts, path, segment.line)
         source = normalise(segment.source_language or options.source_language or "")
         target = normalise(segment.target_language or options.target_language or "")
         if not source or not target:

@@ -77,7 +77,7 @@ class Dialect(ABC):
 
     def skip_for(self, unit: Node, source: Content, target: Content) -> Skip | None:
         """Why the text alone leaves nothing to check."""
-        refuse_long_segment(source.text, target.text, self.path, unit.line)
+        refuse_long_segment((source.text, target.text), self.path, unit.line)
         if not source.text or source.text.isspace():
             return "no-source"
         return "not-translated" if not target.text or target.text.isspace() else None

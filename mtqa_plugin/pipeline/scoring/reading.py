@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import read_text
 from mtqa_plugin.formats import FORMATS, conllu, open_document, sgml
-from mtqa_plugin.formats.document import ReadOptions
-from mtqa_plugin.formats.limits import MAX_SEGMENT_CHARACTERS
+from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
 from mtqa_plugin.formats.lines import split_lines
 from mtqa_plugin.language.codes import name_of, primary
 from mtqa_plugin.reports.labels import counted
@@ -58,10 +57,7 @@ def read_side(path: Path, options: ReadOptions) -> Side:
     else:
         side = Side(path, [_tagged(line, path, n) for n, line in enumerate(split_lines(text), 1)], "lines")
     for unit in side.units:
-        if len(unit.text) > MAX_SEGMENT_CHARACTERS:
-            raise MtqaError(
-                f"a segment is longer than {MAX_SEGMENT_CHARACTERS:,} characters", path, unit.line
-            )
+        refuse_long_segment([unit.text], path, unit.line)
     return side
 
 
