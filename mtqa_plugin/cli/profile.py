@@ -6,7 +6,7 @@ import click
 
 from mtqa_plugin.cli import options
 from mtqa_plugin.cli.options import PATH
-from mtqa_plugin.cli.pipes import DASH, Pipes
+from mtqa_plugin.cli.pipes import Pipes
 from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.cli.score import machine_settings, report_option, require_outputs
 
@@ -35,4 +35,4 @@ def command(files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], *
         for path in report_paths:
             profiles.write(path)
         pipes.flush()
-    click.echo("\n".join(profile_lines(profiles)), err=DASH in reports)
+    click.echo("\n".join(profile_lines(profiles)), err=pipes.takes_stdout)

@@ -8,7 +8,7 @@ import click
 
 from mtqa_plugin.cli import options
 from mtqa_plugin.cli.options import PATH
-from mtqa_plugin.cli.pipes import DASH, Pipes
+from mtqa_plugin.cli.pipes import Pipes
 from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.errors import MtqaError
 
@@ -120,7 +120,7 @@ def command(
         if segments:
             write_rows(Path(segments), board.segment_rows())
         pipes.flush()
-    click.echo("\n".join(scoreboard_lines(board)), err=DASH in reports)
+    click.echo("\n".join(scoreboard_lines(board)), err=pipes.takes_stdout)
 
 
 def machine_settings(given: dict[str, Any]) -> "Settings":

@@ -56,3 +56,9 @@ def test_an_empty_file_is_refused(tmp_path):
     (tmp_path / "a.txt").write_text("\n")
     result = CliRunner().invoke(main, ["profile", str(tmp_path / "a.txt")])
     assert (result.exit_code, "holds no text" in result.stderr) == (2, True)
+
+
+def test_a_report_on_dev_stdout_is_not_mixed_with_the_summary(samples):
+    job = str(samples / "job.xlf")
+    result = CliRunner().invoke(main, ["profile", job, "--no-tagger", "--report", "/dev/stdout"])
+    assert json.loads(result.stdout)["texts"] == profile(job, "--no-tagger")

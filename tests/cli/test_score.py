@@ -308,3 +308,16 @@ def test_the_shared_tasks_published_term_accuracy(shared):
     assert found["required_terms"] == 901
     assert found["systems"][0]["scores"]["ema"] == pytest.approx(85.9, abs=1)
     assert found["systems"][0]["scores"]["ema-surface"] == pytest.approx(100 * 759 / 901, abs=1)
+
+
+def test_a_report_on_dev_stdout_is_not_mixed_with_the_summary(folder):
+    result = run("-r", "ref.txt", "good.txt", "--report", "/dev/stdout")
+    assert json.loads(result.stdout) == report("-r", "ref.txt", "good.txt")
+
+
+def test_a_term_that_the_settings_forbid_earns_no_credit(folder):
+    (folder / "terms.csv").write_text("en,sk,status\npump,čerpadlo,\npump,pumpa,stage-9\n", "utf-8")
+    call = ("-r", "ref.txt", "poor.txt", "--source", "src.txt", "-t", "terms.csv")
+    assert scores(*call)["ema"] == 100
+    (folder / "mtqa.toml").write_text('forbid-status = ["stage-9"]\n')
+    assert scores(*call)["ema"] == 0

@@ -74,7 +74,8 @@ def score_systems(
         from mtqa_plugin.pipeline.scoring.required_terms import with_terms
         from mtqa_plugin.pipeline.termbases import Termbases
 
-        rows, languages, term_origin = with_terms(rows, languages, Termbases(settings.termbase), notes)
+        termbases = Termbases(settings.termbase, settings.forbidden_statuses)
+        rows, languages, term_origin = with_terms(rows, languages, termbases, notes)
     language = languages[1] or unspaced_language(
         " ".join(r.references[0].text for r in rows[:_LANGUAGE_SAMPLE])
     )
