@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from bench.harness import read_rows
-from mtqa_plugin.pipeline.align import align_sentences
-from mtqa_plugin.pipeline.beads import Bead
+from mtqa_plugin.aligning.align import align_sentences
+from mtqa_plugin.aligning.beads import Bead
 
 # The weights were chosen on documents that end before line 400.
 FIRST_LINE, LINES = 1000, 300

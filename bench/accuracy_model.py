@@ -11,9 +11,9 @@ from scipy.stats import spearmanr
 
 from bench.harness import read_rows
 from mtqa_plugin import check_segments, load_model
+from mtqa_plugin.engine.measuring import measure_segments
 from mtqa_plugin.language.words import words
 from mtqa_plugin.model.model import logistic, logit
-from mtqa_plugin.pipeline.measuring import measure_segments
 from mtqa_plugin.segment import CATEGORIES, OUTCOMES, Assessment, Segment
 from mtqa_plugin.training.evaluation import calibration_error, evaluate
 from mtqa_plugin.training.json_rows import row_of

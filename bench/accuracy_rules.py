@@ -13,9 +13,9 @@ from translate.storage.po import pounit
 
 from bench.harness import SHARED, read_rows
 from bench.rule_faults import INJECTORS, with_placeholders, with_tags
+from mtqa_plugin.checks import Rules
 from mtqa_plugin.measures import cues
 from mtqa_plugin.measures.family import Batch
-from mtqa_plugin.rules import Rules
 from mtqa_plugin.segment import Finding, Segment, Tag
 
 LANGUAGES = ("sk", "cs", "pl", "hr", "ru", "de", "es", "fr", "ko", "ja", "zh")

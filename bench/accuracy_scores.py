@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 
 from bench.harness import SHARED, read_rows
-from mtqa_plugin.pipeline.scoring.lining_up import find_displacement
-from mtqa_plugin.pipeline.scoring.run import score_systems
+from mtqa_plugin.scoring.lining_up import find_displacement
+from mtqa_plugin.scoring.run import score_systems
 
 SHIFT_SETS = (
     *("train/qrev.en-hr", "train/wmt21-news.en-de", "train/biomqm.en-zh", "train/biomqm.en-es"),

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.harness import Comparison, best_time, read_rows, run_command
+from mtqa_plugin.aligning.align import align_sentences
 from mtqa_plugin.formats.writers import write_segments
-from mtqa_plugin.pipeline.align import align_sentences
 from mtqa_plugin.segment import Segment
 
 # Input, output, and the translate-toolkit command for them.

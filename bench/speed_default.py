@@ -9,7 +9,7 @@ from bench.harness import Comparison, best_time, read_rows, run_command
 from bench.speed_check import NEWS_TERMS, write_xliff
 from mtqa_plugin import check_file
 from mtqa_plugin.encoder.runtime import load_encoder
-from mtqa_plugin.pipeline.workers import usable_cores
+from mtqa_plugin.engine.workers import usable_cores
 
 PEER_SAMPLE = 60
 SPECIAL_TOKENS = 4

@@ -13,11 +13,11 @@ import numpy as np
 
 from bench.harness import Comparison, best_command_time, best_time, read_rows
 from mtqa_plugin.encoder import spec
+from mtqa_plugin.engine.workers import usable_cores
 from mtqa_plugin.measures.reference.corpus import Corpus
 from mtqa_plugin.measures.reference.scorers import SCORERS
 from mtqa_plugin.measures.reference.text import Text
-from mtqa_plugin.pipeline.scoring.run import score_systems
-from mtqa_plugin.pipeline.workers import usable_cores
+from mtqa_plugin.scoring.run import score_systems
 
 Pairs = Sequence[tuple[str, str]]
 

@@ -7,10 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mtqa_plugin.aligning.align import align_files
+    from mtqa_plugin.engine.settings import Settings
     from mtqa_plugin.errors import MtqaError
-    from mtqa_plugin.pipeline.align import align_files
-    from mtqa_plugin.pipeline.converting import convert_file
-    from mtqa_plugin.pipeline.library import (
+    from mtqa_plugin.jobs.converting import convert_file
+    from mtqa_plugin.jobs.library import (
         check_file,
         check_files,
         check_segments,
@@ -18,11 +19,10 @@ if TYPE_CHECKING:
         load_model,
         load_termbase,
     )
-    from mtqa_plugin.pipeline.scoring.profile import profile_texts
-    from mtqa_plugin.pipeline.scoring.run import score_systems
-    from mtqa_plugin.pipeline.settings import Settings
-    from mtqa_plugin.pipeline.settings_file import find_settings
+    from mtqa_plugin.jobs.settings_file import find_settings
     from mtqa_plugin.reports.results import FileResult, RunResult
+    from mtqa_plugin.scoring.profile import profile_texts
+    from mtqa_plugin.scoring.run import score_systems
     from mtqa_plugin.segment import Assessment, Finding, Probability, Segment, Suspect
 
 __all__ = [
@@ -51,13 +51,13 @@ __all__ = [
 _HOMES = (
     "errors",
     "segment",
-    "pipeline.settings_file",
+    "jobs.settings_file",
     "reports.results",
-    "pipeline.library",
-    "pipeline.converting",
-    "pipeline.align",
-    "pipeline.scoring.run",
-    "pipeline.scoring.profile",
+    "jobs.library",
+    "jobs.converting",
+    "aligning.align",
+    "scoring.run",
+    "scoring.profile",
 )
 
 

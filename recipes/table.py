@@ -14,11 +14,11 @@ from random import Random
 
 import numpy as np
 
+from mtqa_plugin.jobs.references import likeness
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.measures import word_errors
 from mtqa_plugin.measures.family import Batch
 from mtqa_plugin.measures.measurer import Measurer, available
-from mtqa_plugin.pipeline.references import likeness
 from mtqa_plugin.segment import Segment
 from recipes.data import HELD_OUT_SCORES
 from recipes.examples import Example

@@ -24,7 +24,7 @@ from mtqa_plugin.cli.progress import progress_bar
 def command(source: str, target: str, output: str | None, no_split: bool, **options: Any) -> None:
     """Split a text and its translation into sentences, pair them, and write TMX, XLIFF or a table."""
     tune_process(click.get_current_context())
-    from mtqa_plugin.pipeline.align import align_files
+    from mtqa_plugin.aligning.align import align_files
 
     beads, written = align_files(source, target, output, split=not no_split, progress=progress_bar, **options)
     shapes = Counter((len(bead.source), len(bead.target)) for bead in beads)

@@ -12,9 +12,9 @@ from mtqa_plugin.cli.main import FAILED, complain
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import DASH, Pipes, stdin_name_option
 from mtqa_plugin.cli.progress import progress_bar
-from mtqa_plugin.pipeline.baseline import Baseline, write_baseline
-from mtqa_plugin.pipeline.gate import FAIL_ON_HELP, Gate
-from mtqa_plugin.pipeline.jobs import DEFAULT_OUTPUT
+from mtqa_plugin.jobs.baseline import Baseline, write_baseline
+from mtqa_plugin.jobs.gate import FAIL_ON_HELP, Gate
+from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
 
 if TYPE_CHECKING:
     from mtqa_plugin.reports.results import RunResult
@@ -72,8 +72,8 @@ def command(
     if output is None and not (in_place or no_write):
         output = DASH if DASH in inputs else f"{DEFAULT_OUTPUT}/"
     options.tune_process(ctx)
-    from mtqa_plugin.pipeline.notices import idle_gate
-    from mtqa_plugin.pipeline.run import Checker
+    from mtqa_plugin.jobs.notices import idle_gate
+    from mtqa_plugin.jobs.run import Checker
 
     settings = options.settings_from(given)
     gate = Gate.parse(settings.fail_on)

@@ -6,8 +6,8 @@ from mtqa_plugin.cli.main import FAILED, complain
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import DASH, Pipes, stdin_name_option
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.pipeline.cleaning import clean_all
-from mtqa_plugin.pipeline.jobs import plan
+from mtqa_plugin.jobs.cleaning import clean_all
+from mtqa_plugin.jobs.plan import plan
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import printable
 

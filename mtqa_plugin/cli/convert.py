@@ -4,7 +4,7 @@ import click
 
 from mtqa_plugin.cli.options import PATH, language_options, tune_process
 from mtqa_plugin.formats.writers import WRITERS, Written
-from mtqa_plugin.pipeline.converting import convert_file
+from mtqa_plugin.jobs.converting import convert_file
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import printable
 

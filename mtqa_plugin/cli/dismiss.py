@@ -6,7 +6,7 @@ import click
 
 from mtqa_plugin.cli.options import PATH, language_options
 from mtqa_plugin.formats.document import ReadOptions
-from mtqa_plugin.pipeline.dismissals import dismiss
+from mtqa_plugin.jobs.dismissals import dismiss
 from mtqa_plugin.reports.output import printable
 
 

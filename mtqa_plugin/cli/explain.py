@@ -21,7 +21,7 @@ def command(file: str, id: str, every_part: bool, reference: str | None, **given
     """
     from rich.console import Console
 
-    from mtqa_plugin.pipeline.explain import explain
+    from mtqa_plugin.jobs.explain import explain
     from mtqa_plugin.reports.explanation import print_explanation
 
     for explanation in explain(Path(file), id, options.settings_from(given), reference):

@@ -51,7 +51,7 @@ def resources(options: dict[str, Any]) -> "Resources":
 
 def check_outputs(options: dict[str, Any], written: Sequence[Path] = (), read: Sequence[Path] = ()) -> None:
     """Refuse, before the long work, an output that cannot be written or would replace an input."""
-    from mtqa_plugin.pipeline.jobs import identity, require_writable
+    from mtqa_plugin.jobs.plan import identity, require_writable
     from mtqa_plugin.training.report import check_report_paths
 
     check_report_paths(options["reports"])

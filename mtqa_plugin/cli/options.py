@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from mtqa_plugin.pipeline.settings import Settings
+from mtqa_plugin.engine.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -98,8 +98,8 @@ speed_options = together(
 
 def settings_from(options: dict[str, Any]) -> Settings:
     """The settings files, overruled by the options that were given. `reference` is not a setting."""
-    from mtqa_plugin.pipeline.settings_file import find_settings
-    from mtqa_plugin.pipeline.workers import usable_cores
+    from mtqa_plugin.engine.workers import usable_cores
+    from mtqa_plugin.jobs.settings_file import find_settings
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
     file = given.pop("settings_file", None)

@@ -23,8 +23,8 @@ def command(files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], *
     Files are plain text with a line a sentence, bilingual files, WMT SGML or CoNLL-U.
     """
     options.tune_process(click.get_current_context())
-    from mtqa_plugin.pipeline.scoring.profile import profile_texts
     from mtqa_plugin.reports.score_summary import profile_lines
+    from mtqa_plugin.scoring.profile import profile_texts
 
     with Pipes() as pipes:
         paths = [pipes.inputs((path,), "stdin.txt", False)[0] for path in files]

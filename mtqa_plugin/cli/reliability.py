@@ -6,7 +6,7 @@ import click
 
 from mtqa_plugin.cli import labelled
 from mtqa_plugin.cli.options import tune_process
-from mtqa_plugin.pipeline.settings import names_of
+from mtqa_plugin.engine.settings import names_of
 
 
 @click.command("reliability")

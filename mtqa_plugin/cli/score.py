@@ -13,7 +13,7 @@ from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.errors import MtqaError
 
 if TYPE_CHECKING:
-    from mtqa_plugin.pipeline.settings import Settings
+    from mtqa_plugin.engine.settings import Settings
 
 TABLES = (".csv", ".tsv", ".xlsx")
 
@@ -93,9 +93,9 @@ def command(
     CoNLL-U. A reference may have <term> tags. The first system is the baseline for significance.
     """
     options.tune_process(click.get_current_context())
-    from mtqa_plugin.formats.sheets import write_rows
-    from mtqa_plugin.pipeline.scoring.run import score_systems
     from mtqa_plugin.reports.score_summary import scoreboard_lines
+    from mtqa_plugin.scoring.run import score_systems
+    from mtqa_plugin.tables.sheets import write_rows
 
     with Pipes() as pipes:
         paths = [pipes.inputs((path,), "stdin.txt", False)[0] for path in hypotheses]
@@ -131,7 +131,7 @@ def machine_settings(given: dict[str, Any]) -> "Settings":
 
 def require_outputs(reports: Collection[Path], tables: Collection[Path], read: Iterable[str | None]) -> None:
     """Fail before the work, not after it."""
-    from mtqa_plugin.pipeline.jobs import Plan, refuse_clashes
+    from mtqa_plugin.jobs.plan import Plan, refuse_clashes
 
     for path in (*reports, *tables):
         suffixes = TABLES if path in tables else (".json", *TABLES)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mtqa_plugin.pipeline.shortcuts import make_shortcut
+from mtqa_plugin.jobs.shortcuts import make_shortcut
 from mtqa_plugin.reports.output import printable
 
 # Shortcuts on users' desktops hold this, so it must stay. -P keeps a job's folder off the import path.

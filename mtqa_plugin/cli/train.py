@@ -55,9 +55,9 @@ def command(output: Path, **options: Any) -> None:
     the raw MT, or folders of these. Without --report, MODEL.report.html and MODEL.report.json are written.
     """
     tune_process(click.get_current_context())
+    from mtqa_plugin.engine.settings import names_of, share_of
     from mtqa_plugin.errors import MtqaError
     from mtqa_plugin.model import SHIPPED, save_model
-    from mtqa_plugin.pipeline.settings import names_of, share_of
     from mtqa_plugin.training.data import FitOptions
     from mtqa_plugin.training.dataset import read_dataset
     from mtqa_plugin.training.labels import load_mapping, set_key

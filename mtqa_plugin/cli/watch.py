@@ -45,7 +45,7 @@ def command(
 ) -> None:
     """Check each file that arrives or changes in the folder IN, and put its result in OUT. Ctrl+C stops."""
     options.tune_process(ctx)
-    from mtqa_plugin.pipeline.watching import Watcher
+    from mtqa_plugin.jobs.watching import Watcher
 
     settings = options.settings_from(given)
     with closing(Watcher(Path(folder), Path(output), settings, reference, reports, progress_bar)) as watcher:

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source
-from mtqa_plugin.formats.limits import MAX_FILE_BYTES, MEBIBYTE
+from mtqa_plugin.limits import MAX_FILE_BYTES, MEBIBYTE
 
 _XML = "xml.document:XmlDocument"
 _PACKAGE = "package:PackageDocument"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import limits
 from mtqa_plugin.segment import Assessment, Segment
 
 NOTE_PREFIX = "mtqa: "

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, get_args
 
-from mtqa_plugin import files
+from mtqa_plugin import files, limits
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import limits, notes
+from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Source, file_changed, refuse_long_segment
-from mtqa_plugin.formats.sheets import column_key
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.language.codes import best_matches, recognise
 from mtqa_plugin.segment import Assessment, Origin, Segment, Skip, State
+from mtqa_plugin.tables.sheets import column_key
 
 # Each field, and the other names under which people and programs give it. An earlier name wins.
 FIELDS = {

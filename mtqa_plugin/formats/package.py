@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO, cast
 from zipfile import ZipFile
 
+from mtqa_plugin.archive import copy_archive, open_archive, reporting_damage
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS, open_source
-from mtqa_plugin.formats.archive import copy_archive, open_archive, reporting_damage
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source, WriteOptions
 from mtqa_plugin.language.codes import best_matches, normalise
 from mtqa_plugin.segment import Assessment, Segment

@@ -8,13 +8,14 @@ from functools import partial
 from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import delimited, notes, sheets
-from mtqa_plugin.formats.delimited import Cell
+from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Source, WriteOptions
 from mtqa_plugin.formats.flat import Layout, Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.scores import VERSION, read_scores, write_scores
-from mtqa_plugin.formats.sheets import Row
 from mtqa_plugin.segment import Assessment, Comment, Segment
+from mtqa_plugin.tables import delimited, sheets
+from mtqa_plugin.tables.delimited import Cell
+from mtqa_plugin.tables.sheets import Row
 
 NOTE, RISK, SCORES = OUR_COLUMNS = ("mtqa_note", "mtqa_risk", "mtqa_scores")
 KEPT_COLUMN = "comment"  # What our note column is called once it holds only a person's words.
@@ -123,7 +124,7 @@ class TableDocument:
             )
             self._text.write(out, edited(text, edits))
         else:
-            from mtqa_plugin.formats.workbook_splicer import splice_workbook
+            from mtqa_plugin.tables.workbook_splicer import splice_workbook
 
             splice_workbook(self._data, self._path, out, changes)
 

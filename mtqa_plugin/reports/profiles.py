@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mtqa_plugin.formats.sheets import Cell, write_rows
 from mtqa_plugin.reports.output import to_json, write_text
+from mtqa_plugin.tables.sheets import Cell, write_rows
 
 FORMAT_VERSION = 1
 LONG_FROM = 10

@@ -22,8 +22,8 @@ def is_report(path: Path) -> bool:
             with path.open("rb") as stream:
                 return _MARKS[suffix] in stream.read(2048)
         if suffix in (".csv", ".xlsx"):
-            from mtqa_plugin.formats.sheets import read_sheets
             from mtqa_plugin.reports.segment_table import COLUMNS
+            from mtqa_plugin.tables.sheets import read_sheets
 
             return any(tuple(rows[0].cells) == COLUMNS for rows in read_sheets(path) if rows)
     return False

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mtqa_plugin.formats.sheets import Cell
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.profiles import Profiles
 from mtqa_plugin.reports.scoreboard import Scoreboard, SystemScores
+from mtqa_plugin.tables.sheets import Cell
 
 SIGNIFICANCE = 0.05
 _MOST_COLUMNS = 6

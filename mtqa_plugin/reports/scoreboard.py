@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mtqa_plugin.files import write_atomically
-from mtqa_plugin.formats.sheets import Cell, column_key, write_rows
 from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.reports.output import json_object, to_json, write_text
+from mtqa_plugin.tables.sheets import Cell, column_key, write_rows
 
 FORMAT_VERSION = 1
 _DECIMALS = 4
@@ -95,7 +95,7 @@ class Scoreboard:
         }
 
     def _write_workbook(self, path: Path) -> None:
-        from mtqa_plugin.formats.workbook import write_workbook
+        from mtqa_plugin.tables.workbook import write_workbook
 
         described = ([name, m.description, self.signatures.get(name)] for name, m in self.measures.items())
         with write_atomically(path) as out:

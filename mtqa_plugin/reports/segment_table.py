@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mtqa_plugin.formats.delimited import Cell
-from mtqa_plugin.formats.sheets import write_rows
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.results import RunResult, has_result, pair_of, worst_severity
 from mtqa_plugin.segment import CATEGORIES, Assessment
+from mtqa_plugin.tables.delimited import Cell
+from mtqa_plugin.tables.sheets import write_rows
 
 PLACE_COLUMNS = ("File", "Source language", "Target language")
 COLUMNS = (

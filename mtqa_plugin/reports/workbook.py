@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mtqa_plugin.files import write_atomically
-from mtqa_plugin.formats.delimited import Cell
-from mtqa_plugin.formats.workbook import write_workbook
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.reports.labels import OUTCOME_LABELS, breakdown, caveats
 from mtqa_plugin.reports.results import FileResult, LanguagePair, RunResult, Tally, pair_of, risk
 from mtqa_plugin.reports.segment_table import PLACE_COLUMNS, segment_rows
 from mtqa_plugin.segment import OUTCOMES
+from mtqa_plugin.tables.delimited import Cell
+from mtqa_plugin.tables.workbook import write_workbook
 
 BAND_WIDTH = 20
 BAND_STARTS = range(100 - BAND_WIDTH, -1, -BAND_WIDTH)

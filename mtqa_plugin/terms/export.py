@@ -9,7 +9,7 @@ from lxml import etree
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import sheets
+from mtqa_plugin.tables import sheets
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 
 _NAMESPACE = "urn:iso:std:iso:30042:ed-2"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.sheets import HEADER_ROWS, SUFFIXES, Row, parse_sheets
 from mtqa_plugin.language.codes import recognise
+from mtqa_plugin.tables.sheets import HEADER_ROWS, SUFFIXES, Row, parse_sheets
 from mtqa_plugin.terms.columns import Column, read_header
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 from mtqa_plugin.terms.fields import Field, answer, keeps_source, make_term, role_of, status_of, term_type

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import sheets
 from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
+from mtqa_plugin.jobs.plan import files_in, holds_job
 from mtqa_plugin.language.codes import normalise, same_language
-from mtqa_plugin.pipeline.jobs import files_in, holds_job
+from mtqa_plugin.tables import sheets
 from mtqa_plugin.training import post_edits
 from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.json_rows import read_records, rows_of_records

@@ -10,7 +10,7 @@ from typing import Any
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import decode
 from mtqa_plugin.formats.jsonl import parse_records
-from mtqa_plugin.formats.limits import MAX_FLAT_FILE_BYTES, MEBIBYTE
+from mtqa_plugin.limits import MAX_FLAT_FILE_BYTES, MEBIBYTE
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.rows import Mark, Row, split_pair
 

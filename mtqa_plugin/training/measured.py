@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from mtqa_plugin.engine.measuring import measure_segments
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.measures.measurer import Measurer
-from mtqa_plugin.pipeline.measuring import measure_segments
 from mtqa_plugin.training.data import TrainingData
 from mtqa_plugin.training.dataset import Dataset
 from mtqa_plugin.training.labels import LabelMapping

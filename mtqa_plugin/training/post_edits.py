@@ -12,7 +12,7 @@ from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.document import Document, ReadOptions
 from mtqa_plugin.formats.flat import make_segment
 from mtqa_plugin.formats.lines import read_lines
-from mtqa_plugin.pipeline.references import ByLine, BySource, load_references
+from mtqa_plugin.jobs.references import ByLine, BySource, load_references
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.rows import Row

@@ -8,9 +8,9 @@ from typing import Any
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import write_atomically
-from mtqa_plugin.formats.sheets import write_rows
-from mtqa_plugin.formats.workbook import write_workbook
 from mtqa_plugin.reports.output import write_text
+from mtqa_plugin.tables.sheets import write_rows
+from mtqa_plugin.tables.workbook import write_workbook
 from mtqa_plugin.training.evaluation import READ, Evaluation
 from mtqa_plugin.training.reference_filter import Screening
 from mtqa_plugin.training.tables import Table, plain_data

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from mtqa_plugin.errors import MtqaError, unknown
-from mtqa_plugin.formats import sheets
 from mtqa_plugin.measures.measurer import available
 from mtqa_plugin.measures.reference.table import MEASURES
+from mtqa_plugin.tables import sheets
 from mtqa_plugin.training.dataset import DataOptions, is_json, read_dataset, table_of
 from mtqa_plugin.training.json_rows import read_records
 from mtqa_plugin.training.measured import Resources, measure

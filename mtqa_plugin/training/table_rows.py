@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import sheets
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.formats.flat import FIELDS, Layout
 from mtqa_plugin.language.codes import recognise
 from mtqa_plugin.segment import Segment
+from mtqa_plugin.tables import sheets
 from mtqa_plugin.training.rows import Mark, Row, split_pair
 
 # Besides the FIELDS that any bilingual table may have.

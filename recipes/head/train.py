@@ -10,8 +10,8 @@ from random import Random
 import numpy as np
 import torch
 
+from mtqa_plugin.engine.workers import usable_cores
 from mtqa_plugin.measures.word_head import TokenScores
-from mtqa_plugin.pipeline.workers import usable_cores
 from recipes.data import HELD_OUT_SCORES, WORK, kept
 from recipes.examples import FOLDS, Example, annotated_examples
 from recipes.head.export import export

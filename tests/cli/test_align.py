@@ -6,10 +6,10 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mtqa_plugin.aligning import beads
+from mtqa_plugin.aligning.align import align_sentences
 from mtqa_plugin.cli.main import main
 from mtqa_plugin.language.sentences import split_sentences
-from mtqa_plugin.pipeline import beads
-from mtqa_plugin.pipeline.align import align_sentences
 from tests.formats.steps import pairs, save
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.jobs import SOUND, WRONG_NUMBER, check, mtqa, numbered_pairs, start_mtqa, write_job
+from tests.job_files import SOUND, WRONG_NUMBER, check, mtqa, numbered_pairs, start_mtqa, write_job
 
 PLANTED = {
     "8": "number",

@@ -7,7 +7,7 @@ import pytest
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.xml.document import XmlDocument
-from tests.jobs import check, mtqa, numbered_pairs, start_mtqa, write_job
+from tests.job_files import check, mtqa, numbered_pairs, start_mtqa, write_job
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 HALFWAY = """
@@ -185,7 +185,7 @@ def test_edited_copies_of_plain_text_and_of_a_folders_other_files_stay():
     ("limit", "name", "text"),
     [
         ("formats.MAX_FILE_BYTES", "big.xlf", "<xliff>" + " " * 2000),
-        ("formats.limits.MAX_FLAT_FILE_BYTES", "big.csv", "en,sk\n" + "a,b\n" * 500),
+        ("limits.MAX_FLAT_FILE_BYTES", "big.csv", "en,sk\n" + "a,b\n" * 500),
     ],
 )
 def test_a_file_past_the_size_limit_is_refused_and_the_others_are_checked(

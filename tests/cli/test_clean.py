@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from mtqa_plugin.reports import FORMATS
-from tests.jobs import check, mtqa, write_job
+from tests.job_files import check, mtqa, write_job
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from mtqa_plugin.cli.main import main
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.writers import write_segments
-from mtqa_plugin.pipeline.converting import convert_file
+from mtqa_plugin.jobs.converting import convert_file
 from mtqa_plugin.segment import Segment, Tag
 from tests.formats.steps import EN_SK, annotate, pairs, read, save
 from tests.formats.xml.helpers import tmx

@@ -4,10 +4,10 @@ from click.testing import CliRunner
 
 from mtqa_plugin import check_file, load_model
 from mtqa_plugin.cli.main import main
+from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.jobs.explain import explain
 from mtqa_plugin.measures.measurer import describe
 from mtqa_plugin.model.model import logistic
-from mtqa_plugin.pipeline.explain import explain
-from mtqa_plugin.pipeline.settings import Settings
 
 TWINS = """<xliff version="1.2"><file source-language="en" target-language="sk"><body>
 <trans-unit id="a"><source>Open the [red]door.</source><target>Otvorte [red]dvere.</target></trans-unit>

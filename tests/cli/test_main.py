@@ -1,7 +1,7 @@
 import pytest
 
 from mtqa_plugin.cli.main import COMMANDS
-from tests.jobs import mtqa
+from tests.job_files import mtqa
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -12,7 +12,7 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 from mtqa_plugin import check_segments
 from mtqa_plugin.cli.main import main
 from mtqa_plugin.measures.reference.table import TEXT_MEASURES
-from mtqa_plugin.pipeline.scoring import counting
+from mtqa_plugin.scoring import counting
 
 SOURCE = [
     "Close the main valve before any maintenance.",

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from mtqa_plugin.cli import dropped
 from mtqa_plugin.cli.main import main
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.pipeline.shortcuts import make_shortcut
+from mtqa_plugin.jobs.shortcuts import make_shortcut
 
 ODD = """Ľubo's "R&D" $HOME `id` 100% \\"""
 

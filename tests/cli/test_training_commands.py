@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from lxml import html
 
 from mtqa_plugin.cli.main import main
-from mtqa_plugin.formats.sheets import read_rows, write_rows
+from mtqa_plugin.tables.sheets import read_rows, write_rows
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"
 WORDS = [

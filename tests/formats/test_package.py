@@ -3,8 +3,9 @@ import zipfile
 
 import pytest
 
+from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import is_supported, limits
+from mtqa_plugin.formats import is_supported
 from tests.formats.steps import annotate, check_promise, read, save
 from tests.formats.xml.helpers import ONE_OF_EACH, sdlxliff
 

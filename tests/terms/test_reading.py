@@ -1,7 +1,7 @@
 import pytest
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.sheets import write_rows
+from mtqa_plugin.tables.sheets import write_rows
 from mtqa_plugin.terms import load_termbase
 
 TBX = """<martif type="TBX"><text><body><termEntry>

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.sheets import write_rows
+from mtqa_plugin.tables.sheets import write_rows
 from mtqa_plugin.training.dataset import DataOptions, read_dataset
 from mtqa_plugin.training.labels import load_mapping
 from mtqa_plugin.training.rows import outcomes_of

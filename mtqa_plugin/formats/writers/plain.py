@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.lines import split_lines
-from mtqa_plugin.formats.sheets import dump_rows
-from mtqa_plugin.formats.workbook import MAX_CELL_CHARACTERS, MAX_ROWS
 from mtqa_plugin.formats.writers.survey import LINE_BREAKS, Survey
 from mtqa_plugin.segment import Segment
+from mtqa_plugin.tables.sheets import dump_rows
+from mtqa_plugin.tables.workbook import MAX_CELL_CHARACTERS, MAX_ROWS
 
 # The columns that are written only when some segment fills them: feature, name and text.
 _OPTIONAL: tuple[tuple[str, str, Callable[[Segment], str]], ...] = (

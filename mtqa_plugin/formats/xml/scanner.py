@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
 
+from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import limits
 from mtqa_plugin.formats.xml.node import Node
 
 _KNOWN_NAMESPACES = (

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
+from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import is_supported, limits, open_document, open_source
+from mtqa_plugin.formats import is_supported, open_document, open_source
 from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
 from tests.formats.xml.helpers import ONE_OF_EACH, assess, check_promise, read, tmx, unit, xliff1
 

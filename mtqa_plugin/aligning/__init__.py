@@ -1,0 +1,1 @@
+"""Two texts into sentence pairs."""

@@ -1,0 +1,125 @@
+"""The same source translated in different ways within one document."""
+
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import blake2b
+from typing import Self
+
+from mtqa_plugin.checks.plural_forms import plural_form
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.language.placeholders import blank, placeholder_spans
+from mtqa_plugin.language.words import count_words, words
+from mtqa_plugin.segment import Finding, Segment
+
+_ROWS_AT_ONCE = 2000
+_WORDS_IN_LABEL = 3
+_WORDS_IN_CAPTION = 2
+_LONGEST_QUOTE = 80
+_STEM = 4
+_ACCESS_KEY = re.compile(r"\s?[(（][&_~]\w[)）]|[&_~](?=\w)")
+# The ids of interface strings, such as "Menu.Search" and "search_title", and not "unit12" or a GUID.
+_STRING_KEY = re.compile(r"[A-Za-z]{3}[._ A-Z][A-Za-z]{3}|^[A-Za-z]+$")
+_OPTIONAL_MARKS = re.compile("[\u00ad\u05b0-\u05bd\u064b-\u0652]")  # Soft hyphens; Hebrew and Arabic vowels.
+_VOWELS = "aáäeéěiíoóôuúůyýąęаеиоуыэюяй"
+
+# Of the wordings of one source, the commonest is the usual one, and among equals the first.
+_COMPARE = """
+    CREATE TABLE varied AS
+        SELECT position, source, id, target, wording(target, is_label) AS wording FROM units
+        WHERE source IN (SELECT source FROM units GROUP BY source HAVING min(target) <> max(target));
+    CREATE TABLE usual (source BLOB PRIMARY KEY, wording TEXT, position INTEGER, id TEXT, target TEXT);
+    INSERT OR IGNORE INTO usual
+        SELECT source, wording, min(position), id, target FROM varied
+        GROUP BY source, wording ORDER BY source, count(*) DESC, min(position);
+"""
+_DEVIATIONS = """
+    SELECT varied.position, usual.id, usual.target FROM varied CROSS JOIN usual USING (source)
+    WHERE varied.wording <> usual.wording ORDER BY varied.position
+"""
+
+
+class Consistency:
+    """Give it every segment of a document, then ask for the findings. Memory stays flat."""
+
+    def __init__(self, enabled: bool = True) -> None:
+        self._enabled = enabled
+        self._last_unit: object = None
+        self._pending: list[tuple[int, bytes, str, str, bool]] = []
+        # Without a name, SQLite spills into a private file that it removes itself.
+        self._store = sqlite3.connect("", check_same_thread=False)
+        self._store.create_function("wording", 2, _wording, deterministic=True)
+        self._store.execute(
+            "CREATE TABLE units (position INTEGER, source BLOB, id TEXT, target TEXT, is_label)"
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._store.close()
+
+    def add(self, index: int, segment: Segment) -> None:
+        if not self._enabled or segment.skip or not segment.target.strip():
+            return
+        parts = unicodedata.normalize("NFC", segment.source).split()
+        if len(parts) <= _WORDS_IN_CAPTION and _follows_context(segment):
+            return
+        key = blake2b(
+            " ".join([segment.target_language, plural_form(segment), *parts]).encode(errors="replace"),
+            digest_size=10,
+        )
+        # A TMX unit may offer several translations.
+        unit = key.digest(), segment.id, segment.line, segment.part
+        if segment.id and segment.line and unit == self._last_unit:
+            return
+        self._last_unit = unit
+        is_label = len(parts) <= _WORDS_IN_LABEL or "%" in segment.source or "{" in segment.source
+        target = segment.target.encode(errors="replace").decode()
+        self._pending.append((index, key.digest(), segment.id or str(index + 1), target, is_label))
+        if len(self._pending) >= _ROWS_AT_ONCE:
+            self._flush()
+
+    def findings(self) -> Iterator[tuple[int, Finding]]:
+        """At most one finding for an index, by rising index. Ask once."""
+        self._flush()
+        with _temporary_space():
+            self._store.executescript(_COMPARE)
+        for index, other_id, other in self._store.execute(_DEVIATIONS):
+            quote = other if len(other) <= _LONGEST_QUOTE else other[: _LONGEST_QUOTE - 1] + "…"
+            details = {"id": other_id, "other": quote}
+            yield index, Finding("inconsistent", "minor", reason="inconsistent", details=details)
+
+    def _flush(self) -> None:
+        with _temporary_space():
+            self._store.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", self._pending)
+        self._pending.clear()
+
+
+def _follows_context(segment: Segment) -> bool:
+    """Whether its place decides its translation: "Search" is a verb on a button and a noun above it."""
+    if segment.source.rstrip().endswith((".", "!", "?", "。")) and ".." not in segment.source:
+        return False
+    return count_words(segment.source) <= (_WORDS_IN_CAPTION if _STRING_KEY.search(segment.id) else 1)
+
+
+@contextmanager
+def _temporary_space() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise MtqaError(f"cannot write a temporary file: {error}") from error
+
+
+def _wording(target: str, is_label: bool) -> str:
+    """The words alone: not their case, spacing, punctuation, access keys or placeholders.
+
+    Nor the endings of a label or a counted message, which follow a context that the source does not show.
+    """
+    text = _ACCESS_KEY.sub("", blank(target, placeholder_spans(target))).replace("’", "'")
+    plain = [word.text for word in words(unicodedata.normalize("NFKC", text).casefold())]
+    if is_label:
+        plain = [word[0] + word[1:_STEM].rstrip(_VOWELS) if word.isalpha() else word for word in plain]
+    return _OPTIONAL_MARKS.sub("", "".join(plain))

@@ -1,0 +1,1 @@
+"""Segments in, assessments out. It reads no job."""

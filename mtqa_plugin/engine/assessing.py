@@ -1,0 +1,113 @@
+"""From the scores of a whole document to its assessments: repeats, dismissals, flags and notes."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
+from mtqa_plugin.engine.scorer import Score, Scorer
+from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.jobs.dismissals import EVERYTHING, GUESS, Dismissals
+from mtqa_plugin.model import Model
+from mtqa_plugin.segment import OUTCOMES, Assessment, Finding, Probability, Segment
+from mtqa_plugin.wording import Wording
+from mtqa_plugin.wording.note import Guess, urgency, write_note
+
+# Below this, a category that no threshold chose says less than "an error" does.
+NAMING_FLOOR = 0.2
+
+
+class Standing(NamedTuple):
+    """A segment with the findings that remain after dismissals."""
+
+    segment: Segment
+    score: Score
+    findings: list[Finding]
+    dismissed: int
+    open_to_guess: bool
+
+    def claim(self) -> Claim:
+        risk = self.score.probabilities[0][0]
+        language = self.segment.target_language
+        return Claim(language, self.score.words, risk, bool(self.findings), self.open_to_guess)
+
+
+@dataclass
+class Assessing:
+    settings: Settings
+    scorer: Scorer
+    wording: Wording
+    dismissals: Dismissals
+    dismissed: int = 0
+
+    def assess(
+        self, scores: Iterable[tuple[Segment, Score]], repeats: Iterable[tuple[int, Finding]]
+    ) -> Iterator[Assessment]:
+        """With a budget, `scores` and `repeats` are read twice."""
+        budget = None
+        if self.settings.budget is not None:
+            claims = (each.claim() for each in self._standings(scores, repeats) if not each.segment.skip)
+            budget = Budget(float(self.settings.budget), claims)
+        for standing in self._standings(scores, repeats):
+            self.dismissed += standing.dismissed
+            yield self._assessment(standing, budget)
+
+    def _standings(
+        self, scores: Iterable[tuple[Segment, Score]], repeats: Iterable[tuple[int, Finding]]
+    ) -> Iterator[Standing]:
+        remaining = iter(repeats)
+        repeat = next(remaining, None)
+        for index, (segment, score) in enumerate(scores):
+            found = list(score.findings)
+            if repeat and repeat[0] == index:
+                found.append(repeat[1])
+                repeat = next(remaining, None)
+            kinds = self.dismissals.kinds_for(segment)
+            kept = [] if EVERYTHING in kinds else [finding for finding in found if finding.kind not in kinds]
+            settled = segment.state == "confirmed" and not self.settings.guess_confirmed
+            open_to_guess = not (settled or EVERYTHING in kinds or GUESS in kinds)
+            yield Standing(segment, score, kept, len(found) - len(kept), open_to_guess)
+
+    def _assessment(self, standing: Standing, budget: Budget | None) -> Assessment:
+        segment, score = standing.segment, standing.score
+        findings = tuple(
+            replace(finding, message=self.wording.message(finding))
+            for finding in sorted(standing.findings, key=urgency)
+        )
+        if segment.skip:
+            note = self._note(segment, findings, None)
+            return Assessment(segment, findings=findings, flagged=bool(findings), note=note)
+        model = self.scorer.route_for(segment).model
+        probabilities = {
+            outcome: Probability(*values)
+            for outcome, values in zip(OUTCOMES, score.probabilities, strict=True)
+            if outcome in model.equations
+        }
+        over = over_threshold(score, self.settings.threshold)  # type: ignore[arg-type]
+        doubted = budget.admits(standing.claim()) if budget else standing.open_to_guess and bool(over)
+        guess = guess_of(probabilities, over, score, model) if doubted else None
+        return Assessment(
+            segment,
+            probabilities,
+            score.suspects if doubted else (),
+            findings,
+            doubted or bool(findings),
+            self._note(segment, findings, guess),
+            score.words,
+            model.name,
+            tuple(guess.categories) if guess else (),
+        )
+
+    def _note(self, segment: Segment, findings: tuple[Finding, ...], guess: Guess | None) -> str:
+        return write_note(segment, findings, guess, self.wording) if findings or guess else ""
+
+
+def guess_of(probabilities: dict[str, Probability], over: list[str], score: Score, model: Model) -> Guess:
+    """Name the categories that are over their thresholds, then that of the most suspect words."""
+    by_probability = sorted(list(probabilities)[1:], key=lambda category: -probabilities[category].mean)
+    plausible = [category for category in by_probability if probabilities[category].mean >= NAMING_FLOOR]
+    named = [category for category in by_probability if category in over]
+    strongest = max(score.suspects, key=lambda suspect: suspect.probability, default=None)
+    if strongest and strongest.category in plausible and strongest.category not in named:
+        named.append(strongest.category)
+    return Guess(probabilities, named or plausible[:1] or ["any"], score.suspects, model.calibrated)

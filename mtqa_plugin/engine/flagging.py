@@ -1,0 +1,62 @@
+"""Which segments the model's guess is worth a note on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from mtqa_plugin.engine.scorer import Score
+from mtqa_plugin.segment import OUTCOMES
+
+
+class Claim(NamedTuple):
+    """A scored segment's call on the reader's time."""
+
+    language: str
+    words: int
+    risk: float
+    certain: bool  # It has a finding, and so is read whatever its risk.
+    open_to_guess: bool
+
+
+def over_threshold(score: Score, thresholds: Mapping[str, float] | None) -> list[str]:
+    """The outcomes that flag the segment. A user's threshold for any error ends all of the model's own."""
+    own = [outcome for outcome, over in zip(OUTCOMES, score.over_threshold, strict=True) if over]
+    if not thresholds:
+        return own
+    given = [o for o, limit in thresholds.items() if score.probabilities[OUTCOMES.index(o)][0] >= limit]
+    return given if "any" in thresholds else given + [outcome for outcome in own if outcome not in thresholds]
+
+
+class Budget:
+    """The riskiest segments up to a share of each language's words, findings counted in.
+
+    Risks are rounded, so their histogram is small however long the document is.
+    """
+
+    def __init__(self, share: float, claims: Iterable[Claim]):
+        left: dict[str, float] = defaultdict(float)
+        by_risk: dict[str, Counter[float]] = defaultdict(Counter)
+        for claim in claims:
+            left[claim.language] += share * claim.words
+            if claim.certain:
+                left[claim.language] -= claim.words
+            elif claim.open_to_guess:
+                by_risk[claim.language][claim.risk] += claim.words
+        self._lowest: dict[str, float] = {}
+        self._left_at_lowest: dict[str, float] = {}
+        for language, words in left.items():
+            self._lowest[language] = 0.0
+            for risk in sorted(by_risk[language], reverse=True):
+                if by_risk[language][risk] > words + 1e-6:
+                    self._lowest[language] = risk
+                    break
+                words -= by_risk[language][risk] if risk else 0
+            self._left_at_lowest[language] = words + 1e-6
+
+    def admits(self, claim: Claim) -> bool:
+        """Ask once for each claim, in document order: of equal risks, the earlier segment is taken."""
+        lowest = self._lowest[claim.language]
+        if claim.risk != lowest or claim.certain or not claim.open_to_guess:
+            return claim.open_to_guess and claim.risk > lowest
+        self._left_at_lowest[claim.language] -= claim.words
+        return self._left_at_lowest[claim.language] >= 0

@@ -1,0 +1,101 @@
+"""All that can be said of a segment by itself: its probabilities, and its term and rule findings."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mtqa_plugin.checks import Rules
+from mtqa_plugin.engine.kinds import TERM_KINDS, disabled_kinds
+from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.engine.spacing import spaced
+from mtqa_plugin.engine.termbases import Termbases
+from mtqa_plugin.language.words import count_words
+from mtqa_plugin.measures.measurer import Measurement, Measurer
+from mtqa_plugin.model import Model, load_model
+from mtqa_plugin.segment import Finding, Segment, Suspect
+from mtqa_plugin.terms import check_terms, is_kept_whole
+from mtqa_plugin.wording.note import condemns_segment
+
+DECIMALS = 4
+
+
+class Route(NamedTuple):
+    """A model, and what measures its predictors."""
+
+    model: Model
+    measurer: Measurer
+
+
+class Score(NamedTuple):
+    """A segment's result before the whole document has had its say."""
+
+    findings: tuple[Finding, ...] = ()
+    words: int = 0
+    probabilities: Sequence[Sequence[float]] = ()  # Mean, low and high for each of OUTCOMES.
+    over_threshold: Sequence[bool] = ()  # By the model's own thresholds, for each of OUTCOMES.
+    suspects: tuple[Suspect, ...] = ()
+
+
+class Scorer:
+    """It is copied to every worker, so it holds no open file."""
+
+    def __init__(self, settings: Settings):
+        self.disabled = disabled_kinds(settings.disabled_rules)
+        self.rules = Rules(self.disabled - TERM_KINDS)
+        self.termbases = Termbases(settings.termbase, settings.forbidden_statuses)
+        self._encoder = settings.encoder_folder
+        self.chosen = self._route(settings.model) if settings.model else None
+
+    def route_for(self, segment: Segment) -> Route:
+        if self.chosen and (segment.reference or not self.chosen.measurer.needs_reference):
+            return self.chosen
+        return self._with_reference if segment.reference else self._without_reference
+
+    def measurer_for(self, segment: Segment) -> Measurer | None:
+        return None if segment.skip else self.route_for(segment).measurer
+
+    def conclude(self, segments: Sequence[Segment], measurements: Sequence[Measurement]) -> list[Score]:
+        scores: dict[int, Score] = {}
+        places_by_model: dict[Model, list[int]] = {}
+        for place, segment in enumerate(segments):
+            if segment.skip:
+                scores[place] = Score(tuple(self.rules.check(segment)))
+            else:
+                places_by_model.setdefault(self.route_for(segment).model, []).append(place)
+        for model, places in places_by_model.items():
+            texts = [spaced(segments[place]) for place in places]
+            words = [count_words(text.segment.target, text.segment.target_language) for text in texts]
+            predicted = model.predict(np.stack([measurements[p].values for p in places]))
+            flags = model.flags(predicted, np.array(words)).tolist()
+            rows = zip(places, texts, words, predicted.round(DECIMALS).tolist(), flags, strict=True)
+            for place, text, count, probabilities, over in rows:
+                findings = text.restore(self._findings(text.segment, measurements[place]))
+                suspects = text.restore(measurements[place].suspects)
+                scores[place] = Score(findings, count, probabilities, over, suspects)
+        return [scores[place] for place in range(len(segments))]
+
+    def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:
+        findings = self.rules.check(segment)
+        termbase = self.termbases.for_language(segment.target_language)
+        is_copied = any(finding.kind == "untranslated" for finding in findings)
+        if is_copied and termbase is not None and is_kept_whole(segment, termbase):
+            findings = [finding for finding in findings if finding.kind != "untranslated"]
+        # Text that must be translated afresh lacks every term, which is one fault and not many.
+        if termbase is not None and not any(map(condemns_segment, findings)):
+            on_terms = check_terms(segment, termbase, measurement.links)
+            findings += [finding for finding in on_terms if finding.kind not in self.disabled]
+        return tuple(findings)
+
+    @cached_property
+    def _with_reference(self) -> Route:
+        return self._route("reference")
+
+    @cached_property
+    def _without_reference(self) -> Route:
+        return self._route("default")
+
+    def _route(self, given: object) -> Route:
+        model = given if isinstance(given, Model) else load_model(given)  # type: ignore[arg-type]
+        return Route(model, Measurer(model.predictors, self._encoder))

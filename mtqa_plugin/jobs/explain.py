@@ -1,0 +1,77 @@
+"""Why a segment got its probabilities: what each predictor added to the log-odds."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from mtqa_plugin.engine.scorer import Route
+from mtqa_plugin.engine.settings import Settings, StrPath
+from mtqa_plugin.engine.spacing import spaced
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.jobs.dismissals import Dismissals
+from mtqa_plugin.jobs.plan import Job
+from mtqa_plugin.jobs.reading import Reading
+from mtqa_plugin.jobs.run import Checker
+from mtqa_plugin.measures.measurer import describe
+from mtqa_plugin.model.model import standardise
+from mtqa_plugin.reports.explanation import Account, Explanation, Part
+from mtqa_plugin.segment import OUTCOMES, Assessment, Segment
+
+MOST_EXPLAINED = 20
+
+
+def explain(path: Path, id: str, settings: Settings, reference: StrPath | None = None) -> list[Explanation]:
+    """Explain each segment with this id, as real files repeat ids. `line:52` picks one by its line."""
+    job = Job(path, None, Path(path.name))
+    # A budget ranks a whole file, and says nothing of one segment.
+    alone = settings.changed(threshold=settings.threshold, workers=1)
+    with (
+        closing(Checker(alone)) as checker,
+        closing(Reading(alone, checker.scorer, [job], reference)) as reading,
+    ):
+        segments = reading.segments(job, reading.open(job)[1])
+        matches = matching(segments, id, path)
+        assessments, _ = checker.assess(matches, Dismissals(path))
+        return [
+            Explanation(
+                each, {} if each.segment.skip else accounts(each, checker.scorer.route_for(each.segment))
+            )
+            for each in assessments
+        ]
+
+
+def matching(segments: Iterable[Segment], id: str, path: Path) -> list[Segment]:
+    matches: list[Segment] = []
+    first_ids: list[str] = []
+    for segment in segments:
+        if id in (segment.id, f"line:{segment.line}"):
+            matches.append(segment)
+        if len(matches) > MOST_EXPLAINED:
+            raise MtqaError(f'over {MOST_EXPLAINED} segments are "{id}"; give --target-lang or line:N', path)
+        if len(first_ids) < 3:
+            first_ids.append(f'"{segment.id}"')
+    if not matches:
+        examples = f"; the first ids are {', '.join(first_ids)}" if first_ids else ""
+        raise MtqaError(f'there is no segment "{id}"{examples}', path)
+    return matches
+
+
+def accounts(assessment: Assessment, route: Route) -> dict[str, Account]:
+    model = route.model
+    values = route.measurer.measure([spaced(assessment.segment).segment])[0].values
+    contributions = model.contributions(values[np.newaxis])[0]
+    deviations = standardise(values, model.inputs)
+    result = {}
+    for outcome, equation in model.equations.items():
+        row = OUTCOMES.index(outcome)
+        columns = zip(
+            model.predictors, values.tolist(), deviations.tolist(), contributions[row].tolist(), strict=True
+        )
+        parts = [
+            Part(name, describe(name), *numbers) for name, *numbers in columns if name in equation.predictors
+        ]
+        parts.sort(key=lambda part: -abs(part.log_odds))
+        result[outcome] = Account(float(model.intercepts[row]), parts, outcome in model.calibrated)
+    return result

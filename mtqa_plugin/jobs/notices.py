@@ -1,0 +1,69 @@
+"""What the summary must say so that nobody trusts a run for more than it checked."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from mtqa_plugin.engine.fingerprint import text_code
+from mtqa_plugin.engine.kinds import TERM_KINDS
+from mtqa_plugin.engine.scorer import Scorer
+from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.jobs.gate import Gate
+from mtqa_plugin.language.codes import primary
+from mtqa_plugin.model import Model
+from mtqa_plugin.reports.results import LanguagePair
+from mtqa_plugin.segment import OUTCOMES, Segment
+
+
+@dataclass
+class Notices:
+    settings: Settings
+    scorer: Scorer
+    scored: Counter[tuple[Model, LanguagePair]] = field(default_factory=Counter)
+    with_reference: int = 0
+    confirmed: int = 0
+    bare_dismissals: list[Segment] = field(default_factory=list)
+
+    def count(self, segment: Segment) -> None:
+        if not segment.skip:
+            pair = segment.source_language, segment.target_language
+            self.scored[self.scorer.route_for(segment).model, pair] += 1
+            self.with_reference += bool(segment.reference)
+            self.confirmed += segment.state == "confirmed"
+
+    def uncalibrated(self) -> list[str]:
+        return [o for o in OUTCOMES if any(o not in model.calibrated for model, _ in self.scored)]
+
+    def sentences(self, reference_given: bool) -> Iterator[str]:
+        if self.settings.files:
+            yield f"Settings: {', '.join(map(str, self.settings.files))}"
+        yield from self.scorer.termbases.describe(list(dict.fromkeys(pair for _, pair in self.scored)))
+        if reference_given or self.with_reference:
+            yield self._on_references()
+        if self.confirmed and not self.settings.guess_confirmed:
+            yield f"Confirmed: {self.confirmed:,}, flagged for findings only (see --guess-confirmed)"
+        yield from untested_pairs(self.scored)
+        for segment in self.bare_dismissals[:3]:
+            yield (
+                f"Segment {segment.id}: to dismiss its note, the comment needs the note's code: "
+                f'"ignore #{text_code(segment)}".'
+            )
+
+    def _on_references(self) -> str:
+        sentence = f"References: {self.with_reference:,} of {self.scored.total():,} segments have one"
+        chosen = self.scorer.chosen
+        if chosen and not chosen.measurer.needs_reference:
+            return f"{sentence}, but the model {chosen.model.name} does not use them."
+        return f"{sentence}."
+
+
+def idle_gate(gate: Gate, scorer: Scorer) -> Iterator[str]:
+    idle = scorer.disabled | (frozenset() if scorer.termbases else TERM_KINDS)
+    if kinds := sorted(gate.kinds & idle):
+        yield f"--fail-on cannot trip on {', '.join(kinds)}: that check is switched off or has no termbase."
+
+
+def untested_pairs(scored: Iterable[tuple[Model, LanguagePair]]) -> Iterator[str]:
+    named = ((model, "-".join(primary(code) or "?" for code in pair)) for model, pair in scored)
+    if pairs := sorted({pair for model, pair in named if pair not in model.languages}):
+        yield f"The model is untested on {', '.join(pairs)}: trust its ranking more than its percentages."

@@ -1,0 +1,168 @@
+"""Which files a call names and where each result goes. All is settled before anything is written."""
+
+import os
+import sys
+import unicodedata
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from mtqa_plugin.engine.settings import StrPath
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import is_supported
+from mtqa_plugin.reports.recognising import is_report
+
+DEFAULT_OUTPUT = Path("mtqa-out")
+FORMAT_SUFFIXES = frozenset({".tmx", ".po", ".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".html", ".zip"})
+
+
+class Job(NamedTuple):
+    path: Path
+    output: Path | None
+    name: Path  # Its path within the folder that was named, or just its name.
+    keeps_edits: bool = False  # Nobody chose this output's path, so work saved there is not to be replaced.
+
+
+@dataclass
+class Plan:
+    jobs: list[Job] = field(default_factory=list)
+    companions: list[Job] = field(default_factory=list)  # A folder's other files, copied as they are.
+    failures: list[MtqaError] = field(default_factory=list)
+    aliases: dict[Path, Path] = field(default_factory=dict)  # What to call files that stand in for pipes.
+
+
+def plan(
+    inputs: Sequence[StrPath],
+    output: StrPath | None = None,
+    in_place: bool = False,
+    *,
+    also_read: Collection[Path] = (),
+    also_written: Collection[Path] = (),
+) -> Plan:
+    """With no `output` and not `in_place`, the jobs have no output."""
+    if output is not None and in_place:
+        raise MtqaError("give an output or --in-place, not both")
+    if output == "":
+        raise MtqaError("the output path is empty")
+    paths = [Path(each) for each in inputs]
+    single = output is not None and names_one_file(output, paths)
+    folder = None if output is None or single else Path(output)
+    if folder and folder.exists() and not folder.is_dir():
+        raise MtqaError("this is a file, but several results need a folder", folder)
+    not_jobs = {identity(path) for path in also_read}
+    result, seen, is_default = Plan(), set(), folder == DEFAULT_OUTPUT
+    for given in paths:
+        found = list(files_in(given, folder, result.failures)) if given.is_dir() else [given]
+        keeps_shape = folder and not folder.resolve().is_relative_to(given.resolve())
+        any_job, companions = False, []
+        for path in found:
+            name = Path(path.name) if path is given else path.relative_to(given)
+            job = Job(path, path if in_place else folder / name if folder else None, name, is_default)
+            is_job = path is given or (identity(path) not in not_jobs and holds_job(path))
+            any_job |= is_job
+            if path.resolve() in seen:
+                continue
+            if is_job:
+                seen.add(path.resolve())
+                result.jobs.append(job._replace(output=Path(output)) if single and output else job)
+            elif keeps_shape and not path.is_symlink():  # A link may lead to what is not part of the job.
+                companions.append(job)
+        if any_job:
+            result.companions += companions
+        else:
+            result.failures.append(MtqaError("this folder holds no bilingual file that mtqa reads", given))
+    result.companions = [each for each in result.companions if each.path.resolve() not in seen]
+    refuse_clashes(result, in_place, also_read, also_written)
+    return result
+
+
+def names_one_file(output: StrPath, inputs: Sequence[Path]) -> bool:
+    path = Path(output)
+    if os.fspath(output).endswith(("/", os.sep)) or path.is_dir() or any(each.is_dir() for each in inputs):
+        return False
+    suffix = path.suffix.lower()
+    if len(inputs) > 1:
+        if suffix and suffix in {each.suffix.lower() for each in inputs}:
+            raise MtqaError("several inputs need an output folder, not a file", path)
+        return False
+    own = inputs[0].suffix.lower()
+    if suffix != own and (
+        suffix in FORMAT_SUFFIXES - {".zip"} or (own in FORMAT_SUFFIXES and "xl" in suffix)
+    ):
+        raise MtqaError(
+            f"the output keeps the format of {inputs[0].name}; see --report and `mtqa convert`", path
+        )
+    return bool(suffix) or path.exists()
+
+
+def holds_job(path: Path) -> bool:
+    """For a file found in a folder. Our own table reports have a source and a target too, but are no jobs."""
+    return is_supported(path) and not is_report(path)
+
+
+def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:
+    """In sorted order, without hidden files, Office's lock files and earlier results."""
+
+    def unreadable(error: OSError) -> None:
+        failures.append(MtqaError(f"cannot read: {error.strerror}", error.filename))
+
+    results = output.resolve() if output else None
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".")
+            and name != DEFAULT_OUTPUT.name
+            and Path(parent, name).resolve() != results
+        )
+        files = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        yield from (path for path in files if path.is_file())
+
+
+def refuse_clashes(
+    planned: Plan, in_place: bool, also_read: Iterable[Path], also_written: Iterable[Path]
+) -> None:
+    copies = [*planned.jobs, *planned.companions]
+    needed = {identity(path) for path in also_read}
+    inputs = {identity(job.path) for job in planned.jobs}
+    other_inputs = {identity(job.path) for job in planned.companions}
+    writers: dict[Hashable, str] = {}
+    results = [(job.output, job) for job in copies if job.output]
+    for path, job in [*results, *((path, None) for path in also_written)]:
+        key, writer = identity(path), str(job.path) if job else "a report"
+        if key in needed:
+            raise MtqaError("will not write over this file, which the check reads", path)
+        if (key in inputs and not (job and in_place)) or (job and key in other_inputs):
+            advice = "; --in-place does that" if job and key == identity(job.path) else ""
+            raise MtqaError(f"will not write over an input{advice}", path)
+        if key in writers and not (job and in_place):
+            both = f"both {writers[key]} and {writer}" if writers[key] != writer else "two reports"
+            raise MtqaError(f"{both} would be written here", path)
+        writers[key] = writer
+        if not job:
+            require_writable(path)
+
+
+def identity(path: Path) -> Hashable:
+    """Equal for two paths to one file, through links, letter case and Unicode forms too."""
+    try:
+        status = path.stat()
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    except OSError:
+        pass
+    name = os.path.realpath(path)
+    return unicodedata.normalize("NFC", name).casefold() if sys.platform in ("win32", "darwin") else name
+
+
+def require_writable(path: Path) -> None:
+    """Fail before the long work, not after it."""
+    real = Path(os.path.realpath(path))
+    if real.exists() and not real.is_file():
+        raise MtqaError("cannot write: this is not a regular file", path)
+    parent = next((folder for folder in real.parents if folder.exists()), real.parent)
+    if not parent.is_dir():
+        raise MtqaError(f"cannot write: {parent} is not a folder", path)
+    if not os.access(parent, os.W_OK) or (real.exists() and not os.access(real, os.W_OK)):
+        raise MtqaError("cannot write: Permission denied", path)

@@ -1,0 +1,182 @@
+"""Reference translations from a translated file, a translation memory or plain text."""
+
+import sqlite3
+import unicodedata
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from rapidfuzz.fuzz import token_sort_ratio
+
+from mtqa_plugin.engine.fingerprint import digest
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import FORMATS, open_document
+from mtqa_plugin.formats.document import Document, ReadOptions
+from mtqa_plugin.formats.lines import read_lines
+from mtqa_plugin.language.codes import normalise, primary
+from mtqa_plugin.language.words import count_words
+from mtqa_plugin.segment import Segment
+
+LINES_SEARCHED = (-3, -2, -1, 1, 2, 3)
+# A target that is this much more like a nearby line than like its own, on a scale of 100, has strayed.
+CLEARLY_CLOSER, ALIKE = 20, 60
+STRAYS_IN_A_SHIFT, STRETCH = 2, 4
+COMPARED_CHARACTERS = 500
+SAMPLE, FEWEST_TO_JUDGE, WINS_OF_A_TRANSLATION = 400, 20, 0.7
+
+
+def load_references(path: Path, options: ReadOptions) -> "BySource | ByLine":
+    bilingual = path.suffix.lower() in {*FORMATS, ".xml"} - {".txt"}
+    return BySource(path, options) if bilingual else ByLine(path)
+
+
+class BySource:
+    """A bilingual file. A reference goes only to a segment with the very same source, so none can shift."""
+
+    def __init__(self, path: Path, options: ReadOptions):
+        self.path = path
+        self.is_memory = path.suffix.lower() == ".tmx"
+        self._database = sqlite3.connect("")  # On disk once it outgrows a few megabytes.
+        self._database.execute(
+            "CREATE TABLE units (source BLOB, language, id, turn INTEGER, text, "
+            "PRIMARY KEY (source, language, id, turn)) WITHOUT ROWID"
+        )
+        units = (
+            (source_key(unit), normalise(unit.target_language), unit_name(unit), turn, unit.target)
+            for turn, unit in enumerate(open_document(path, options).segments())
+            if unit.source.strip()
+        )
+        self._database.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", units)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def require_fit(self, document: Document, job: Path, only_job: bool) -> None:
+        """A translated file must hold most of the job; a memory, something of the only job."""
+        found = total = 0
+        for segment in document.segments():
+            if not segment.skip:
+                total += 1
+                found += self._find(segment) is not None
+                if found and self.is_memory:
+                    return
+        if total and not found and (only_job or not self.is_memory):
+            raise MtqaError(
+                f"no source text of {job} is here with a translation into its language", self.path
+            )
+        if 2 * found < total and not self.is_memory:
+            message = f"does not line up with {job}: it has only {found:,} of its {total:,} source texts"
+            raise MtqaError(message, self.path)
+
+    def attach(self, document: Document) -> Iterator[Segment]:
+        for segment in document.segments():
+            yield segment if segment.skip else with_reference(segment, self._find(segment) or "")
+
+    def _find(self, segment: Segment) -> str | None:
+        """Of several translations, the same unit's wins, then the same regional variant's."""
+        key = source_key(segment), normalise(segment.target_language), unit_name(segment)
+        conditions = ("source = ?", "language = ?", "id = ?")
+        found = None
+        for length in (3, 2, 1):
+            query = f"SELECT text FROM units WHERE {' AND '.join(conditions[:length])} LIMIT 8"
+            for (text,) in self._database.execute(query, key[:length]):
+                if text.strip():
+                    return text
+                found = ""
+        return found
+
+
+class ByLine:
+    """Plain text with a line for every segment, or for every segment that has a translation to check."""
+
+    def __init__(self, path: Path):
+        self.path = path
+        self._lines = read_lines(path)
+        self._counts_skipped = True
+
+    def close(self) -> None:
+        self._lines = []
+
+    def require_fit(self, document: Document, job: Path, only_job: bool) -> None:
+        total = checked = 0
+        languages = set()
+        for segment in document.segments():
+            total, checked = total + 1, checked + (not segment.skip)
+            languages.add(segment.target_language)
+        if len(languages) > 1:
+            raise MtqaError(f"plain text can serve only one language of {job}; give --target-lang", self.path)
+        while len(self._lines) not in (total, checked) and self._lines and not self._lines[-1].strip():
+            self._lines.pop()
+        if len(self._lines) not in (total, checked):
+            count = f"{total:,} segments" + (f", {checked:,} of them to check" if checked != total else "")
+            raise MtqaError(f"has {len(self._lines):,} lines, but {job} has {count}", self.path)
+        self._counts_skipped = len(self._lines) == total
+        if shift := find_shift(self._targets(document), self._lines):
+            line, distance = shift
+            message = f"does not line up with {job}: the translation that belongs here is on line"
+            raise MtqaError(f"{message} {line + distance}", self.path, line)
+        if are_unrelated(list(islice(self._targets(document), SAMPLE)), self._lines):
+            raise MtqaError(f"does not line up with {job}: its lines are unlike the translations", self.path)
+
+    def _targets(self, document: Document) -> Iterator[str]:
+        return (segment.target for segment in document.segments() if self._counts_skipped or not segment.skip)
+
+    def attach(self, document: Document) -> Iterator[Segment]:
+        lines = iter(self._lines)
+        for segment in document.segments():
+            yield (
+                segment if segment.skip and not self._counts_skipped else with_reference(segment, next(lines))
+            )
+
+
+def find_shift(targets: Iterable[str], lines: Sequence[str]) -> tuple[int, int] | None:
+    """The line from which targets close together resemble lines the same distance away, and that distance.
+
+    A line lost in one place and gained in another leaves the count right, so counting is not enough.
+    """
+    strays: deque[tuple[int, int]] = deque(maxlen=STRETCH)
+    for index, target in enumerate(targets):
+        own = likeness(target, lines[index])
+        if own >= ALIKE:
+            continue
+        nearby = (step for step in LINES_SEARCHED if 0 <= index + step < len(lines))
+        best, distance = max(
+            ((likeness(target, lines[index + step]), step) for step in nearby), default=(0, 0)
+        )
+        if best >= max(ALIKE, own + CLEARLY_CLOSER) and count_words(target) > 2:
+            strays.append((index, distance))
+            alike = [place for place, step in strays if step == distance and index - place < STRETCH]
+            if len(alike) >= STRAYS_IN_A_SHIFT:
+                return alike[0] + 1, distance
+    return None
+
+
+def are_unrelated(targets: Sequence[str], lines: Sequence[str]) -> bool:
+    """Whether targets are hardly more often like their own line than like a distant one, as by chance."""
+    distant = len(targets) // 2
+    margins = [
+        likeness(target, lines[index]) - likeness(target, lines[(index + distant) % len(targets)])
+        for index, target in enumerate(targets)
+        if target.strip() and lines[index].strip()
+    ]
+    wins = [margin > 0 for margin in margins if margin]
+    return len(wins) >= FEWEST_TO_JUDGE and sum(wins) < WINS_OF_A_TRANSLATION * len(wins)
+
+
+def likeness(first: str, second: str) -> float:
+    return token_sort_ratio(first[:COMPARED_CHARACTERS].lower(), second[:COMPARED_CHARACTERS].lower())
+
+
+def with_reference(segment: Segment, text: str) -> Segment:
+    return replace(segment, reference=text.strip()) if text.strip() else segment
+
+
+def source_key(segment: Segment) -> bytes:
+    text = " ".join(unicodedata.normalize("NFC", segment.source).split())
+    return digest(primary(segment.target_language), text)
+
+
+def unit_name(segment: Segment) -> str:
+    return f"{segment.part}\n{segment.id}"

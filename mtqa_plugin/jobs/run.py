@@ -1,0 +1,143 @@
+"""The check: read, score into a temporary store, assess the document as a whole, write."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from mtqa_plugin.engine.assessing import Assessing
+from mtqa_plugin.engine.measuring import Advance, Measuring
+from mtqa_plugin.engine.scorer import Scorer
+from mtqa_plugin.engine.settings import Settings, StrPath
+from mtqa_plugin.engine.store import Store, Stored
+from mtqa_plugin.errors import MtqaError, as_failure
+from mtqa_plugin.formats import FORMATS, open_document
+from mtqa_plugin.formats.document import WriteOptions
+from mtqa_plugin.jobs.dismissals import Dismissals, file_beside, with_code
+from mtqa_plugin.jobs.notices import Notices
+from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
+from mtqa_plugin.jobs.plan import Job, Plan, files_in, plan
+from mtqa_plugin.jobs.reading import Reading
+from mtqa_plugin.reports import check_report_path, write_report
+from mtqa_plugin.reports.results import FileResult, RunResult
+from mtqa_plugin.segment import Assessment, Segment
+from mtqa_plugin.wording import Wording
+
+# Given a label and a way to count the segments, it shows progress until it is closed.
+Progress = Callable[[str, Callable[[], int | None]], AbstractContextManager[Advance | None]]
+
+
+class Checker:
+    """Settings made ready for use. Models, termbases and workers serve every file until it is closed."""
+
+    def __init__(self, settings: Settings, progress: Progress | None = None):
+        self.settings = settings
+        self._progress = progress or (lambda label, total: nullcontext())
+        self._wording = Wording(settings.note_language, settings.wording)
+        self.scorer = Scorer(settings)
+        self._measuring = Measuring(self.scorer, settings.cache, settings.workers, settings.scheduler)
+        self._start_run()
+
+    def close(self) -> None:
+        self._measuring.close()
+
+    def check(
+        self, planned: Plan, reference: StrPath | None = None, reports: Sequence[Path] = ()
+    ) -> RunResult:
+        for report in reports:
+            check_report_path(report)
+        self._start_run()
+        failures = list(planned.failures)
+        with closing(Reading(self.settings, self.scorer, planned.jobs, reference)) as reading:
+            if self.scorer.termbases:
+                self.scorer.termbases.require_use(reading.language_pairs())
+            files = do_each(planned.jobs, lambda job: self._check_job(job, reading), failures)
+        do_each(planned.companions if files else (), copy_companion, failures)
+        notices = [*self._notices.sentences(bool(reference)), self._measuring.cache.problem]
+        run = RunResult(files, failures, list(filter(None, notices)), (), self._notices.uncalibrated())
+        return write_reports(under_aliases(run, planned.aliases), reports if files else ())
+
+    def assess(
+        self, segments: Iterable[Segment], dismissals: Dismissals, advance: Advance | None = None
+    ) -> tuple[Stored[Assessment], int]:
+        """The assessments of one document, and how many findings were dismissed."""
+        drafts = Store()
+        with self.scorer.rules.consistency() as consistency:
+
+            def observed() -> Iterator[Segment]:
+                for index, segment in enumerate(segments):
+                    consistency.add(index, segment)
+                    self._notices.count(segment)
+                    yield segment
+
+            with closing(self._measuring.stream(observed(), advance)) as stream:
+                scores = drafts.keep(stream)
+            repeats = drafts.keep(consistency.findings())
+        assessing = Assessing(self.settings, self.scorer, self._wording, dismissals)
+        assessments = self._results.keep(assessing.assess(scores, repeats))
+        self._notices.bare_dismissals += dismissals.without_code
+        return assessments, assessing.dismissed
+
+    def plan(
+        self,
+        inputs: Sequence[StrPath],
+        output: StrPath | None,
+        in_place: bool,
+        reference: StrPath | None,
+        also_written: Sequence[Path],
+    ) -> Plan:
+        """Where results go, such that nothing which the check reads is written over."""
+        beside = (path for each in inputs if Path(each).is_file() for path in self._read_with(Path(each)))
+        also_read = [*self.files_read(reference), *beside]
+        return plan(inputs, output, in_place, also_read=also_read, also_written=also_written)
+
+    def files_read(self, reference: StrPath | None) -> list[Path]:
+        """The files that a check reads besides its jobs."""
+        settings = self.settings
+        named = (reference, settings.model, settings.baseline, *settings.files, *self.scorer.termbases.paths)
+        paths = [Path(each) for each in named if isinstance(each, str | PathLike)]
+        references = files_in(Path(reference), None, []) if reference and Path(reference).is_dir() else ()
+        return [*(path for path in paths if path.is_file()), *references]
+
+    def _read_with(self, job: Path) -> Iterator[Path]:
+        """A job's dismissals and, for line-aligned text, its source."""
+        yield file_beside(job)
+        if job.suffix.lower() not in FORMATS.keys() - {".txt"}:
+            with suppress(MtqaError):
+                yield from getattr(open_document(job, self.settings.read_options), "inputs", ())
+
+    def _start_run(self) -> None:
+        self._results = Store()
+        self._notices = Notices(self.settings, self.scorer)
+
+    def _check_job(self, job: Job, reading: Reading) -> FileResult:
+        version, document = reading.open(job)
+        refuse_to_replace_edits(job, document, self.settings.read_options)
+        segments = reading.segments(job, document)
+        with self._progress(str(job.name), lambda: reading.count(job)) as advance:
+            assessments, dismissed = self.assess(segments, Dismissals(job.path), advance)
+        if job.output:
+            with write_result(job, version) as out:
+                document.annotate(out, map(with_code, assessments), WriteOptions(its=self.settings.its))
+        return FileResult(job.path, assessments, job.output, dismissed)
+
+
+def under_aliases(run: RunResult, aliases: Mapping[Any, Path]) -> RunResult:
+    files = [
+        replace(file, path=aliases.get(file.path, file.path), output=aliases.get(file.output, file.output))
+        for file in run.files
+    ]
+    return replace(run, files=files, failures=[failure.renamed(aliases) for failure in run.failures])
+
+
+def write_reports(run: RunResult, paths: Sequence[Path]) -> RunResult:
+    written, failures = [], list(run.failures)
+    for path in paths:
+        try:
+            write_report(path, run)
+            written.append(path)
+        except Exception as error:
+            failures.append(as_failure(error, path))
+    return replace(run, reports=written, failures=failures)

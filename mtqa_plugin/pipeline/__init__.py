@@ -1,1 +1,0 @@
-"""The run: from files to assessed segments, notes and reports."""

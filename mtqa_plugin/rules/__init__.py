@@ -1,6 +1,0 @@
-"""Checks that state facts about a segment: tags, placeholders, numbers and the like."""
-
-from mtqa_plugin.rules.inconsistent import Consistency
-from mtqa_plugin.rules.registry import Rules, rule_names
-
-__all__ = ["Consistency", "Rules", "rule_names"]

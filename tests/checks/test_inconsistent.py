@@ -1,0 +1,73 @@
+import pytest
+
+from mtqa_plugin.checks import Rules
+from mtqa_plugin.segment import Segment
+
+
+def deviations(segments, disabled=()):
+    with Rules(disabled).consistency() as consistency:
+        for index, segment in enumerate(segments):
+            consistency.add(index, segment)
+        return [(index, finding.details) for index, finding in consistency.findings()]
+
+
+def job(source, *targets):
+    return [Segment(source, target, "en", "sk", id=f"s{number}") for number, target in enumerate(targets)]
+
+
+def test_the_rarer_wording_is_flagged_and_shown_the_usual_one():
+    segments = job("Save changes", "Zachrániť zmeny", "Uložiť zmeny", "Uložiť zmeny")
+    assert deviations(segments) == [(0, {"id": "s1", "other": "Uložiť zmeny"})]
+    assert deviations(segments, ["inconsistent"]) == []
+
+
+def test_among_equals_the_first_is_the_usual_one_however_far_apart():
+    first, last = job("Close the main valve.", "Zatvorte hlavný ventil.", "Zatvoriť hlavný ventil.")
+    between = [Segment(f"Step {number}", f"Krok {number}") for number in range(5000)]
+    assert deviations([first, *between, last]) == [(5001, {"id": "s0", "other": first.target})]
+
+
+@pytest.mark.parametrize(
+    ("source", "targets"),
+    [
+        ("Click the Start button.", ["Kliknite na „Štart“.", 'kliknite  na "S\u030ctart"']),
+        ("Save as", ["&Uložiť ako", "Uložiť ako…", "Uložiť ako (&S)"]),
+        ("Not found", ["Nenájdený", "Nenájdená", "Nenájdené"]),
+        ("You have %d new files here", ["Máte %d nové súbory", "Máte %1$d nových súborov"]),
+    ],
+)
+def test_harmless_variation_is_no_finding(source, targets):
+    assert deviations(job(source, *targets)) == []
+
+
+def test_other_languages_plural_forms_and_skipped_segments_are_not_compared():
+    segments = [
+        Segment("%d more days", "dni", "en", "sk", id="d[1]"),
+        Segment("%d more days", "dňa", "en", "sk", id="d[2]"),
+        Segment("Save it all", "Uložiť", "en", "sk"),
+        Segment("Save it all", "Speichern", "en", "de"),
+        Segment("Save it all", "Zachrániť", "en", "sk", skip="locked"),
+    ]
+    assert deviations(segments) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "ids", "is_compared"),
+    [
+        ("Search", ("1", "2"), False),
+        ("Search…", ("1", "2"), False),
+        ("Stop!", ("1", "2"), True),
+        ("Add Card", ("CreditCard.EditCard.Title", "add_card_button"), False),
+        ("Add Card", ("unit1", "5f0c2abe-77de-4bca"), True),
+        ("Add a card", ("CreditCard.EditCard.Title", "add_card_button"), True),
+    ],
+)
+def test_the_shortest_strings_follow_their_context(source, ids, is_compared):
+    targets = "Pridať kartu", "Nová karta"
+    segments = [Segment(source, target, "en", "sk", id=key) for target, key in zip(targets, ids, strict=True)]
+    assert bool(deviations(segments)) == is_compared
+
+
+def test_the_variants_of_one_unit_are_not_compared():
+    targets = "Zatvorte ventil.", "Uzavrite ventil."
+    assert deviations([Segment("Close the valve.", t, "en", "sk", id="4", line=9) for t in targets]) == []

@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mtqa_plugin.engine.assessing import guess_of
+from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
+from mtqa_plugin.engine.scorer import Score
+from mtqa_plugin.model import load_model
+from mtqa_plugin.segment import Probability, Suspect
+
+
+def admitted(share, claims):
+    budget = Budget(share, claims)
+    return [budget.admits(claim) for claim in claims]
+
+
+def claim(words, risk, certain=False, language="sk"):
+    return Claim(language, words, risk, certain, True)
+
+
+@given(st.lists(st.tuples(st.integers(1, 30), st.sampled_from([0, 0.1, 0.5, 0.51, 1]))), st.integers(0, 10))
+def test_a_budget_takes_the_riskiest_segments_until_the_next_would_not_fit(rows, tenths):
+    left, expected = tenths * sum(words for words, _ in rows), [False] * len(rows)
+    for index in sorted(range(len(rows)), key=lambda index: -rows[index][1]):
+        left -= 10 * rows[index][0]
+        expected[index] = left >= 0
+    assert admitted(tenths / 10, [claim(*row) for row in rows]) == expected
+
+
+def test_segments_with_findings_use_the_budget_first():
+    claims = [claim(10, 0.1, certain=True), claim(10, 0.9), claim(10, 0.8), claim(10, 0.2)]
+    assert admitted(0.5, claims) == [False, True, False, False]
+
+
+def test_each_language_has_its_own_budget():
+    claims = [claim(5, 0.9), claim(5, 0.8), claim(5, 0.2, language="cs"), claim(5, 0.1, language="cs")]
+    assert admitted(0.5, claims) == [True, False, True, False]
+
+
+def test_thresholds():
+    means = (0.6, 0.3, 0.1, 0.1, 0.1, 0.5)
+    score = Score(probabilities=[(p, p, p) for p in means], over_threshold=(False, True, *[False] * 4))
+    assert over_threshold(score, None) == ["predication"]
+    assert over_threshold(score, {"any": 0.6}) == ["any"]
+    assert over_threshold(score, {"any": 0.7}) == []
+    assert over_threshold(score, {"lexical": 0.4}) == ["lexical", "predication"]
+    assert over_threshold(score, {"predication": 0.4}) == []
+
+
+@pytest.mark.parametrize(
+    ("lexical", "over", "suspected", "named"),
+    [
+        (0.5, ["predication", "lexical"], None, ["lexical", "predication"]),
+        (0.5, ["lexical"], "predication", ["lexical", "predication"]),
+        (0.5, ["any"], "predication", ["predication"]),
+        (0.5, ["any"], "compound", ["lexical"]),
+        (0.1, ["any"], None, ["predication"]),
+    ],
+)
+def test_which_categories_a_guess_names(lexical, over, suspected, named):
+    means = {"any": 0.7, "predication": 0.3, "compound": 0.01, "lexical": lexical}
+    score = Score(suspects=(Suspect(0, 3, suspected, 0.6),) if suspected else ())
+    probabilities = {name: Probability(p, p, p) for name, p in means.items()}
+    assert guess_of(probabilities, over, score, load_model("light")).categories == named
