@@ -47,7 +47,7 @@ def is_supported(path: Path) -> bool:
     if suffix not in _GENERAL:
         return suffix in FORMATS and suffix != ".txt"
     try:
-        return getattr(open_document(path), "has_header", True)
+        return open_document(path).is_certain_job
     except MtqaError as error:
         return not isinstance(error, NotBilingual)  # One that cannot be read is reported, not passed over.
 

@@ -61,15 +61,13 @@ def open_text(source: Source, options: ReadOptions) -> Document:
     return TableDocument(source, options)
 
 
-class AlignedTextDocument:
+class AlignedTextDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
         self._file = Text(read_whole(source), self._path)
-        self.rewritten: list[int] = []
 
     @property
     def inputs(self) -> list[Path]:
-        """The other files that this one is read with."""
         return [self._find_source()[0]]
 
     @property

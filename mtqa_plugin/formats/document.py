@@ -1,9 +1,10 @@
 """What every file format offers to the rest of mtqa."""
 
-from collections.abc import Callable, Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
@@ -45,17 +46,40 @@ class WriteOptions:
     its: bool = False
 
 
-class Document(Protocol):
+class Remark(NamedTuple):
+    """A sentence for the summary on how a file was read: the columns taken, a sheet passed over."""
+
+    text: str
+    unread: bool = False  # What was passed over may hold translations, so a gate must not pass.
+
+
+class Document(ABC):
     """A file that can be read many times, each time as a stream."""
 
+    is_certain_job = True  # False for a table without a header, which a scan of a folder passes over.
+    rewritten: Sequence[int] = ()  # After `clean`: the lines of notes that stayed, being rewritten or moved.
+
+    @property
+    def inputs(self) -> Sequence[Path]:
+        """The other files that this one is read with."""
+        return ()
+
+    def remarks(self) -> Iterable[Remark]:
+        """What was guessed or passed over in reading the file."""
+        return ()
+
+    @abstractmethod
     def segments(self) -> Iterator[Segment]:
         """Every segment in document order, skipped ones too."""
 
+    @abstractmethod
     def assessments(self) -> Iterator[Assessment]:
         """Each of `segments()`, with the note and the probabilities that mtqa wrote for it earlier."""
 
+    @abstractmethod
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         """Copy the file with one assessment for each of `segments()`, replacing what mtqa wrote before."""
 
+    @abstractmethod
     def clean(self, out: BinaryIO) -> int:
         """Copy the file without what mtqa wrote, and count the places that were taken out."""

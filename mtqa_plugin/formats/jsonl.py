@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source, WriteOptions
 from mtqa_plugin.formats.flat import Edit, Layout, Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import WHOLE_LINE
 from mtqa_plugin.formats.scores import VERSION
@@ -38,7 +38,7 @@ def parse_records(text: str, path: Path) -> Iterator[Record]:
         yield Record(number, fields, line.start(), line.start() + len(line[0].rstrip()))
 
 
-class JsonLinesDocument:
+class JsonLinesDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
         self._text = Text(read_whole(source), self._path)

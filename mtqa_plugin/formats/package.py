@@ -25,11 +25,10 @@ _TRADOS = {".sdlppx", ".sdlrpx", ".sdlproj"}
 _HIDDEN = re.compile(r"(?:^|[/\\])(?:__MACOSX[/\\]|\.[^/\\])")
 
 
-class PackageDocument:
+class PackageDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._path, self._options = source, source.path, options
         self._counts: dict[str, int] = {}
-        self.rewritten: list[int] = []
         with self._opened() as archive:
             names = [name for name in archive.namelist() if not _HIDDEN.search(name)]
         if inner := next((name for name in names if _suffix(name) in _PACKAGES), None):
@@ -80,7 +79,7 @@ class PackageDocument:
                 if found:
                     places += found
                     writers[name] = document.clean
-                    self.rewritten += getattr(document, "rewritten", [])
+                    self.rewritten += document.rewritten
             if writers:
                 copy_archive(archive, out, writers)
             else:

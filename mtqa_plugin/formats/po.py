@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
-from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import Document, ReadOptions, Source, WriteOptions
 from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
 from mtqa_plugin.formats.scores import read_scores, write_scores
@@ -87,10 +87,9 @@ def _unescape(escape: re.Match[str]) -> str:
     return _ESCAPED.get(code, code)
 
 
-class PoDocument:
+class PoDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
-        self.rewritten: list[int] = []
         data = read_whole(source)
         charset = _CHARSET.search(data)
         declared = charset[1].decode() if charset else ""

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
-from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source, WriteOptions
 from mtqa_plugin.formats.flat import Layout, Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.scores import VERSION, read_scores, write_scores
 from mtqa_plugin.segment import Assessment, Comment, Segment
@@ -36,10 +36,9 @@ class Sheet:
     width: int
 
 
-class TableDocument:
+class TableDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
-        self.rewritten: list[int] = []
         self._data = read_whole(source)
         self._text = None if sheets.is_workbook(self._data) else Text(self._data, self._path)
         if self._text:
@@ -49,7 +48,7 @@ class TableDocument:
         else:
             tables = sheets.parse_sheets(self._data, self._path)
         self._sheets = list(filter(None, map(self._below_header, tables)))
-        self.has_header = bool(self._sheets)
+        self.is_certain_job = bool(self._sheets)
         if not self._sheets:
             self._sheets = [self._without_header(tables[0] if tables else [])]
 

@@ -21,5 +21,5 @@ def convert_file(
     path, output = Path(path), Path(output)
     format_for(output, to)
     document = open_document(path, ReadOptions(source_language, target_language))
-    inputs = [path, *getattr(document, "inputs", ())]
+    inputs = [path, *document.inputs]
     return write_assessments(output, Store().keep(document.assessments()), to, inputs)

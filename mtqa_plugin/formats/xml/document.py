@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS
-from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions, file_changed
+from mtqa_plugin.formats.document import Document, ReadOptions, Source, WriteOptions, file_changed
 from mtqa_plugin.formats.xml.dialect import Dialect
 from mtqa_plugin.formats.xml.encoding import encoding_of, from_utf8, read_chunks, to_utf8
 from mtqa_plugin.formats.xml.leftovers import Leftovers
@@ -27,7 +27,7 @@ DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, X
 _TERMBASES = ("martif", "tbx", "TBX", "mtf")
 
 
-class XmlDocument:
+class XmlDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._path, self._options = source, source.path, options
         with closing(read_chunks(source)) as chunks:
@@ -42,8 +42,6 @@ class XmlDocument:
         if dialect is None:
             raise self._unknown(f"<{self._root.tag}> starts neither XLIFF nor TMX")
         self._dialect = dialect
-        # After `clean`: the lines of what had to stay, because a person rewrote it or a tool moved it.
-        self.rewritten: list[int] = []
 
     def segments(self) -> Iterator[Segment]:
         dialect = self._new_dialect()
