@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mtqa_plugin.aligning.align import align_files
+    from mtqa_plugin.engine.checker import Checker
     from mtqa_plugin.engine.settings import Settings
     from mtqa_plugin.errors import MtqaError
     from mtqa_plugin.jobs.converting import convert_file
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Assessment",
+    "Checker",
     "FileResult",
     "Finding",
     "MtqaError",
@@ -51,6 +53,7 @@ __all__ = [
 _HOMES = (
     "errors",
     "segment",
+    "engine.checker",
     "jobs.settings_file",
     "reports.results",
     "jobs.library",

@@ -1,6 +1,5 @@
 """`mtqa check`."""
 
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -72,22 +71,25 @@ def command(
     if output is None and not (in_place or no_write):
         output = DASH if DASH in inputs else f"{DEFAULT_OUTPUT}/"
     options.tune_process(ctx)
+    from mtqa_plugin.engine.checker import Checker
+    from mtqa_plugin.engine.progress import no_progress
     from mtqa_plugin.jobs.notices import idle_gate
-    from mtqa_plugin.jobs.run import Checker
+    from mtqa_plugin.jobs.run import Run
 
     settings = options.settings_from(given)
     gate = Gate.parse(settings.fail_on)
     if new_baseline:
         settings = settings.changed(baseline=None)
     baseline = Baseline.load(Path(settings.baseline)) if settings.baseline else None
-    with Pipes() as pipes, closing(Checker(settings, None if quiet else progress_bar)) as checker:
+    with Pipes() as pipes, Checker(settings) as checker, checker.assessor() as assessor:
+        checking = Run(assessor, no_progress if quiet else progress_bar)
         paths = pipes.inputs(inputs, stdin_name, in_place)
         report_paths = [pipes.report(report) for report in reports]
         written = [*report_paths, *([Path(new_baseline)] if new_baseline else [])]
-        planned = checker.plan(paths, pipes.output(output, paths), in_place, reference, written)
-        run = checker.check(replace(planned, aliases=pipes.aliases), reference, report_paths)
+        planned = checking.plan(paths, pipes.output(output, paths), in_place, reference, written)
+        run = checking.check(replace(planned, aliases=pipes.aliases), reference, report_paths)
         pipes.flush()
-    run = replace(run, notices=[*run.notices, *idle_gate(gate, checker.scorer)])
+    run = replace(run, notices=[*run.notices, *idle_gate(gate, assessor.scorer)])
     if new_baseline and run.files:
         write_baseline(Path(new_baseline), run)
         baseline = Baseline.load(Path(new_baseline))

@@ -2,9 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
+
+from mtqa_plugin.engine.progress import Advance, Total
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -14,7 +16,7 @@ REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress_bar(label: str, total: int | Callable[[], int | None] | None) -> Iterator[Callable[[int], None]]:
+def progress_bar(label: str, total: Total) -> Iterator[Advance]:
     """Yield a function to call with each amount done. A total that takes work to find may be a function."""
     done, due = 0, time.monotonic() + QUIET_SECONDS
     bar: Progress | None = None

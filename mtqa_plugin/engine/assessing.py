@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from mtqa_plugin.engine.dismissals import EVERYTHING, GUESS, Dismissals
 from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
 from mtqa_plugin.engine.scorer import Score, Scorer
 from mtqa_plugin.engine.settings import Settings
-from mtqa_plugin.jobs.dismissals import EVERYTHING, GUESS, Dismissals
 from mtqa_plugin.model import Model
 from mtqa_plugin.segment import OUTCOMES, Assessment, Finding, Probability, Segment
 from mtqa_plugin.wording import Wording

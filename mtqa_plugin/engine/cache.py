@@ -1,6 +1,8 @@
 """Measurements kept between runs, under hashes of all that they depend on."""
 
 import sqlite3
+import threading
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -8,13 +10,16 @@ from pathlib import Path
 from mtqa_plugin.files import cache_folder
 
 FILE_NAME = "results-1.sqlite"
+ROW_FORMAT = "checksummed"  # Part of each key, so that releases with other rows can share the file.
+CHECKSUM_BYTES = 4
 LIMIT_BYTES = 2**30
 KEYS_PER_QUERY = 500
 LOCK_WAIT_SECONDS = 10
+SELECT = "SELECT key, CAST(value AS BLOB) FROM results WHERE key IN ({})"
 
 
 class ResultCache:
-    """A bounded store that several processes may share. Its failures cost time, never a result.
+    """A bounded store that threads and processes may share. Its failures cost time, never a result.
 
     Without a path it is private and vanishes on closing, which still spares a run its own repeats.
     """
@@ -22,6 +27,7 @@ class ResultCache:
     def __init__(self, path: Path | None, limit_bytes: int = LIMIT_BYTES):
         self._path, self._limit_bytes = path, limit_bytes
         self.problem = ""  # Why results are not being kept, if they are not.
+        self._lock = threading.Lock()
         self._database = self._open()
 
     @classmethod
@@ -29,30 +35,35 @@ class ResultCache:
         return cls(cache_folder() / FILE_NAME if enabled else None)
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
+        """The values that are there and whole. A damaged one counts as missing."""
         wanted = list(keys)
-        found: dict[bytes, bytes] = {}
-        try:
-            for start in range(0, len(wanted), KEYS_PER_QUERY):
-                some = wanted[start : start + KEYS_PER_QUERY]
-                query = f"SELECT key, value FROM results WHERE key IN ({','.join('?' * len(some))})"
-                found.update(self._database.execute(query, some))
-        except sqlite3.Error as error:
-            self._leave(error)
-        return found
+        rows: dict[bytes, bytes] = {}
+        with self._lock:
+            try:
+                for start in range(0, len(wanted), KEYS_PER_QUERY):
+                    some = wanted[start : start + KEYS_PER_QUERY]
+                    rows.update(self._database.execute(SELECT.format(",".join("?" * len(some))), some))
+            except sqlite3.Error as error:
+                self._leave(error)
+        stored = ((key, row) for key in wanted if (row := rows.get(key)))
+        return {key: value for key, row in stored if _row(key, value := row[CHECKSUM_BYTES:]) == row}
 
     def put(self, results: Mapping[bytes, bytes]) -> None:
         if not results:
             return
-        try:
-            with self._database:
-                self._database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", results.items())
-                while self._bytes_used() > self._limit_bytes and self._drop_oldest():
-                    pass
-        except sqlite3.Error as error:
-            self._leave(error)
+        rows = [(key, _row(key, value)) for key, value in results.items()]
+        with self._lock:
+            try:
+                with self._database:
+                    self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
+                    while self._bytes_used() > self._limit_bytes and self._drop_oldest():
+                        pass
+            except sqlite3.Error as error:
+                self._leave(error)
 
     def close(self) -> None:
-        self._database.close()
+        with self._lock:
+            self._database.close()
 
     def _open(self) -> sqlite3.Connection:
         if self._path:
@@ -90,8 +101,15 @@ class ResultCache:
         return self._database.execute(f"DELETE FROM results WHERE rowid IN ({oldest})").rowcount
 
 
+def _row(key: bytes, value: bytes) -> bytes:
+    """SQLite notices damage to its structure, but not to the bytes of a value."""
+    return zlib.crc32(key + value).to_bytes(CHECKSUM_BYTES) + value
+
+
 def _connect(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE")
+    database = sqlite3.connect(
+        path, timeout=LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
+    )
     try:
         # Of two processes that switch a new file to WAL at once, one is refused without waiting.
         with suppress(sqlite3.OperationalError):

@@ -1,7 +1,7 @@
 """Measuring a stream of segments: from the cache where possible, else once each, on all cores."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -9,17 +9,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-from mtqa_plugin.engine.cache import ResultCache
+from mtqa_plugin.engine.cache import ROW_FORMAT, ResultCache
 from mtqa_plugin.engine.fingerprint import digest
+from mtqa_plugin.engine.progress import Advance
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.store import batched
-from mtqa_plugin.engine.workers import FatalError, Workers, result_of
+from mtqa_plugin.engine.workers import RUNTIME, FatalError, Workers, installed_version, result_of
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.segment import Segment
 
 T = TypeVar("T")
-Advance = Callable[[int], None]
 Batch = list[tuple[Segment, bytes | None]]  # Each segment with its cached measurement.
 
 WINDOW_PER_WORKER = 512
@@ -37,7 +37,10 @@ class Task(Protocol[T]):
 def cache_key(measurer: Measurer, segment: Segment) -> bytes:
     markup = (segment.source_tags, segment.target_tags, segment.protected)
     return digest(
+        ROW_FORMAT,
         measurer.signature,
+        # Its versions round differently, which moves a probability by up to 0.02.
+        installed_version(RUNTIME) if measurer.needs_encoder else "",
         # A folder may hold another build than the one that the signature names.
         str(measurer.encoder_folder or "") if measurer.needs_encoder else "",
         segment.source_language,
@@ -78,6 +81,8 @@ class Window:
 
 
 class Measuring(Generic[T]):
+    """The cache and the workers. Threads may run streams through it side by side."""
+
     def __init__(self, task: Task[T], cache: bool, workers: int | None, scheduler: str | None = None):
         self._task, self._remote = task, bool(scheduler)
         self._workers = Workers(partial(work_on, task), workers, scheduler)

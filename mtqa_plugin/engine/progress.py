@@ -1,10 +1,12 @@
-"""Showing the progress of work whose total is known beforehand."""
+"""How long work reports its progress."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+Advance = Callable[[int], None]  # Called with each amount that has just been done.
+Total = int | Callable[[], int | None]  # A function, where finding the total takes work.
+Progress = Callable[[str, Total], AbstractContextManager[Advance]]  # Shows a labelled task until closed.
 
 
-def no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+def no_progress(label: str, total: Total) -> AbstractContextManager[Advance]:
     return nullcontext(lambda done: None)

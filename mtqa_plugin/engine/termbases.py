@@ -8,20 +8,21 @@ from typing import Any
 from mtqa_plugin.engine.settings import ANY_LANGUAGE
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import best_matches, name_of, recognise
-from mtqa_plugin.reports.results import LanguagePair
 from mtqa_plugin.terms import Termbase, load_termbase
+
+LanguagePair = tuple[str, str]
 
 
 class Termbases:
     def __init__(self, given: Any, forbidden_statuses: Collection[str] = ()):
         """`given` is the `termbase` setting. A language's own termbases join those for every language."""
-        by_language = dict(given) if isinstance(given, Mapping) else {ANY_LANGUAGE: given}
-        common = by_language.pop(ANY_LANGUAGE, None)
+        listed = by_language(given)
+        common = listed.pop(ANY_LANGUAGE, ())
         self._forbidden_statuses = forbidden_statuses
         self.paths: list[Path] = []
         self._common = self._load(common)
         self._own: dict[str, Termbase | None] = {}
-        for language, own in by_language.items():
+        for language, own in listed.items():
             if not (code := recognise(language)):
                 raise MtqaError(f'termbases are listed under "{language}", which is not a language')
             self._own[code] = self._load(own, common)
@@ -64,8 +65,8 @@ class Termbases:
             groups.setdefault(self.for_language(pair[1]), []).append(pair)
         return groups
 
-    def _load(self, *groups: Any) -> Termbase | None:
-        items = [item for group in groups if group is not None for item in _listed(group)]
+    def _load(self, *groups: tuple[Any, ...]) -> Termbase | None:
+        items = [item for group in groups for item in group]
         if len(items) == 1 and isinstance(items[0], Termbase):
             return items[0]
         if any(isinstance(item, Termbase) for item in items):
@@ -75,5 +76,10 @@ class Termbases:
         return load_termbase(*paths, forbidden_statuses=self._forbidden_statuses) if paths else None
 
 
-def _listed(group: Any) -> Iterable[Any]:
-    return [group] if isinstance(group, str | PathLike | Termbase) else group
+def by_language(given: Any) -> dict[str, tuple[Any, ...]]:
+    """Any form of the `termbase` setting as the paths or loaded termbases of each target language."""
+    groups = given if isinstance(given, Mapping) else {ANY_LANGUAGE: given}
+    return {
+        language: (group,) if isinstance(group, str | PathLike | Termbase) else tuple(group or ())
+        for language, group in groups.items()
+    }

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from mtqa_plugin.errors import MtqaError
@@ -15,13 +17,23 @@ from mtqa_plugin.errors import MtqaError
 # Fewer segments than this are done before processes would have started.
 FORK_FROM, SPAWN_FROM = 300, 5000
 CLUSTER_WAIT_SECONDS = 30
-DISTRIBUTION = "mtqa-plugin"
+DISTRIBUTION, RUNTIME = "mtqa-plugin", "onnxruntime"
 
 Work = Callable[[Any], Any]
 
 
 class FatalError(MtqaError):
     """A failure that every further file of the run would meet too."""
+
+
+@cache
+def installed_version(distribution: str) -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version(distribution)
+    except PackageNotFoundError:  # A build under another name, such as onnxruntime-gpu.
+        return str(import_module(distribution.replace("-", "_")).__version__)
 
 
 def usable_cores() -> int:
@@ -40,6 +52,7 @@ class Workers:
         self._work, self._may_spawn = work, count is not None
         self._segments = 0
         self._warm = False
+        self._starting = threading.Lock()
         self._open = ExitStack()
         self._threads: Executor | None = None
         self._elsewhere: Callable[[Any], Future] | None = None
@@ -50,12 +63,13 @@ class Workers:
         self._segments += segments
 
     def submit(self, batch: Any, releases_gil: bool) -> Future:
-        if releases_gil and not self._elsewhere:
-            self._threads = self._threads or self._start_threads()
-            return self._threads.submit(self._work, batch)
-        # The first batch runs here, so that forked processes inherit the dictionaries it loads.
-        if self._warm and self.count > 1 and not self._elsewhere and not self._threads:
-            self._elsewhere = self._start_processes()
+        with self._starting:
+            if releases_gil and not self._elsewhere:
+                self._threads = self._threads or self._start_threads()
+                return self._threads.submit(self._work, batch)
+            # The first batch runs here, so that forked processes inherit the dictionaries it loads.
+            if self._warm and self.count > 1 and not self._elsewhere and not self._threads:
+                self._elsewhere = self._start_processes()
         if self._elsewhere:
             return self._elsewhere(batch)
         self._warm = True
@@ -85,16 +99,16 @@ class Workers:
         if not worthwhile:
             return None
         from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
+        from multiprocessing import current_process, get_context
 
+        if current_process().daemon:  # The worker of a pool may not have children.
+            return None
         count = min(self.count, 61)  # The most that Windows allows.
         pool = ProcessPoolExecutor(count, get_context(method), _settle_in, (self._work,))
         self._own(pool)
         return lambda batch: pool.submit(_work_in_process, batch)
 
     def _join_cluster(self, address: str) -> Callable[[Any], Future]:
-        from importlib.metadata import version
-
         try:
             from distributed import Client
         except ImportError as error:
@@ -108,10 +122,11 @@ class Workers:
             self.close()
             raise FatalError(f"cannot use the Dask scheduler at {address}: {error}") from error
         # Another version's measurements would enter the cache under this one's name.
-        ours = version(DISTRIBUTION)
-        if any(theirs != ours for theirs in client.run(version, DISTRIBUTION, on_error="return").values()):
-            self.close()
-            raise FatalError(f"every Dask worker needs {DISTRIBUTION} {ours}")
+        for name in (DISTRIBUTION, RUNTIME):
+            ours, theirs = installed_version(name), client.run(installed_version, name, on_error="return")
+            if any(version != ours for version in theirs.values()):
+                self.close()
+                raise FatalError(f"every Dask worker needs {name} {ours}")
         self.count = max(self.count, sum(client.nthreads().values()))
         # A task's result, unlike scattered data, is made again when the worker that held it dies.
         work = client.submit(pickle.loads, pickle.dumps(self._work), pure=False)

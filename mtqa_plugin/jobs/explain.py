@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from mtqa_plugin.engine.checker import Checker
 from mtqa_plugin.engine.scorer import Route
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.engine.spacing import spaced
+from mtqa_plugin.engine.store import Store
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.jobs.dismissals import Dismissals
+from mtqa_plugin.jobs.dismissals import read_dismissals
 from mtqa_plugin.jobs.plan import Job
 from mtqa_plugin.jobs.reading import Reading
-from mtqa_plugin.jobs.run import Checker
 from mtqa_plugin.measures.measurer import describe
 from mtqa_plugin.model.model import standardise
 from mtqa_plugin.reports.explanation import Account, Explanation, Part
@@ -28,15 +29,16 @@ def explain(path: Path, id: str, settings: Settings, reference: StrPath | None =
     # A budget ranks a whole file, and says nothing of one segment.
     alone = settings.changed(threshold=settings.threshold, workers=1)
     with (
-        closing(Checker(alone)) as checker,
-        closing(Reading(alone, checker.scorer, [job], reference)) as reading,
+        Checker(alone) as checker,
+        checker.assessor() as assessor,
+        closing(Reading(alone, assessor.scorer, [job], reference)) as reading,
     ):
         segments = reading.segments(job, reading.open(job)[1])
         matches = matching(segments, id, path)
-        assessments, _ = checker.assess(matches, Dismissals(path))
+        assessments, _ = assessor.assess(matches, read_dismissals(path), Store())
         return [
             Explanation(
-                each, {} if each.segment.skip else accounts(each, checker.scorer.route_for(each.segment))
+                each, {} if each.segment.skip else accounts(each, assessor.scorer.route_for(each.segment))
             )
             for each in assessments
         ]

@@ -1,26 +1,25 @@
 """The calls that `mtqa_plugin` offers. Their options are the fields of `Settings`."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mtqa_plugin import terms
+from mtqa_plugin.engine.checker import Checker
 from mtqa_plugin.engine.settings import Settings, StrPath, as_paths
+from mtqa_plugin.engine.termbases import by_language
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.xml.languages import language_code
 from mtqa_plugin.jobs.cleaning import clean_all
-from mtqa_plugin.jobs.dismissals import Dismissals
 from mtqa_plugin.jobs.plan import plan
-from mtqa_plugin.jobs.reading import narrowed, require_references
-from mtqa_plugin.jobs.run import Checker
-from mtqa_plugin.limits import MAX_SEGMENT_CHARACTERS
+from mtqa_plugin.jobs.run import Run
 from mtqa_plugin.model import load_model
 from mtqa_plugin.reports.results import FileResult, RunResult
 from mtqa_plugin.segment import Assessment, Segment
 
 __all__ = ["check_file", "check_files", "check_segments", "clean_file", "load_model", "load_termbase"]
+
+_recent: deque[Checker] = deque(maxlen=4)
 
 
 def load_termbase(
@@ -39,12 +38,18 @@ def check_segments(
     `source_language` and `target_language` serve the segments that name none.
     """
     settings = (settings or Settings()).changed(**options)
-    listed = [as_segment(item, number, settings) for number, item in enumerate(segments, 1)]
-    with closing(Checker(settings)) as checker:
-        if listed:
-            require_references(checker.scorer, listed)
-        checker.scorer.termbases.require_use({(s.source_language, s.target_language): 0 for s in listed})
-        return list(checker.assess(narrowed(listed, settings), Dismissals())[0])
+    # A closed Checker keeps its models and termbases, and leaves no worker or open file in the caller.
+    with kept_checker(settings.changed(source_language=None, target_language=None)) as checker:
+        return checker.check(segments, settings.source_language, settings.target_language)
+
+
+def kept_checker(settings: Settings) -> Checker:
+    """The Checker of a recent call with equal settings, or else a new one."""
+    settings = settings.changed(termbase=by_language(settings.termbase), wording=dict(settings.wording))
+    checker = next((each for each in _recent.copy() if each.settings == settings), None)
+    if checker is None:
+        _recent.append(checker := Checker(settings))
+    return checker
 
 
 def check_files(
@@ -62,9 +67,9 @@ def check_files(
     Nothing is written without `output`, `in_place` or `report`.
     """
     reports = as_paths(report)
-    with closing(Checker((settings or Settings()).changed(**options))) as checker:
-        planned = checker.plan(as_paths(paths), output, in_place, reference, reports)
-        return checker.check(planned, reference, reports)
+    with Checker(settings, **options) as checker, checker.assessor() as assessor:
+        run = Run(assessor)
+        return run.check(run.plan(as_paths(paths), output, in_place, reference, reports), reference, reports)
 
 
 def check_file(path: StrPath, **options: Any) -> FileResult:
@@ -87,38 +92,3 @@ def one_file(path: StrPath) -> StrPath:
     if Path(path).is_dir():
         raise MtqaError("this is a folder, and this call takes one file", path)
     return path
-
-
-def code_of(label: str | None) -> str:
-    """As a file's languages are read, so that the same text gives the same result here."""
-    code = language_code(label) if label else ""
-    if code is None:
-        raise MtqaError(f'"{label}" is not a language code')
-    return code
-
-
-def as_segment(item: Segment | Sequence[str], number: int, settings: Settings) -> Segment:
-    if not isinstance(item, Segment):
-        texts = list(item) if isinstance(item, tuple | list) else []
-        if len(texts) not in (2, 3) or not all(
-            isinstance(text, str) for text in [*texts[:2], texts[-1] or ""]
-        ):
-            raise MtqaError(
-                f"item {number} is not a Segment, (source, target) or (source, target, reference)"
-            )
-        item = Segment(texts[0], texts[1], reference=texts[2] if len(texts) == 3 else None)
-    segment = replace(
-        item,
-        id=item.id or str(number),
-        source_language=code_of(item.source_language or settings.source_language),
-        target_language=code_of(item.target_language or settings.target_language),
-    )
-    if not (segment.source_language and segment.target_language):
-        raise MtqaError(f"segment {segment.id} has no languages; give source_language and target_language")
-    if max(map(len, (segment.source, segment.target, segment.reference or ""))) > MAX_SEGMENT_CHARACTERS:
-        raise MtqaError(
-            f"segment {segment.id} is longer than {MAX_SEGMENT_CHARACTERS:,} characters; split it"
-        )
-    if segment.skip or (segment.target.strip() and segment.source.strip()):
-        return segment
-    return replace(segment, skip="not-translated" if segment.source.strip() else "no-source")

@@ -1,11 +1,11 @@
 """The segments of each job as the check sees them: narrowed as asked, and with their references."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mtqa_plugin.engine.intake import narrowed, require_references
 from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.errors import MtqaError
@@ -75,17 +75,3 @@ class Reading:
         self.close()
         self._references = None
         self._references = load_references(path, self._options)
-
-
-def narrowed(segments: Iterable[Segment], settings: Settings) -> Iterator[Segment]:
-    origins, states = settings.origins, settings.states
-    for segment in segments:
-        wanted = (not origins or segment.origin in origins) and (not states or segment.state in states)
-        yield segment if wanted or segment.skip else replace(segment, skip="filtered")
-
-
-def require_references(scorer: Scorer, segments: Iterable[Segment]) -> None:
-    """A model that was asked for by name must not give way to another throughout."""
-    chosen = scorer.chosen
-    if chosen and chosen.measurer.needs_reference and not any(segment.reference for segment in segments):
-        raise MtqaError(f"the model {chosen.model.name} needs reference translations; give --reference")

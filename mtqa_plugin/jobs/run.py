@@ -1,84 +1,51 @@
-"""The check: read, score into a temporary store, assess the document as a whole, write."""
+"""One run of the check over files: read each, have it assessed, write it, report."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from mtqa_plugin.engine.assessing import Assessing
-from mtqa_plugin.engine.measuring import Advance, Measuring
-from mtqa_plugin.engine.scorer import Scorer
-from mtqa_plugin.engine.settings import Settings, StrPath
-from mtqa_plugin.engine.store import Store, Stored
+from mtqa_plugin.engine.checker import Assessor
+from mtqa_plugin.engine.progress import Progress, no_progress
+from mtqa_plugin.engine.settings import StrPath
+from mtqa_plugin.engine.store import Store
 from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import WriteOptions
-from mtqa_plugin.jobs.dismissals import Dismissals, file_beside, with_code
+from mtqa_plugin.jobs.dismissals import file_beside, read_dismissals, with_code
 from mtqa_plugin.jobs.notices import Notices
 from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
 from mtqa_plugin.jobs.plan import Job, Plan, files_in, plan
 from mtqa_plugin.jobs.reading import Reading
 from mtqa_plugin.reports import check_report_path, write_report
 from mtqa_plugin.reports.results import FileResult, RunResult
-from mtqa_plugin.segment import Assessment, Segment
-from mtqa_plugin.wording import Wording
-
-# Given a label and a way to count the segments, it shows progress until it is closed.
-Progress = Callable[[str, Callable[[], int | None]], AbstractContextManager[Advance | None]]
 
 
-class Checker:
-    """Settings made ready for use. Models, termbases and workers serve every file until it is closed."""
+class Run:
+    """It gathers the results and notices of one call of `check`."""
 
-    def __init__(self, settings: Settings, progress: Progress | None = None):
-        self.settings = settings
-        self._progress = progress or (lambda label, total: nullcontext())
-        self._wording = Wording(settings.note_language, settings.wording)
-        self.scorer = Scorer(settings)
-        self._measuring = Measuring(self.scorer, settings.cache, settings.workers, settings.scheduler)
-        self._start_run()
-
-    def close(self) -> None:
-        self._measuring.close()
+    def __init__(self, assessor: Assessor, progress: Progress = no_progress):
+        self.settings, self.scorer = assessor.settings, assessor.scorer
+        self._assessor, self._progress = assessor, progress
+        self._results = Store()
+        self._notices = Notices(self.settings, self.scorer)
 
     def check(
         self, planned: Plan, reference: StrPath | None = None, reports: Sequence[Path] = ()
     ) -> RunResult:
         for report in reports:
             check_report_path(report)
-        self._start_run()
         failures = list(planned.failures)
         with closing(Reading(self.settings, self.scorer, planned.jobs, reference)) as reading:
             if self.scorer.termbases:
                 self.scorer.termbases.require_use(reading.language_pairs())
             files = do_each(planned.jobs, lambda job: self._check_job(job, reading), failures)
         do_each(planned.companions if files else (), copy_companion, failures)
-        notices = [*self._notices.sentences(bool(reference)), self._measuring.cache.problem]
+        notices = [*self._notices.sentences(bool(reference)), self._assessor.measuring.cache.problem]
         run = RunResult(files, failures, list(filter(None, notices)), (), self._notices.uncalibrated())
         return write_reports(under_aliases(run, planned.aliases), reports if files else ())
-
-    def assess(
-        self, segments: Iterable[Segment], dismissals: Dismissals, advance: Advance | None = None
-    ) -> tuple[Stored[Assessment], int]:
-        """The assessments of one document, and how many findings were dismissed."""
-        drafts = Store()
-        with self.scorer.rules.consistency() as consistency:
-
-            def observed() -> Iterator[Segment]:
-                for index, segment in enumerate(segments):
-                    consistency.add(index, segment)
-                    self._notices.count(segment)
-                    yield segment
-
-            with closing(self._measuring.stream(observed(), advance)) as stream:
-                scores = drafts.keep(stream)
-            repeats = drafts.keep(consistency.findings())
-        assessing = Assessing(self.settings, self.scorer, self._wording, dismissals)
-        assessments = self._results.keep(assessing.assess(scores, repeats))
-        self._notices.bare_dismissals += dismissals.without_code
-        return assessments, assessing.dismissed
 
     def plan(
         self,
@@ -108,16 +75,16 @@ class Checker:
             with suppress(MtqaError):
                 yield from getattr(open_document(job, self.settings.read_options), "inputs", ())
 
-    def _start_run(self) -> None:
-        self._results = Store()
-        self._notices = Notices(self.settings, self.scorer)
-
     def _check_job(self, job: Job, reading: Reading) -> FileResult:
         version, document = reading.open(job)
         refuse_to_replace_edits(job, document, self.settings.read_options)
         segments = reading.segments(job, document)
+        dismissals = read_dismissals(job.path)
         with self._progress(str(job.name), lambda: reading.count(job)) as advance:
-            assessments, dismissed = self.assess(segments, Dismissals(job.path), advance)
+            assessments, dismissed = self._assessor.assess(
+                segments, dismissals, self._results, advance, self._notices.count
+            )
+        self._notices.bare_dismissals += dismissals.without_code
         if job.output:
             with write_result(job, version) as out:
                 document.annotate(out, map(with_code, assessments), WriteOptions(its=self.settings.its))

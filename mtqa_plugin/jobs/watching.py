@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from mtqa_plugin.engine.checker import Checker
+from mtqa_plugin.engine.progress import Progress, no_progress
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.jobs.outputs import version_of
 from mtqa_plugin.jobs.plan import Job, Plan, files_in, holds_job, identity, refuse_clashes
-from mtqa_plugin.jobs.run import Checker, Progress
+from mtqa_plugin.jobs.run import Run
 from mtqa_plugin.reports import check_report_path
 from mtqa_plugin.reports.results import RunResult
 
@@ -22,15 +24,15 @@ class Watcher:
         settings: Settings,
         reference: StrPath | None = None,
         report_formats: Sequence[str] = (),
-        progress: Progress | None = None,
+        progress: Progress = no_progress,
     ):
         self._reference, self._progress = reference, progress
         self._suffixes = [f".{name.lstrip('.')}" for name in report_formats]
         for suffix in self._suffixes:
             check_report_path(Path(f"report{suffix}"))
-        self._checker = Checker(settings, progress)
-        self._files_read = self._checker.files_read(reference)
-        self._versions = list(map(version_of, self._checker.scorer.termbases.paths))
+        self._checker = Checker(settings)
+        with self._checker.assessor() as assessor:
+            self._files_read = Run(assessor).files_read(reference)
         self._inbox = Inbox(folder, output, self._files_read)
 
     def close(self) -> None:
@@ -41,20 +43,14 @@ class Watcher:
         for job in self._inbox.arrivals():
             planned, reports = Plan([job]), [Path(f"{job.output}{suffix}") for suffix in self._suffixes]
             try:
-                self._reload_changed_termbases()
                 refuse_clashes(planned, False, self._files_read, reports)
-                yield self._checker.check(planned, self._reference, reports)
+                with self._checker.assessor() as assessor:
+                    result = Run(assessor, self._progress).check(planned, self._reference, reports)
+                yield result
             except FatalError:
                 raise
             except (MtqaError, OSError) as error:
                 yield RunResult([], [MtqaError(f"not checked: {as_failure(error)}", job.path)])
-
-    def _reload_changed_termbases(self) -> None:
-        versions = list(map(version_of, self._checker.scorer.termbases.paths))
-        if versions != self._versions:
-            fresh = Checker(self._checker.settings, self._progress)
-            self._checker.close()
-            self._checker, self._versions = fresh, versions
 
 
 class Inbox:

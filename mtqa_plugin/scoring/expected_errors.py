@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.engine.measuring import Advance, Measuring
+from mtqa_plugin.engine.measuring import Measuring
+from mtqa_plugin.engine.progress import Advance
 from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.errors import MtqaError

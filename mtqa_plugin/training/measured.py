@@ -1,13 +1,13 @@
 """From labelled rows to the arrays that fitting and evaluation take."""
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from mtqa_plugin.engine.measuring import measure_segments
+from mtqa_plugin.engine.progress import Progress, no_progress
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.measures.measurer import Measurer
@@ -18,15 +18,13 @@ from mtqa_plugin.training.rows import Row, outcomes_of
 
 ENOUGH_DOCUMENTS = 8
 
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
-
 
 @dataclass(frozen=True)
 class Resources:
     cache: bool = True
     workers: int | None = None
     encoder: Path | None = None
-    progress: Progress = lambda label, total: nullcontext(lambda done: None)
+    progress: Progress = no_progress
 
 
 def measure(

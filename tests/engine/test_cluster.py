@@ -1,12 +1,12 @@
 import socket
 import subprocess
 import sys
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 
 import pytest
 
-from mtqa_plugin import MtqaError, Settings, check_file
-from mtqa_plugin.jobs.run import Checker
+from mtqa_plugin import Checker, MtqaError, Settings, check_file
+from mtqa_plugin.jobs.run import Run
 from tests.job_files import numbered_pairs, write_job
 
 distributed = pytest.importorskip("distributed")
@@ -44,8 +44,9 @@ def test_a_cluster_that_loses_a_worker_midway_gives_the_same_bytes(
             workers[0].kill()
 
     settings = settings.changed(scheduler=cluster.scheduler_address)
-    with closing(Checker(settings, lambda *_: nullcontext(kill_a_worker))) as checker:
-        run = checker.check(checker.plan([job], tmp_path / "there.xlf", False, None, []))
+    with Checker(settings) as checker, checker.assessor() as assessor:
+        checking = Run(assessor, lambda *_: nullcontext(kill_a_worker))
+        run = checking.check(checking.plan([job], tmp_path / "there.xlf", False, None, []))
     assert cluster.scheduler.n_tasks >= len(done) > 10
     assert workers[0].wait() != 0
     assert not run.failures
