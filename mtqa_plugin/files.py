@@ -1,13 +1,18 @@
 """Reading text and writing files, the same way everywhere."""
 
 import os
-import shutil
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
+
+UNFINISHED = ".mtqa-*.part"
+_SCRATCH = "mtqa-scratch-"
+_DAY_SECONDS = 24 * 3600
 
 # With more code pages on offer, short Slovak files are misread.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251", "cp1252"]
@@ -37,24 +42,91 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def write_atomically(path: Path) -> Iterator[BinaryIO]:
-    """Open `path` for writing, so that it appears whole or stays as it was."""
+def write_atomically(path: Path, mode: int | None = None, durable: bool = True) -> Iterator[BinaryIO]:
+    """Open `path` for writing, so that it appears whole or stays as it was.
+
+    Its permissions are no wider than `mode`, nor than those that it had. This asks no leave to replace a
+    file: what a user names goes through `mtqa_plugin.guard`.
+    """
     real = path.resolve()
     partial = real.with_name(f".mtqa-{os.urandom(6).hex()}.part")
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("x+b") as stream:
-            if real.exists():
-                shutil.copymode(real, partial)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(real)
+        before = real.stat() if real.exists() else None
+        first_mode = 0o600 if before else mode or 0o666
+        with _locked(real.parent, exclusive=False):
+            with open(partial, "x+b", opener=lambda name, flags: os.open(name, flags, first_mode)) as stream:
+                yield stream
+                stream.flush()
+                if durable:
+                    os.fsync(stream.fileno())
+            if before:
+                _take_permissions(partial, before, 0o7777 if mode is None else mode | 0o700)
+            partial.replace(real)
     except OSError as error:
         raise MtqaError(f"cannot write: {error.strerror}", path) from error
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _take_permissions(path: Path, before: os.stat_result, widest: int) -> None:
+    if path.stat().st_gid != before.st_gid:
+        try:
+            os.chown(path, -1, before.st_gid)
+        except OSError:
+            widest &= 0o707 if not before.st_mode & 0o004 else 0o757  # Our group gets what anyone has.
+    with suppress(PermissionError):  # Some network and FAT disks keep no permissions.
+        path.chmod(before.st_mode & widest & 0o7777)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private temporary folder. Making one deletes those that killed runs left."""
+    import shutil
+    import tempfile
+
+    for old in Path(tempfile.gettempdir()).glob(f"{_SCRATCH}*"):
+        # An empty one may have been made this moment, and not yet be marked as in use.
+        with suppress(OSError):
+            if any(old.iterdir()) and _is_abandoned(old, old):
+                shutil.rmtree(old)
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH) as name, _locked(Path(name), exclusive=False):
+        yield Path(name)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Delete the unfinished files that killed runs left in `folder`, but none that is being written."""
+    # Listed before the lock is tried, so that a run which starts meanwhile is not among them.
+    for path in list(folder.glob(UNFINISHED)):
+        with suppress(OSError):
+            if _is_abandoned(path, folder):
+                path.unlink()
+
+
+def _is_abandoned(path: Path, folder: Path) -> bool:
+    """Each writer holds a shared lock on its folder. Where no lock can be had, only age tells."""
+    if sys.platform == "win32" and path.is_file():
+        return True  # Windows refuses to delete a file that is still open.
+    with _locked(folder, exclusive=True) as is_idle:
+        return is_idle or time.time() - path.stat().st_mtime > _DAY_SECONDS
+
+
+@contextmanager
+def _locked(folder: Path, exclusive: bool) -> Iterator[bool]:
+    """Whether the lock was had. The system frees it when a process is killed."""
+    with ExitStack() as stack:
+        is_held = False
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                handle = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, handle)
+                # Never waiting: another program may hold its own lock on the folder for as long as we run.
+                fcntl.flock(handle, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+                is_held = True
+        yield is_held
 
 
 def cache_folder() -> Path:

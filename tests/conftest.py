@@ -29,6 +29,7 @@ def own_cache_and_settings(tmp_path_factory, monkeypatch):
     """No test sees the user's results or settings. The encoder, which is slow to build, is shared."""
     folder = tmp_path_factory.mktemp("user")
     monkeypatch.setattr("mtqa_plugin.engine.cache.cache_folder", lambda: folder)
+    monkeypatch.setattr("mtqa_plugin.guard.cache_folder", lambda: folder)
     monkeypatch.setattr("mtqa_plugin.jobs.settings_file.user_file", lambda: folder / "mtqa.toml")
     return folder
 

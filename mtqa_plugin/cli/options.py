@@ -32,6 +32,9 @@ def switch(flag: str, name: str, value: bool, text: str) -> Callable[[F], F]:
     )
 
 
+force_option = click.option(
+    "--force", is_flag=True, help="Replace an output even if it was edited, or is not mtqa's."
+)
 language_options = together(
     click.option("--source-lang", "source_language", metavar="L", help="Sets or corrects the file's."),
     click.option(

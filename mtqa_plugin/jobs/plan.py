@@ -1,8 +1,6 @@
 """Which files a call names and where each result goes. All is settled before anything is written."""
 
 import os
-import sys
-import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import NamedTuple
 from mtqa_plugin.engine.settings import StrPath
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import is_supported
+from mtqa_plugin.guard import identity, require_writable
 from mtqa_plugin.reports.recognising import is_report
 
 DEFAULT_OUTPUT = Path("mtqa-out")
@@ -142,27 +141,3 @@ def refuse_clashes(
         writers[key] = writer
         if not job:
             require_writable(path)
-
-
-def identity(path: Path) -> Hashable:
-    """Equal for two paths to one file, through links, letter case and Unicode forms too."""
-    try:
-        status = path.stat()
-        if status.st_ino:
-            return status.st_dev, status.st_ino
-    except OSError:
-        pass
-    name = os.path.realpath(path)
-    return unicodedata.normalize("NFC", name).casefold() if sys.platform in ("win32", "darwin") else name
-
-
-def require_writable(path: Path) -> None:
-    """Fail before the long work, not after it."""
-    real = Path(os.path.realpath(path))
-    if real.exists() and not real.is_file():
-        raise MtqaError("cannot write: this is not a regular file", path)
-    parent = next((folder for folder in real.parents if folder.exists()), real.parent)
-    if not parent.is_dir():
-        raise MtqaError(f"cannot write: {parent} is not a folder", path)
-    if not os.access(parent, os.W_OK) or (real.exists() and not os.access(real, os.W_OK)):
-        raise MtqaError("cannot write: Permission denied", path)

@@ -1,0 +1,222 @@
+"""The one guard for the files that mtqa writes for its user.
+
+    with guarded(inputs, outputs, force=force):  # Around a command; it refuses before the long work.
+        with write_output(path) as out:          # Wherever the file is written.
+
+An input is never replaced. Another file is replaced only if nothing is lost: mtqa wrote it and nobody has
+changed it, or it is empty, or it has the very bytes that would be written. `force` replaces it anyway.
+"""
+
+import hashlib
+import os
+import stat
+import sys
+import unicodedata
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from mtqa_plugin import stamps
+from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import cache_folder, remove_abandoned, write_atomically
+
+# Where a stamp may be lacking, only the finished file can be compared with the one that is there.
+_OFTEN_UNSTAMPED = (".csv", ".tsv", ".txt", ".md")
+_REFUSAL = "will not replace this file: it has been edited, or mtqa did not write it"
+_ADVICE = "move it away, choose another output, or give --force"
+
+
+@dataclass(frozen=True)
+class _Call:
+    force: bool = False
+    inputs: frozenset[Hashable] = frozenset()
+    mode: int = 0o666
+    swept: set[Path] = field(default_factory=set)
+
+
+_current: ContextVar[_Call] = ContextVar("call")
+
+
+@contextmanager
+def guarded(
+    inputs: Iterable[Path] = (), outputs: Iterable[Path] = (), *, force: bool = False
+) -> Iterator[None]:
+    """Within it, `write_output` spares `inputs` and makes no file more readable than they are.
+
+    `outputs` are tried at once, so that a refusal comes before the work. An inner call adds to an outer one.
+    """
+    outer, inputs = _current.get(_Call()), list(inputs)
+    spared = outer.inputs | set(map(identity, inputs))
+    token = _current.set(_Call(force or outer.force, spared, outer.mode & mode_for(inputs), outer.swept))
+    try:
+        outputs = list(outputs)
+        require_distinct(outputs)
+        for path in outputs:
+            require_replaceable(path)
+        yield
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def write_output(path: Path) -> Iterator[BinaryIO]:
+    """Open a new report, conversion, model or termbase. It appears whole, or `path` stays as it was."""
+    call = _current.get(_Call())
+    _refuse_input(path)
+    with _replacing(path, "new", call.mode, _is_released_report) as out:
+        yield out
+
+
+@contextmanager
+def write_copy(
+    path: Path, original: Path, *, annotated: bool, holds_no_work: Callable[[Path], bool]
+) -> Iterator[BinaryIO]:
+    """Open a copy of `original`, or that file itself. Only an annotated copy may differ by a stamp.
+
+    `holds_no_work` is asked about a file at `path` that has no stamp, and may vouch for it.
+    """
+    if identity(path) == identity(original):
+        sweep(path)
+        with write_atomically(path) as out:
+            yield out
+            # A new stamp would pass a person's edits off as mtqa's own work.
+            if stamps.state(out, path, "copy") == "broken":
+                stamps.remove(out, path, "copy")
+        return
+    with _replacing(path, "copy", mode_for([original], 0o777), holds_no_work, annotated) as out:
+        yield out
+
+
+def require_replaceable(path: Path) -> None:
+    """Refuse now what `write_output` is sure to refuse later."""
+    _refuse_input(path)
+    require_writable(path)
+    if path.suffix.lower() not in _OFTEN_UNSTAMPED and not may_replace(path, "new", _is_released_report):
+        raise refusal(path)
+
+
+def may_replace(path: Path, kind: stamps.Kind, holds_no_work: Callable[[Path], bool]) -> bool:
+    if _current.get(_Call()).force or not path.is_file() or not path.stat().st_size:
+        return True
+    with path.open("rb") as stream:
+        stamp = stamps.state(stream, path, kind)
+        if stamp == "intact" or _remembered(path) == _digest(stream):
+            return True
+    return stamp == "none" and holds_no_work(path)
+
+
+def refusal(path: Path) -> MtqaError:
+    return MtqaError(f"{_REFUSAL}; {_ADVICE}", path)
+
+
+@contextmanager
+def _replacing(
+    path: Path, kind: stamps.Kind, mode: int, holds_no_work: Callable[[Path], bool], stamp: bool = True
+) -> Iterator[BinaryIO]:
+    require_writable(path)
+    sweep(path)
+    with write_atomically(path, mode) as out:
+        yield out
+        # Judged last, because a person may have saved the file during a long run.
+        if not may_replace(path, kind, holds_no_work) and not _has_bytes_of(out, path):
+            raise refusal(path)
+        digest = "" if stamp and stamps.add(out, path, kind) else _digest(out)
+    if digest:
+        with suppress(MtqaError), write_atomically(_record_of(path), durable=False) as record:
+            record.write(digest.encode())
+
+
+def _refuse_input(path: Path) -> None:
+    if identity(path) in _current.get(_Call()).inputs:
+        raise MtqaError("will not write over an input", path)
+
+
+def _has_bytes_of(stream: BinaryIO, path: Path) -> bool:
+    with path.open("rb") as there:
+        return _digest(there) == _digest(stream)
+
+
+def _digest(stream: BinaryIO) -> str:
+    stream.seek(0)
+    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+
+
+def _record_of(path: Path) -> Path:
+    """A file with no room for a stamp, such as a cleaned copy, has its digest kept in the cache."""
+    return cache_folder() / "written" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+
+
+def _remembered(path: Path) -> str:
+    with suppress(OSError, ValueError):
+        return _record_of(path).read_text("ascii")
+    return ""
+
+
+def _is_released_report(path: Path) -> bool:
+    """mtqa 0.1 stamped nothing. Its reports for programs still show, by their layout, who saved them last."""
+    with path.open("rb") as stream:
+        head = stream.read(2048)
+        stream.seek(max(0, path.stat().st_size - 200))
+        tail = stream.read()
+    return any(start in head and tail.endswith(end) for start, end in _RELEASED_REPORTS)
+
+
+_RELEASED_REPORTS = (
+    (b'{"format_version": 1, "mtqa_version": "0.1.0", ', b"\n]}\n"),
+    (b'{"driver": {"name": "mtqa", "version": "0.1.0"', b"\n]}\n"),
+    (b'<testsuites name="mtqa"', b"</testsuites>\n"),
+    (b"<title>mtqa review</title>", b"</html>\n"),
+)
+
+
+def sweep(path: Path) -> None:
+    """Delete what killed runs left beside `path`, once in a call."""
+    folder, swept = path.resolve().parent, _current.get(_Call()).swept
+    if folder not in swept:
+        swept.add(folder)
+        remove_abandoned(folder)
+
+
+def mode_for(inputs: Iterable[Path], widest: int = 0o666) -> int:
+    """The permissions for a file made of `inputs`: others may read it only if they may read them all."""
+    mode = 0o666
+    for path in inputs:
+        with suppress(OSError):
+            own = path.stat().st_mode
+            mode |= own & widest & 0o111 if stat.S_ISREG(own) else 0
+            mode &= (0o777 if own & stat.S_IRGRP else 0o707) & (0o777 if own & stat.S_IROTH else 0o770)
+            if not own & stat.S_IROTH and os.name == "posix" and path.stat().st_gid != os.getegid():
+                mode &= 0o707  # The new file's group is not the one that was let in.
+    return mode
+
+
+def identity(path: Path) -> Hashable:
+    """Equal for two paths to one file, through links, letter case and Unicode forms too."""
+    with suppress(OSError):
+        status = path.stat()
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    name = os.path.realpath(path)
+    return unicodedata.normalize("NFC", name).casefold() if sys.platform in ("win32", "darwin") else name
+
+
+def require_distinct(outputs: Iterable[Path]) -> None:
+    seen = set()
+    for path in outputs:
+        if identity(path) in seen:
+            raise MtqaError("two outputs would be written here", path)
+        seen.add(identity(path))
+
+
+def require_writable(path: Path) -> None:
+    real = Path(os.path.realpath(path))
+    if real.exists() and not real.is_file():
+        raise MtqaError("cannot write: this is not a regular file", path)
+    parent = next((folder for folder in real.parents if folder.exists()), real.parent)
+    if not parent.is_dir():
+        raise MtqaError(f"cannot write: {parent} is not a folder", path)
+    if not os.access(parent, os.W_OK) or (real.exists() and not os.access(real, os.W_OK)):
+        raise MtqaError("cannot write: Permission denied", path)
