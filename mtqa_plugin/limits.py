@@ -1,4 +1,4 @@
-"""The sizes past which a file is refused. Each lies well above what real jobs bring."""
+"""The sizes past which a file is refused, each well above what real jobs bring, and cutting text to size."""
 
 MEBIBYTE = 1 << 20
 
@@ -17,3 +17,8 @@ MAX_MEMBER_PATH_CHARACTERS = 1_000
 # Tables, PO, JSON Lines and plain text are held in memory whole. For XLSX this is the unpacked size.
 MAX_FLAT_FILE_BYTES = 1024 * MEBIBYTE
 MAX_SHEET_CELLS = 50_000_000
+
+
+def truncated(text: str, length: int) -> str:
+    """At most `length` characters, the last of them an ellipsis if any were cut."""
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -11,9 +11,9 @@ from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.errors import MtqaError
 
 if TYPE_CHECKING:
+    from mtqa_plugin.reports.statistics.report import Report
     from mtqa_plugin.training.dataset import DataOptions
     from mtqa_plugin.training.measured import Resources
-    from mtqa_plugin.training.report import Report
 
 FILE = click.Path(readable=False, path_type=Path)
 
@@ -52,7 +52,7 @@ def resources(options: dict[str, Any]) -> "Resources":
 def check_outputs(options: dict[str, Any], written: Sequence[Path] = (), read: Sequence[Path] = ()) -> None:
     """Refuse, before the long work, an output that cannot be written or would replace an input."""
     from mtqa_plugin.jobs.plan import identity, require_writable
-    from mtqa_plugin.training.report import check_report_paths
+    from mtqa_plugin.reports.statistics.writing import check_report_paths
 
     check_report_paths(options["reports"])
     given = [*options["data"], *options.get("labels", ()), options.get("post_edit"), options.get("source")]
@@ -75,9 +75,9 @@ def finish(
 ) -> None:
     from rich.console import Console
 
+    from mtqa_plugin.reports.statistics.display import print_report
+    from mtqa_plugin.reports.statistics.writing import write_report, write_tables
     from mtqa_plugin.reports.summary import plain
-    from mtqa_plugin.training.display import print_report
-    from mtqa_plugin.training.report import write_report, write_tables
 
     for path in options["reports"]:
         write_report(path, report)

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mtqa_plugin.formats.document import NOTE_PREFIX
+from mtqa_plugin.limits import truncated
 
 AUTHOR = "mtqa"
 _MAX_CHARACTERS = 8000  # MateCat refuses a file with a note of more than 65,535 bytes.
@@ -36,9 +37,7 @@ def seal(note: str) -> str:
     text = _UNWRITABLE.sub(" ", note).strip() or "…"
     code = _CODE.search(text, max(0, len(text) - 8))
     text = text[: code.start()].rstrip() if code else text
-    if len(text) > _MAX_CHARACTERS:
-        text = text[:_MAX_CHARACTERS] + "…"
-    text = NOTE_PREFIX + text
+    text = NOTE_PREFIX + truncated(text, _MAX_CHARACTERS + 1)
     return f"{text} [#{code[1] + '-' if code else ''}{_checksum(_plain(text))}]"
 
 

@@ -1,6 +1,8 @@
 """The SARIF 2.1.0 report, for code scanning and editors."""
 
+import heapq
 import os
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -15,6 +17,7 @@ from mtqa_plugin.reports.results import FileResult, RunResult, risk
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 LEVELS = {"critical": "error", "major": "error", "minor": "warning"}
+MAX_RESULTS = 25_000  # GitHub rejects a file with more.
 # In a SARIF message, braces make a placeholder and brackets a link.
 ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]", "\\": "\\\\"})
 
@@ -24,19 +27,37 @@ def write(path: Path, run: RunResult) -> None:
         {"id": kind, "shortDescription": message(describe_kind(kind))}
         for kind in (*sorted(run.tally.findings), LIKELY_ERROR)
     ]
+    notifications = list(map(notification, run.failures))
+    kept, left_out = gravest(run)
+    if left_out:
+        counts = ", ".join(f"{kind} {count:,}" for kind, count in sorted(left_out.items()))
+        text = f"Only the {MAX_RESULTS:,} gravest results are listed, as GitHub takes no more. Left out: {counts}."
+        notifications.append({"level": "warning", "message": message(text)})
     invocation = {
         "executionSuccessful": not run.failures,
-        "toolExecutionNotifications": list(map(notification, run.failures)),
+        "toolExecutionNotifications": notifications,
     }
     head = {
         "tool": {"driver": {"name": "mtqa", "version": mtqa_version(), "rules": rules}},
         "invocations": [invocation],
     }
-    results = map(to_json, chain.from_iterable(map(results_of, run.files)))
+    results = map(to_json, kept)
     log = json_object(
         {"$schema": SCHEMA, "version": "2.1.0"}, "runs", [json_object(head, "results", results)]
     )
     write_text(path, chain(log, ["\n"]))
+
+
+def gravest(run: RunResult) -> tuple[list[dict[str, Any]], Counter[str]]:
+    """The results that fit, by level and then by risk, in document order; and the others' number by kind."""
+    heap: list[tuple[int, float, int, dict[str, Any]]] = []
+    left_out: Counter[str] = Counter()
+    for place, result in enumerate(chain.from_iterable(map(results_of, run.files))):
+        level = ("note", "warning", "error").index(result["level"])
+        heapq.heappush(heap, (level, result["properties"]["risk"] or 0.0, -place, result))
+        if len(heap) > MAX_RESULTS:
+            left_out[heapq.heappop(heap)[3]["ruleId"]] += 1
+    return [entry[3] for entry in sorted(heap, key=lambda entry: -entry[2])], left_out
 
 
 def results_of(file: FileResult) -> Iterator[dict[str, Any]]:

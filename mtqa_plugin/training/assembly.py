@@ -8,11 +8,11 @@ import numpy as np
 
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import Predictor, logistic
+from mtqa_plugin.reports.statistics.tables import Table, plain_data
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.data import Fitted
 from mtqa_plugin.training.outcome import Outcome
 from mtqa_plugin.training.ranking import auc
-from mtqa_plugin.training.tables import Table, plain_data
 from mtqa_plugin.training.thresholds import with_thresholds
 
 MIN_SOUND = 20  # Fewer sound segments say too little about false alarms.

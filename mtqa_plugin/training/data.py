@@ -10,8 +10,8 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.measures.measurer import signature_of
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import EXTERNAL, Predictor
+from mtqa_plugin.reports.statistics.tables import Table
 from mtqa_plugin.segment import OUTCOMES
-from mtqa_plugin.training.tables import Table
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,19 @@
 """How good probabilities are on labelled segments, always beside length alone."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy.special import stdtr
 
 from mtqa_plugin.model.model import logistic
+from mtqa_plugin.reports.statistics.figures import DECISIVE_CASES, READ, Evaluation
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.logistic import Regression
 from mtqa_plugin.training.ranking import Ranking
 from mtqa_plugin.training.resampling import bootstrap_samples
 
-DECISIVE_CASES = 50
 RESAMPLES = 500
 BINS = 10
-READ = np.linspace(0, 1, 21)  # Shares of all words.
-
-
-@dataclass
-class Evaluation:
-    """`outcomes` holds plain figures by outcome; docs/training.md explains each."""
-
-    name: str
-    segments: int
-    documents: int
-    words: int
-    outcomes: dict[str, dict[str, Any]] = field(default_factory=dict)
-    not_judged: dict[str, str] = field(default_factory=dict)
-    flagged: dict[str, float] = field(default_factory=dict)
 
 
 def evaluate(

@@ -80,7 +80,6 @@ def _mark(error: Any) -> Mark:
         str(error.get("rater") or ""),
         error.get("source_start"),
         error.get("source_end"),
-        bool(error.get("span_lost")),
     )
 
 

@@ -2,28 +2,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from mtqa_plugin.measures.reference.table import MEASURES
+from mtqa_plugin.reports.statistics.figures import Screening, failed_indicators
+from mtqa_plugin.reports.statistics.tables import Table
 from mtqa_plugin.training import redundancy, reliability
-from mtqa_plugin.training.reliability import Item, Summary
-from mtqa_plugin.training.tables import Table
 
 SCALES = ("accuracy", "error-rate")
 REDUNDANT_GAMMA = 0.99
 UNLIKE_UNITS = 40  # As the spreads of a score from 0 to 100 and one from 0 to 1.
 _ERROR_RATE_NAME = re.compile(r"(?<![a-z])(h?ter|wer|per|cer|cder|wil|character|errors?)(?![a-z])")
 _RUNS_AGAINST = -0.2  # A correlation that is too far below zero for a merely poor metric.
-
-
-@dataclass
-class Screening:
-    dropped: dict[str, str] = field(default_factory=dict)  # Why each metric goes.
-    scales: dict[str, tuple[Summary, list[Item]]] = field(default_factory=dict)
-    tables: list[Table] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def scales_of(values: np.ndarray, names: Sequence[str]) -> dict[str, str]:
@@ -93,7 +84,7 @@ def _drop_unreliable(result: Screening, scale: str, names: list[str], scores: np
     rows = [
         item._asdict()
         | {
-            "fails": ", ".join(reliability.failed_indicators(item, summary)),
+            "fails": ", ".join(failed_indicators(item, summary)),
             "dropped": "yes" if item.metric in unreliable else "",
         }
         for item in items

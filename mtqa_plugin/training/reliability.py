@@ -1,53 +1,15 @@
 """Whether a group of metrics measures one thing, and which of them do not belong."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import entr
 from scipy.stats import rankdata
 
+from mtqa_plugin.reports.statistics.figures import Item, Summary, failed_indicators
+
 GRADES = 5
 MIN_METRICS = 3  # With fewer, leaving one out leaves nothing to compare.
-# Each indicator's title, its field in an item, and the field of the summary that it is compared with.
-INDICATORS = {
-    "alpha": ("Alpha if deleted", "alpha_if_deleted", "alpha"),
-    "correlation": ("Item-total correlation", "item_total_correlation", "average_correlation"),
-    "R²": ("Squared multiple R", "squared_multiple_r", "average_squared_multiple_r"),
-    "entropy": ("Entropy if deleted", "entropy_if_deleted", "average_entropy"),
-}
-
-
-class Item(NamedTuple):
-    """One metric of a scale. The total is the sum of the metrics' scores."""
-
-    metric: str
-    item_total_correlation: float
-    squared_multiple_r: float
-    alpha_if_deleted: float
-    entropy_if_deleted: float
-    mean_if_deleted: float
-    variance_if_deleted: float
-
-
-class Summary(NamedTuple):
-    average_correlation: float
-    average_squared_multiple_r: float
-    alpha: float
-    average_entropy: float
-    standardised_alpha: float
-    mean: float
-    variance: float
-
-
-def failed_indicators(item: Item, summary: Summary) -> list[str]:
-    failures = {
-        "correlation": item.item_total_correlation < summary.average_correlation,
-        "R²": item.squared_multiple_r < summary.average_squared_multiple_r,
-        "alpha": item.alpha_if_deleted > summary.alpha,
-        "entropy": item.entropy_if_deleted < summary.average_entropy,
-    }
-    return [indicator for indicator, failed in failures.items() if failed]
 
 
 def is_unreliable(item: Item, summary: Summary) -> bool:

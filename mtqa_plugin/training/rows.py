@@ -23,7 +23,6 @@ class Mark(NamedTuple):
     rater: str = ""
     source_start: int | None = None
     source_end: int | None = None
-    span_lost: bool = False
 
 
 @dataclass(frozen=True, slots=True)

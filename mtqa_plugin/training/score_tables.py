@@ -10,13 +10,13 @@ import numpy as np
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.measures.measurer import available
 from mtqa_plugin.measures.reference.table import MEASURES
+from mtqa_plugin.reports.statistics.report import Report
 from mtqa_plugin.tables import sheets
 from mtqa_plugin.training.dataset import DataOptions, is_json, read_dataset, table_of
 from mtqa_plugin.training.json_rows import read_records
 from mtqa_plugin.training.measured import Resources, measure
 from mtqa_plugin.training.reference_filter import SCALES, scales_of, screen
 from mtqa_plugin.training.reliability import MIN_METRICS
-from mtqa_plugin.training.report import Report
 from mtqa_plugin.training.table_rows import NAMES
 
 MIN_SEGMENTS = 10

@@ -10,16 +10,17 @@ from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.measures.measurer import Measurer, available
 from mtqa_plugin.measures.reference.table import MEASURES
 from mtqa_plugin.model import Model, load_model
+from mtqa_plugin.reports.statistics.figures import DECISIVE_CASES, Evaluation
+from mtqa_plugin.reports.statistics.report import Report
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.adapt import adapt
 from mtqa_plugin.training.data import FitOptions, Fitted, TrainingData
 from mtqa_plugin.training.dataset import Dataset
-from mtqa_plugin.training.evaluation import DECISIVE_CASES, Evaluation, evaluate
+from mtqa_plugin.training.evaluation import evaluate
 from mtqa_plugin.training.fit import fit
 from mtqa_plugin.training.labels import LabelMapping
 from mtqa_plugin.training.measured import Resources, parts_of, training_data
 from mtqa_plugin.training.reference_filter import scales_of, screen
-from mtqa_plugin.training.report import Report
 from mtqa_plugin.training.rows import error_counts
 
 FEW_SEGMENTS = 1000

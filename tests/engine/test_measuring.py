@@ -92,7 +92,7 @@ def test_findings_are_not_cached(samples):
 )
 def test_forked_and_spawned_processes_give_the_bytes_of_one_process(tmp_path, samples, prelude):
     write_job(tmp_path / "job.xlf", numbered_pairs(400))
-    prelude += "\nfrom mtqa_plugin.pipeline import workers; workers.SPAWN_FROM = 300"
+    prelude += "\nfrom mtqa_plugin.engine import workers; workers.SPAWN_FROM = 300"
     prelude += (
         "\nimport atexit, sys; atexit.register(lambda: print('concurrent.futures.process' in sys.modules))"
     )

@@ -148,6 +148,14 @@ def test_sarif_points_at_lines(report):
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
+def test_sarif_keeps_the_gravest_results_and_says_what_it_left_out(report, monkeypatch):
+    monkeypatch.setattr("mtqa_plugin.reports.sarif.MAX_RESULTS", 3)
+    (run,) = load_json(report(".sarif", small_job()))["runs"]
+    assert [result["level"] for result in run["results"]] == ["error", "warning", "error"]
+    said = run["invocations"][0]["toolExecutionNotifications"][-1]["message"]["text"]
+    assert said.endswith("Left out: likely-error 1.")
+
+
 def test_sarif_messages_hold_no_link_or_placeholder(report):
     (result,) = load_json(report(".sarif", awkward_job()))["runs"][0]["results"]
     assert r"\[a\](b) {{0}}" in result["message"]["text"]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 from uuid import UUID
 
+from mtqa_plugin import limits
 from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import NOTE_PREFIX, ReadOptions, WriteOptions, refuse_long_segment
 from mtqa_plugin.formats.scores import read_scores
@@ -61,6 +62,10 @@ class Dialect(ABC):
     @abstractmethod
     def read_back(self, unit: Node, slots: Sequence[Slot]) -> list[Assessment]:
         """The notes and scores that `write` put in."""
+
+    def size_limits(self) -> dict[str, int]:
+        """The most bytes of a unit and of each table."""
+        return dict.fromkeys((self.unit_name, *self.tables), limits.MAX_UNIT_BYTES)
 
     def prepare(self, assessments: Iterable[Assessment]) -> Iterable[Assessment]:
         """A look at the assessments before anything is written."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS
@@ -25,6 +25,14 @@ from mtqa_plugin.segment import Assessment, Segment
 # The first that claims the root element reads the file.
 DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, Xliff1)
 _TERMBASES = ("martif", "tbx", "TBX", "mtf")
+
+
+class Step(NamedTuple):
+    """A chunk of the file, and the units that ended in it."""
+
+    chunk: bytes
+    units: Iterator[Node]
+    settled: int | None  # The offset before which no later unit can ask for an edit; None at the end.
 
 
 class XmlDocument(Document):
@@ -87,7 +95,7 @@ class XmlDocument(Document):
         return to_utf8(read_chunks(self._source), self._encoding, self._path)
 
     def _read_root(self) -> Node:
-        scanner = Scanner(self._path, ())
+        scanner = Scanner(self._path, {})
         for chunk in self._chunks():
             # In small steps, so that the root comes before any fault further down.
             for start in range(0, len(chunk), 4096):
@@ -103,20 +111,23 @@ class XmlDocument(Document):
             tail = chunk[-3:]
         return False
 
+    def _scan(self, dialect: Dialect, chunks: Iterable[bytes]) -> Iterator[Step]:
+        scanner = Scanner(self._path, dialect.size_limits())
+        for chunk in chain(filter(None, chunks), [b""]):
+            units = _route(dialect, scanner.feed(chunk, final=not chunk))
+            yield Step(chunk, units, scanner.settled if chunk else None)
+
     def _units(self, dialect: Dialect) -> Iterator[Node]:
-        scanner = Scanner(self._path, {dialect.unit_name, *dialect.tables})
-        for chunk in chain(filter(None, self._chunks()), [b""]):
-            yield from _route(dialect, scanner.feed(chunk, final=not chunk))
+        return (unit for step in self._scan(dialect, self._chunks()) for unit in step.units)
 
     def _edited(
         self, dialect: Dialect, chunks: Iterable[bytes], edit: Callable[[Node], None]
     ) -> Iterator[bytes]:
-        scanner, splicer = Scanner(self._path, {dialect.unit_name, *dialect.tables}), dialect.splicer
-        for chunk in chain(filter(None, chunks), [b""]):
-            splicer.feed(chunk)
-            for unit in _route(dialect, scanner.feed(chunk, final=not chunk)):
+        for step in self._scan(dialect, chunks):
+            dialect.splicer.feed(step.chunk)
+            for unit in step.units:
                 edit(unit)
-            yield splicer.release(scanner.settled if chunk else None)
+            yield dialect.splicer.release(step.settled)
 
     def _cleaned(self, dialect: Dialect) -> Iterator[bytes]:
         def strip(unit: Node) -> None:

@@ -1,7 +1,7 @@
 """Streams XML through expat, and builds a small tree with byte offsets for each unit."""
 
 import struct
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
@@ -35,7 +35,8 @@ _HINTS = {
 class Scanner:
     """Takes UTF-8 in chunks. Namespaces are not enforced: real exports use undeclared prefixes."""
 
-    def __init__(self, path: Path, units: Collection[str]) -> None:
+    def __init__(self, path: Path, units: Mapping[str, int]) -> None:
+        """`units` names the elements to build whole, each with the most bytes that it may have."""
         self._path, self._units = path, units
         self._found: list[Node] = []
         self._outside: list[Node] = []  # The open ancestors of units.
@@ -64,8 +65,7 @@ class Scanner:
         self._parsed = max(self._parsed, self._parser.CurrentByteIndex)
         if self._fed > _MAX_OFFSET:
             self._refuse("on this system the XML parser stops at 2 GB; split the file")
-        in_table = self._inside and self._inside[0].name == "doc-info"
-        limit = limits.MAX_COMMENT_TABLE_BYTES if in_table else limits.MAX_UNIT_BYTES
+        limit = self._units[self._inside[0].name] if self._inside else limits.MAX_UNIT_BYTES
         if self._fed - self.settled > limit or self._fed - self._parsed > limits.MAX_UNIT_BYTES:
             self._refuse(f"a unit or a tag here is larger than {limit // limits.MEBIBYTE} MB")
         found, self._found = self._found, []

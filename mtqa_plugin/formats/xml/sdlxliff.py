@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from mtqa_plugin import limits
 from mtqa_plugin.formats.document import ReadOptions, WriteOptions
 from mtqa_plugin.formats.notes import AUTHOR, seal
 from mtqa_plugin.formats.scores import write_scores
@@ -103,6 +104,9 @@ class Sdlxliff(Xliff1):
         markers = (marker for side in sides if side for marker in side.descendants())
         ids = dict.fromkeys(marker.attributes.get(f"{self._sdl}cid", "") for marker in markers)
         return [comment for name in ids for comment in self._table.get(name, ())]
+
+    def size_limits(self) -> dict[str, int]:
+        return super().size_limits() | {"doc-info": limits.MAX_COMMENT_TABLE_BYTES}
 
     def prepare(self, assessments: Iterable[Assessment]) -> Iterable[Assessment]:
         """The table comes before the units, so all notes must be known at the start."""

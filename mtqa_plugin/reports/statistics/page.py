@@ -9,10 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.review_page import asset
-from mtqa_plugin.training import display
-from mtqa_plugin.training.evaluation import READ
-from mtqa_plugin.training.reliability import INDICATORS, Item, Summary, failed_indicators
-from mtqa_plugin.training.report import CONTENDERS, Report
+from mtqa_plugin.reports.statistics import display
+from mtqa_plugin.reports.statistics.figures import INDICATORS, READ, Item, Summary, failed_indicators
+from mtqa_plugin.reports.statistics.report import CONTENDERS, Report
 
 PLOT = 180  # The side of a plot's square, and the length of a dot chart's axis.
 
@@ -30,7 +29,7 @@ class DotChart(NamedTuple):
 
 def render(report: Report) -> str:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("page")),
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -8,11 +8,18 @@ from rich.console import Console
 from rich.table import Table as Grid
 
 from mtqa_plugin.reports.labels import counted
+from mtqa_plugin.reports.statistics.figures import (
+    DECISIVE_CASES,
+    INDICATORS,
+    READ,
+    Evaluation,
+    Item,
+    Summary,
+    failed_indicators,
+)
+from mtqa_plugin.reports.statistics.report import Report
+from mtqa_plugin.reports.statistics.tables import Table
 from mtqa_plugin.reports.summary import plain
-from mtqa_plugin.training.evaluation import DECISIVE_CASES, READ, Evaluation
-from mtqa_plugin.training.reliability import INDICATORS, Item, Summary, failed_indicators
-from mtqa_plugin.training.report import Report
-from mtqa_plugin.training.tables import Table
 
 THIRD = 6  # The place in READ of the reading effort that summaries quote.
 _HEADINGS = {"auc": "AUC", "somers": "Somers'", "d": "D", "r": "R²", "w": "W", "p": "p"}

@@ -1,0 +1,71 @@
+"""The figures that evaluating a model and screening metrics produce, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mtqa_plugin.reports.statistics.tables import Table
+
+DECISIVE_CASES = 50
+READ = np.linspace(0, 1, 21)  # Shares of all words.
+# Each indicator's title, its field in an item, and the field of the summary that it is compared with.
+INDICATORS = {
+    "alpha": ("Alpha if deleted", "alpha_if_deleted", "alpha"),
+    "correlation": ("Item-total correlation", "item_total_correlation", "average_correlation"),
+    "R²": ("Squared multiple R", "squared_multiple_r", "average_squared_multiple_r"),
+    "entropy": ("Entropy if deleted", "entropy_if_deleted", "average_entropy"),
+}
+
+
+@dataclass
+class Evaluation:
+    """`outcomes` holds plain figures by outcome; docs/training.md explains each."""
+
+    name: str
+    segments: int
+    documents: int
+    words: int
+    outcomes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    not_judged: dict[str, str] = field(default_factory=dict)
+    flagged: dict[str, float] = field(default_factory=dict)
+
+
+class Item(NamedTuple):
+    """One metric of a scale. The total is the sum of the metrics' scores."""
+
+    metric: str
+    item_total_correlation: float
+    squared_multiple_r: float
+    alpha_if_deleted: float
+    entropy_if_deleted: float
+    mean_if_deleted: float
+    variance_if_deleted: float
+
+
+class Summary(NamedTuple):
+    average_correlation: float
+    average_squared_multiple_r: float
+    alpha: float
+    average_entropy: float
+    standardised_alpha: float
+    mean: float
+    variance: float
+
+
+def failed_indicators(item: Item, summary: Summary) -> list[str]:
+    failures = {
+        "correlation": item.item_total_correlation < summary.average_correlation,
+        "R²": item.squared_multiple_r < summary.average_squared_multiple_r,
+        "alpha": item.alpha_if_deleted > summary.alpha,
+        "entropy": item.entropy_if_deleted < summary.average_entropy,
+    }
+    return [indicator for indicator, failed in failures.items() if failed]
+
+
+@dataclass
+class Screening:
+    dropped: dict[str, str] = field(default_factory=dict)  # Why each metric goes.
+    scales: dict[str, tuple[Summary, list[Item]]] = field(default_factory=dict)
+    tables: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
