@@ -16,7 +16,7 @@ from mtqa_plugin.encoder import spec
 from mtqa_plugin.engine.workers import usable_cores
 from mtqa_plugin.measures.reference.corpus import Corpus
 from mtqa_plugin.measures.reference.scorers import SCORERS
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.scoring.run import score_systems
 
 Pairs = Sequence[tuple[str, str]]
@@ -32,7 +32,9 @@ def sample(name: str, count: int) -> list[tuple[str, str]]:
 
 def ours(name: str, pairs: Pairs) -> np.ndarray:
     scorer = next(scorer for scorer in SCORERS if name in scorer.names)
-    corpus = Corpus([Text(target) for target, _ in pairs], [[Text(reference)] for _, reference in pairs])
+    corpus = Corpus(
+        [SplitText(target) for target, _ in pairs], [[SplitText(reference)] for _, reference in pairs]
+    )
     return scorer.per_segment(scorer.statistics(corpus))[name]
 
 

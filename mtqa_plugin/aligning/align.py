@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mtqa_plugin.aligning.beads import BY_LENGTH, BY_MEANING, LONGEST, Bead, Side, find_beads
+from mtqa_plugin.aligning.beads import BY_LENGTH, BY_MEANING, LONGEST, Bead, SentenceSums, find_beads
 from mtqa_plugin.engine.progress import Progress, no_progress
 from mtqa_plugin.engine.settings import StrPath
 from mtqa_plugin.engine.workers import usable_cores
@@ -113,7 +113,8 @@ def align_sentences(
     if not source or not target:
         vectors_of = None
     sides = [
-        Side([len(s) for s in text], vectors_of(text) if vectors_of else None) for text in (source, target)
+        SentenceSums([len(s) for s in text], vectors_of(text) if vectors_of else None)
+        for text in (source, target)
     ]
     return find_beads(sides[0], sides[1], BY_MEANING if vectors_of else BY_LENGTH)
 

@@ -20,7 +20,7 @@ class Bead(NamedTuple):
 
 @dataclass(frozen=True)
 class Weights:
-    """What a bead gains or loses, in units of log probability."""
+    """The score of a bead (a group of sentences paired with another), in units of log probability."""
 
     length: float  # Lost for each standard deviation by which the lengths differ.
     merge: float  # Lost for each sentence beyond the first on a side.
@@ -34,8 +34,8 @@ BY_MEANING = Weights(length=1.0, merge=1.5, gap=1.5, similarity=30.0, unrelated=
 LENGTH_VARIANCE = 6.8  # Per character, from Gale and Church (1993).
 
 
-class Side:
-    """One text. Row k of each table is for the k + 1 sentences that end just before a position."""
+class SentenceSums:
+    """One text's lengths and vectors. Row k sums the k + 1 sentences that end just before a position."""
 
     def __init__(self, lengths: Sequence[int], vectors: np.ndarray | None = None):
         self.count = len(lengths)
@@ -53,7 +53,7 @@ class Side:
             self.norms = np.stack(norms)
 
 
-def find_beads(source: Side, target: Side, weights: Weights) -> list[Bead]:
+def find_beads(source: SentenceSums, target: SentenceSums, weights: Weights) -> list[Bead]:
     """Beads that cover both texts in order. The band widens while the best path strays towards its edge."""
     ratio = (target.offsets[-1] or 1) / (source.offsets[-1] or 1)
     guide = np.searchsorted(target.offsets, source.offsets * ratio).clip(max=target.count)
@@ -78,7 +78,12 @@ def find_beads(source: Side, target: Side, weights: Weights) -> list[Bead]:
 
 
 def _best_path(
-    source: Side, target: Side, weights: Weights, ratio: float, guide: np.ndarray, half_band: int
+    source: SentenceSums,
+    target: SentenceSums,
+    weights: Weights,
+    ratio: float,
+    guide: np.ndarray,
+    half_band: int,
 ) -> list[Bead]:
     # Each row's band reaches the next row's guide, so the rows always connect.
     starts = np.maximum(guide - half_band, 0)
@@ -116,7 +121,13 @@ _TAKEN, _GIVEN = (np.array(SHAPES[:-2]) - 1).T
 
 
 def _gains(
-    source: Side, target: Side, weights: Weights, ratio: float, row: int, start: int, stop: int
+    source: SentenceSums,
+    target: SentenceSums,
+    weights: Weights,
+    ratio: float,
+    row: int,
+    start: int,
+    stop: int,
 ) -> np.ndarray:
     """The gain of each shape but the target gap, for beads that end at `row` and each column of the band."""
     # Measured in the characters of the wordier language, so that one variance serves Chinese too.

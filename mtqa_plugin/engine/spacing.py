@@ -1,20 +1,15 @@
 """Spaces for the tags that part words, so that "10<br/>20" is not read as 1020."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from mtqa_plugin.language.lemmas import is_known
-from mtqa_plugin.segment import SUBFLOW, Finding, Segment, Suspect, Tag
+from mtqa_plugin.language.tag_breaks import tag_breaks
+from mtqa_plugin.segment import Finding, Segment, Suspect, Tag
 
 Placed = TypeVar("Placed", Finding, Suspect)
-
-_BLOCK = re.compile(r"</?(?:p|div|li|td|th|h\d)\b", re.IGNORECASE)
-_ADJOINING = re.compile(r"[\w.,:;!?)]\w")
-_LONGEST_WORD = 40
 
 
 class Spaced(NamedTuple):
@@ -39,8 +34,8 @@ class Spaced(NamedTuple):
 def spaced(segment: Segment) -> Spaced:
     if not (segment.source_tags or segment.target_tags):
         return Spaced(segment)
-    source = _breaks(segment.source, segment.source_tags, segment.source_language)
-    target = _breaks(segment.target, segment.target_tags, segment.target_language)
+    source = tag_breaks(segment.source, segment.source_tags, segment.source_language)
+    target = tag_breaks(segment.target, segment.target_tags, segment.target_language)
     if not (source or target):
         return Spaced(segment)
     widened = replace(
@@ -55,25 +50,6 @@ def spaced(segment: Segment) -> Spaced:
         ),
     )
     return Spaced(widened, *([at + count for count, at in enumerate(side)] for side in (source, target)))
-
-
-def _breaks(text: str, tags: Sequence[Tag], language: str) -> list[int]:
-    breaks = set()
-    for at, kind, key, code in tags:
-        if not at or not _ADJOINING.match(text, at - 1):
-            continue
-        is_block = key.endswith(SUBFLOW) or _BLOCK.match(code)
-        if is_block or (kind == "empty" and not _is_inside_word(text, at, language)):
-            breaks.add(at)
-    return sorted(breaks)
-
-
-def _is_inside_word(text: str, at: int, language: str) -> bool:
-    """A bookmark or a soft hyphen may stand there."""
-    if not (text[at - 1].isalpha() and text[at].isalpha()):
-        return False
-    before = re.split(r"\W", text[max(0, at - _LONGEST_WORD) : at])[-1]
-    return is_known(before + re.split(r"\W", text[at : at + _LONGEST_WORD])[0], language)
 
 
 def _with_spaces(text: str, breaks: Sequence[int]) -> str:

@@ -7,40 +7,45 @@ import mmap
 from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from itertools import accumulate
+from struct import Struct
 from threading import Lock
 from typing import Any
 from zlib import crc32
 
 import simplemma
-from simplemma.strategies.dictionaries import dictionary_factory, frontcode
+from simplemma.strategies import DefaultDictionaryFactory
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 
-# A table is where each bucket starts and the last one ends, then the buckets.
+# A table is each bucket's start and checksum, the end of the last bucket, then the buckets.
 # A bucket is a zero, then "form \1 lemma \0" for each of its forms.
 _BUCKETS = 1 << 17
-_HEAD_SIZE = 4 * (_BUCKETS + 1)
+_HEAD_SIZE = 8 * _BUCKETS + 4
+_START_CHECKSUM_END = Struct("3I")
 
 
 class Dictionary(Mapping[str, str]):
-    """Forms and their lemmas."""
+    """Forms and their lemmas. Raises ValueError for a language that simplemma lacks.
 
-    def __init__(self, table: mmap.mmap | bytearray):
-        self._table = table
-        self._starts = array("I", table[:_HEAD_SIZE])
-        if len(self._starts) <= _BUCKETS or self._starts[-1] != len(table):
-            raise ValueError("the table is damaged")
+    Each look-up checks the bucket that it reads, so a damaged table is rebuilt before it gives an answer.
+    """
+
+    def __init__(self, name: str):
+        self._name, self._lock = name, Lock()
+        self._path = files.cache_folder() / "dictionaries" / f"{name}-{simplemma.__version__}.lemmas"
+        self._seed = crc32(self._path.name.encode())
+        self._table: mmap.mmap | bytes = b""
+        with suppress(OSError, ValueError), self._path.open("rb") as stream:
+            self._table = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        self._bucket(_BUCKETS - 1)
 
     def get(self, form: str, default: Any = None) -> Any:
-        key, table = form.encode(errors="surrogatepass"), self._table
-        bucket = crc32(key) % _BUCKETS
-        found = table.find(b"\0%b\1" % key, self._starts[bucket], self._starts[bucket + 1])
-        if found < 0:
-            return default
-        start = found + len(key) + 2
-        return table[start : table.find(b"\0", start)].decode()
+        key = form.encode(errors="surrogatepass")
+        _, found, rest = self._bucket(crc32(key) % _BUCKETS).partition(b"\0%b\1" % key)
+        return rest[: rest.index(0)].decode() if found else default
 
     def __getitem__(self, form: str) -> str:
         if (lemma := self.get(form)) is None:
@@ -48,43 +53,47 @@ class Dictionary(Mapping[str, str]):
         return lemma
 
     def __iter__(self) -> Iterator[str]:
-        records = self._table[_HEAD_SIZE:].decode().split("\0")
-        return (record.partition("\1")[0] for record in records if record)
+        for bucket in map(self._bucket, range(_BUCKETS)):
+            yield from (record.partition("\1")[0] for record in bucket.decode().split("\0")[1:-1])
 
     def __len__(self) -> int:
-        return self._table[_HEAD_SIZE:].count(b"\1")
+        return sum(self._bucket(number).count(1) for number in range(_BUCKETS))
+
+    def _bucket(self, number: int) -> bytes:
+        if bucket := self._intact_bucket(number):
+            return bucket
+        with self._lock:
+            if not self._intact_bucket(number):
+                self._table = self._build()
+                # A read-only cache only costs time.
+                with suppress(MtqaError), files.write_atomically(self._path) as out:
+                    out.write(self._table)
+        return self._intact_bucket(number)
+
+    def _intact_bucket(self, number: int) -> bytes:
+        """Empty if the bucket is damaged or missing."""
+        if len(table := self._table) < _HEAD_SIZE:
+            return b""
+        start, checksum, end = _START_CHECKSUM_END.unpack_from(table, 8 * number)
+        bucket = table[start:end]
+        return bucket if crc32(bucket, self._seed ^ number) == checksum else b""
+
+    def _build(self) -> bytes:
+        buckets = [bytearray(1) for _ in range(_BUCKETS)]
+        for form, lemma in DefaultDictionaryFactory(cache_max_size=0).get_dictionary(self._name).items():
+            buckets[crc32(form.encode()) % _BUCKETS] += f"{form}\1{lemma}\0".encode()
+        head = array("I", bytes(_HEAD_SIZE))
+        head[::2] = array("I", accumulate(map(len, buckets), initial=_HEAD_SIZE))
+        head[1::2] = array("I", (crc32(bucket, self._seed ^ number) for number, bucket in enumerate(buckets)))
+        return b"".join([head.tobytes(), *buckets])
 
 
 class Dictionaries:
+    """A `DictionaryFactory` for simplemma's strategies. Threads may share it."""
+
     def __init__(self) -> None:
-        self._loaded: dict[str, Dictionary] = {}
-        self._lock = Lock()
+        self._open, self._lock = cache(Dictionary), Lock()
 
     def get_dictionary(self, lang: str) -> Dictionary:
-        if lang not in self._loaded:
-            with self._lock:
-                if lang not in self._loaded:
-                    self._loaded[lang] = _open(lang)
-        return self._loaded[lang]
-
-
-def _open(name: str) -> Dictionary:
-    path = files.cache_folder() / "dictionaries" / f"{name}-{simplemma.__version__}.table"
-    with suppress(OSError, ValueError), path.open("rb") as stream:
-        return Dictionary(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-    table = _build(name)
-    with suppress(MtqaError), files.write_atomically(path) as out:  # A read-only cache only costs time.
-        out.write(table)
-    return Dictionary(table)
-
-
-def _build(name: str) -> bytearray:
-    packed = dictionary_factory._read_decompressed(name)
-    is_reversed, _, position = frontcode._read_header(packed)
-    buckets = [bytearray(1) for _ in range(_BUCKETS)]
-    for _, form, lemma in frontcode._iter_records(packed, position):
-        if is_reversed:
-            form, lemma = form[::-1], lemma[::-1]
-        buckets[crc32(form) % _BUCKETS] += b"%b\1%b\0" % (form, lemma)
-    starts = array("I", accumulate(map(len, buckets), initial=_HEAD_SIZE))
-    return bytearray().join([starts.tobytes(), *buckets])
+        with self._lock:
+            return self._open(lang)

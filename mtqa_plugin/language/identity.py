@@ -1,33 +1,26 @@
 """Which language a text is in. Letters and common words raise a suspicion, and dictionaries confirm it."""
 
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-import regex
-
-from mtqa_plugin.language.codes import primary, script_of
-from mtqa_plugin.language.facts import facts_name
+from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.facts import described_languages, facts
 from mtqa_plugin.language.lemmas import has_lemmas, is_known
 from mtqa_plugin.language.marks import mark_reader
+from mtqa_plugin.language.scripts import HAN, KANA, foreign_letters
 
-_SCRIPTS = {"Jpan": "Han Hira Kana", "Kore": "Hang", "Hans": "Han", "Hant": "Han"}
-_IN_TWO_ALPHABETS = ("sr", "bs", "cnr", "sh", "uz", "kk")
-_KANA = re.compile("[\u3041-\u30fa]")
-_HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_JAPANESE_WITHOUT_KANA = 14
 _MOST_WORDS = 60
 
 
 class _Profile(NamedTuple):
-    name: str  # In identity.toml; empty for a language that is not there.
+    name: str  # Empty for a language whose data has no [identity].
     neighbours: list[str]
     odd_letter: re.Pattern[str]  # Finds a letter that is not in the alphabet.
-    own_letter: re.Pattern[str]  # Finds one that is in no other alphabet of the file.
+    own_letter: re.Pattern[str]  # Finds one that is in no other language's alphabet.
 
 
 def looks_native(text: str, language: str) -> bool:
@@ -52,7 +45,7 @@ def other_language(words: Sequence[str], language: str) -> str:
     text = "".join(words)
     if _lacks_kana(text, language):
         return "zh"
-    if primary(language) == "zh" and len(_KANA.findall(text)) > max(1, 0.2 * len(text)):
+    if primary(language) == "zh" and len(KANA.findall(text)) > max(1, 0.2 * len(text)):
         return "ja"
     profile = _profile(language)
     # A capital inside a sentence mostly marks a name, which tells nothing.
@@ -88,32 +81,26 @@ def stray_word(word: str, language: str) -> str:
     return ""
 
 
-def foreign_letters(text: str, language: str) -> list[str]:
-    """The letters of the text in other scripts than the language's; none if its script is unknown."""
-    pattern = _foreign_script(language)
-    return pattern.findall(text) if pattern else []
-
-
 @lru_cache(maxsize=256)
 def common_words(language: str) -> frozenset[str]:
     """The words that hold a sentence together."""
-    return frozenset(_table().get(_profile(language).name, {}).get("common", "").split())
+    return frozenset(facts(language)["identity"].get("common", "").split())
 
 
 @lru_cache(maxsize=256)
 def everyday_words(language: str) -> frozenset[str]:
     """Those, and the words that are no names even with a capital, as on a button."""
-    return common_words(language).union(_table().get(_profile(language).name, {}).get("everyday", "").split())
+    return common_words(language).union(facts(language)["identity"].get("everyday", "").split())
 
 
 def naming_words(language: str) -> frozenset[str]:
     """Words such as "Street" and "Ltd", which make capitalised text a name."""
-    return frozenset(_table().get(_profile(language).name, {}).get("naming", "").split())
+    return frozenset(facts(language)["identity"].get("naming", "").split())
 
 
 def telling_words(language: str) -> frozenset[str]:
     """The everyday words that no name has in small letters; none where that is not known."""
-    inside = _table().get(_profile(language).name, {}).get("inside_names")
+    inside = facts(language)["identity"].get("inside_names")
     return everyday_words(language).difference(inside.split()) if inside else frozenset()
 
 
@@ -135,9 +122,9 @@ def _is_word(word: str, language: str) -> bool:
 
 
 def _lacks_kana(text: str, language: str) -> bool:
-    if primary(language) != "ja" or _KANA.search(text):
+    if primary(language) != "ja" or KANA.search(text):
         return False
-    han = "".join(_HAN.findall(text))
+    han = "".join(HAN.findall(text))
     # Simplified Chinese characters are not in the Japanese character set.
     return len(han) > _LONGEST_JAPANESE_WITHOUT_KANA or b"?" in han.encode("cp932", "replace")
 
@@ -149,7 +136,7 @@ def _votes(words: Iterable[str]) -> Counter[str]:
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {code: known for code in described_languages() if (known := facts(code)["identity"])}
 
 
 @cache
@@ -172,9 +159,8 @@ def _index(lists: dict[str, Iterable[str]]) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=256)
 def _profile(language: str) -> _Profile:
-    name = facts_name(language) or primary(language)
-    # The file has the Latin alphabet only, and one dictionary serves all of these.
-    if name not in _table() or (name == "hr" and primary(language) != "hr"):
+    name = primary(language)
+    if name not in _table():
         return _Profile("", [], re.compile("(?!)"), re.compile("(?!)"))
     letters = _table()[name]["letters"]
     latin = "" if letters.startswith("а") else "a-z"
@@ -183,14 +169,3 @@ def _profile(language: str) -> _Profile:
     return _Profile(
         name, neighbours, re.compile(rf"[^\W\d_{latin}{letters}]"), re.compile(f"[{own}]" if own else "(?!)")
     )
-
-
-@lru_cache(maxsize=256)
-def _foreign_script(language: str) -> regex.Pattern[str] | None:
-    script = script_of(language) if primary(language) not in ("", "und", "mul", "zxx") else ""
-    scripts = "Latn Cyrl" if primary(language) in _IN_TWO_ALPHABETS else _SCRIPTS.get(script, script)
-    native = "".join(rf"\p{{Script={name}}}" for name in [*scripts.split(), "Common"])
-    try:
-        return regex.compile(rf"[\p{{L}}--[{native}]]", regex.V1) if scripts else None
-    except regex.error:
-        return None

@@ -6,20 +6,13 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.facts import facts
 
 if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
     from mtqa_plugin.language.dictionaries import Dictionaries
 
-_DICTIONARY_NAMES = {
-    "hr": "hbs",
-    "sr": "hbs",
-    "bs": "hbs",
-    "sh": "hbs",
-    "cnr": "hbs",
-    "fil": "tl",
-}
 _LONGEST_WORD = 80
 
 
@@ -44,11 +37,12 @@ def has_lemmas(language: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _dictionary_name(language: str) -> str:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    code = primary(language)
-    name = _DICTIONARY_NAMES.get(code, code)
-    return name if name in SUPPORTED_LANGUAGES else ""
+    """simplemma's name for the language; empty if it has no dictionary of it."""
+    name = facts(language).get("dictionary", primary(language))
+    try:
+        return name if name.isalpha() and _dictionaries().get_dictionary(name) is not None else ""
+    except ValueError:
+        return ""
 
 
 @lru_cache(maxsize=1024)

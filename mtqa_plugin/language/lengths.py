@@ -14,7 +14,6 @@ _DENSITIES = (
     (re.compile("[\u3040-\u30ff\u1200-\u137f]"), 1.5),
     (re.compile("[\uac00-\ud7a3]"), 2.3),
 )
-_USUAL_LENGTH = 1.05
 # Short texts vary far more than long ones. These two fit the spread of the human translations in NTREX.
 _LEAST_VARIANCE = 0.005
 _VARIANCE_BY_LETTER = 1.8
@@ -43,5 +42,4 @@ def length_surprise(segment: Segment) -> float:
 
 @lru_cache(maxsize=256)
 def _growth(source_language: str, target_language: str) -> float:
-    source, target = (facts(code).get("length", _USUAL_LENGTH) for code in (source_language, target_language))
-    return target / source
+    return facts(target_language)["length"] / facts(source_language)["length"]

@@ -38,7 +38,7 @@ _PUNCTUATION = '.,:;!?"„“”()'
 _CLOSERS = "\"'”“’‘»«)]"
 
 
-class Reading(NamedTuple):
+class Grammar(NamedTuple):
     counts: int  # For `count_table`.
     clashes: list[str]  # Each is "agreement", "case" or "comma".
     unknown: list[str]  # Words in small letters that the dictionary lacks.
@@ -59,7 +59,7 @@ class _Token(NamedTuple):
 
 
 class MarkReader:
-    """Reads one language. Without facts it still knows the dictionary, and without that it finds nothing."""
+    """Finds the marks in texts of one language. Without grammar facts it only finds unknown words."""
 
     def __init__(self, language: str) -> None:
         self.facts = known = facts(language)
@@ -78,7 +78,7 @@ class MarkReader:
         self._token = lru_cache(maxsize=60_000)(self._analyse)
         self._word = lru_cache(maxsize=60_000)(self._look_up)
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> Grammar:
         counts = stacked = run = first = phrase_end = 0
         clashes, unknown = [], []
         opening = True
@@ -96,7 +96,7 @@ class MarkReader:
             stacked += content and run >= 2
             run = run + 1 if content and not closed else 0
             first, opening = begins, ends
-        return Reading(counts, clashes, unknown, stacked)
+        return Grammar(counts, clashes, unknown, stacked)
 
     def _compile(self) -> None:
         for mark, entries in self.facts.get("marks", {}).items():
@@ -211,7 +211,7 @@ def mark_reader(language: str) -> MarkReader:
 _reader = lru_cache(maxsize=16)(MarkReader)
 
 
-def count_table(readings: Sequence[Reading]) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+def count_table(readings: Sequence[Grammar]) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
     """For each mark, how often each text surely has it, and how often it may have it."""
     size = 4 * len(MARKS)
     packed = b"".join([reading.counts.to_bytes(size, "little") for reading in readings])

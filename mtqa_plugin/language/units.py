@@ -45,7 +45,7 @@ _PARTS = {"km/h": "km", "mph": "mi", "m/s": "m", "m²": "m", "cm²": "cm", "km²
 
 
 def same_unit(first: Iterable[str], second: Iterable[str]) -> bool:
-    """Each side is the units that one word can mean, as "pound" means two."""
+    """Whether two words can mean the same unit. Each is given as all it can mean: "pound" means two."""
     return any(
         one in (other, _PARTS.get(other)) or _PARTS.get(one) == other for one in first for other in second
     )

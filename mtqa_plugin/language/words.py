@@ -7,25 +7,21 @@ from typing import NamedTuple
 
 import regex
 
-_CLUSTERED = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}&&\p{L}]"
-# Letters of the scripts that put no space between words.
-UNSPACED = rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ーｰﾞﾟ{_CLUSTERED}]"
-# A letter, mark or digit of any other script.
-SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}--[\uFE00-\uFE0F\u20E3]]"
+from mtqa_plugin.language.scripts import CLUSTERED, HAN, SPACED
+
 # Soft hyphens and joiners stand inside a word without ending it.
 INVISIBLE = "\u00ad\u200c\u200d\u2060"
 
 _WORD = regex.compile(
     rf"{SPACED}+(?:(?:[{INVISIBLE}]|['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){SPACED}+)*"
     rf"|\p{{Han}}|\p{{Hiragana}}[\p{{Hiragana}}\p{{M}}ー]*|\p{{Katakana}}[\p{{Katakana}}\p{{M}}ーｰﾞﾟ]*"
-    rf"|{_CLUSTERED}\p{{M}}*",
+    rf"|{CLUSTERED}\p{{M}}*",
     regex.V1,
 )
 # Most Latin and Cyrillic text needs none of that, and `re` is much the faster.
 NOT_PLAIN = re.compile("[^\0-\xac\xae-\xb1\xb4-\xb8\xba\xbb\xbf-\u02af\u0400-\u0481\u2010-\u2027€]")
 _PLAIN_WORD = re.compile(r"[^\W_]+(?:(?:['’](?=[^\W\d_])|(?<=\d)[.,](?=\d))[^\W_]+)*")
-_HAN = regex.compile(r"\p{Han}")
-_CLUSTER = regex.compile(_CLUSTERED, regex.V1)
+_CLUSTER = regex.compile(CLUSTERED, regex.V1)
 _HAN_PER_WORD = 1.6
 _CLUSTERS_PER_WORD = 3.3
 _LONGEST_REMEMBERED = 1000
@@ -37,8 +33,8 @@ class Word(NamedTuple):
     end: int
 
 
-def words(text: str, language: str = "") -> tuple[Word, ...]:
-    """Words and numbers, without punctuation. Their script decides the splitting, whatever the language.
+def words(text: str) -> tuple[Word, ...]:
+    """Words and numbers, without punctuation. The script decides how they are split.
 
     A hyphen divides words and an apostrophe does not. Where there are no spaces, each Han character,
     each run of one kind of kana and each Thai letter with its marks stands for a word.
@@ -47,11 +43,11 @@ def words(text: str, language: str = "") -> tuple[Word, ...]:
 
 
 def count_words(text: str, language: str = "") -> int:
-    """How many words a reader has to take in; an estimate for scripts without spaces."""
+    """The number of words; an estimate for scripts without spaces."""
     if not NOT_PLAIN.search(text):
         return len(_PLAIN_WORD.findall(text))
     count = len(words(text))
-    han, clusters = len(_HAN.findall(text)), len(_CLUSTER.findall(text))
+    han, clusters = len(HAN.findall(text)), len(_CLUSTER.findall(text))
     return count - han - clusters + math.ceil(han / _HAN_PER_WORD + clusters / _CLUSTERS_PER_WORD)
 
 

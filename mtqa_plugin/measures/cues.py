@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mtqa_plugin.language.marks import LINKS, MODALS, PERSONS, MarkReader, Reading, count_table, mark_reader
+from mtqa_plugin.language.marks import LINKS, MODALS, PERSONS, Grammar, MarkReader, count_table, mark_reader
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
 from mtqa_plugin.measures.family import Batch, Family
 
@@ -55,12 +55,12 @@ _COUNTED_LINKS = tuple(link for link in LINKS if link != "addition")
 Columns = dict[str, np.ndarray]
 
 
-class _Side:
+class _Marks:
     """The marks of one side of the segments that share a language pair."""
 
     def __init__(self, reader: MarkReader, texts: Sequence[str]) -> None:
         self.facts = reader.facts
-        self.readings: list[Reading] = [reader.read(blank(text, placeholder_spans(text))) for text in texts]
+        self.readings: list[Grammar] = [reader.read(blank(text, placeholder_spans(text))) for text in texts]
         self.sure, self.possible = count_table(self.readings)
 
     def knows(self, mark: str) -> bool:
@@ -73,29 +73,29 @@ class _Side:
         return np.array([kind in reading.clashes for reading in self.readings])
 
 
-def _only_in(one: _Side, other: _Side, *marks: str) -> np.ndarray:
+def _only_in(one: _Marks, other: _Marks, *marks: str) -> np.ndarray:
     """Whether `one` surely has some mark of which `other` has no hint."""
     missing = [(one.sure[mark] > 0) & (other.possible[mark] == 0) & other.knows(mark) for mark in marks]
     return np.any(missing, axis=0)
 
 
-def _mismatch(source: _Side, target: _Side, *marks: str) -> np.ndarray:
+def _mismatch(source: _Marks, target: _Marks, *marks: str) -> np.ndarray:
     return _only_in(source, target, *marks) | _only_in(target, source, *marks)
 
 
-def _swapped(source: _Side, target: _Side, marks: Sequence[str]) -> np.ndarray:
+def _swapped(source: _Marks, target: _Marks, marks: Sequence[str]) -> np.ndarray:
     """Whether the target has fewer of one mark and more of another, with no hint to explain one of them."""
     gaps = np.array([target.sure[mark] - source.sure[mark] for mark in marks])
     return (gaps.min(axis=0) < 0) & (gaps.max(axis=0) > 0) & _mismatch(source, target, *marks)
 
 
-def _excess(one: _Side, other: _Side, *marks: str) -> np.ndarray:
+def _excess(one: _Marks, other: _Marks, *marks: str) -> np.ndarray:
     """How many more sure marks `one` has. With hints left out, it fires more often, on sound text too."""
     gaps = [np.maximum(one.sure[mark] - other.sure[mark], 0) * other.knows(mark) for mark in marks]
     return np.log1p(np.sum(gaps, axis=0))
 
 
-def _compare(source: _Side, target: _Side) -> Columns:
+def _compare(source: _Marks, target: _Marks) -> Columns:
     comparable = source.knows("negation") and target.knows("negation")
     negations = target.sure["negation"], source.sure["negation"]
     return {
@@ -119,7 +119,7 @@ def _compare(source: _Side, target: _Side) -> Columns:
     }
 
 
-def _target_faults(target: _Side, source_texts: Sequence[str]) -> Columns:
+def _target_faults(target: _Marks, source_texts: Sequence[str]) -> Columns:
     kept = np.zeros(len(source_texts))
     unknown = np.array([len(reading.unknown) for reading in target.readings])
     for row in np.flatnonzero(unknown).tolist():
@@ -137,7 +137,7 @@ def _target_faults(target: _Side, source_texts: Sequence[str]) -> Columns:
     }
 
 
-def _source_difficulties(source: _Side, target: _Side) -> Columns:
+def _source_difficulties(source: _Marks, target: _Marks) -> Columns:
     stacks = np.log1p([reading.stacked for reading in source.readings])
     first_person_past = (source.sure["i"] > 0) & (source.sure["past"] > 0)
     return {
@@ -160,8 +160,8 @@ def _measure(batch: Batch) -> np.ndarray:
         rows_by_pair[segment.source_language, segment.target_language].append(row)
     for (source_language, target_language), rows in rows_by_pair.items():
         source_texts = [batch.segments[row].source for row in rows]
-        source = _Side(mark_reader(source_language), source_texts)
-        target = _Side(mark_reader(target_language), [batch.segments[row].target for row in rows])
+        source = _Marks(mark_reader(source_language), source_texts)
+        target = _Marks(mark_reader(target_language), [batch.segments[row].target for row in rows])
         columns = _compare(source, target) | _target_faults(target, source_texts)
         columns |= _source_difficulties(source, target)
         values[rows] = np.column_stack([columns[name] for name in PREDICTORS])

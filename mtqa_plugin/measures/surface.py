@@ -43,19 +43,20 @@ _QUESTION = re.compile(r"[?？؟\u037e](?!\w+=)")
 _COMMA = re.compile(r"[,;–—،、，；](?!\d)")
 _BRACKET = re.compile(r"[(\[（]")
 _QUOTE = re.compile(r"[\"“”„«»「」]")
-_UNSPACED = re.compile("[\u0e00-\u17ff\u3040-\u9fff]")
+# Whole Unicode blocks, Georgian and Ethiopic among them. Models were fitted on this, so it stays.
+_NOT_SPLIT_AT_SPACES = re.compile("[\u0e00-\u17ff\u3040-\u9fff]")
 _LONG_WORD = 5
 _TOLERATED_SURPRISE = 1.0
 _LARGEST_SURPRISE = 6.0
 
 
-class _Text:
+class _SurfaceCounts:
     __slots__ = ("capital", "commas", "count", "ending", "sentences", "text", "words")
 
     def __init__(self, text: str) -> None:
         self.text = text = blank(text, placeholder_spans(text))
         self.words = [word for chunk in text.split() if (word := chunk.strip(_EDGE))]
-        self.count = count_words(text) if _UNSPACED.search(text) else len(self.words)
+        self.count = count_words(text) if _NOT_SPLIT_AT_SPACES.search(text) else len(self.words)
         self.ending = _ENDINGS.get(text.rstrip(_QUOTES)[-1:], "")
         self.sentences = sum(not letter.islower() for letter in _SENTENCE_BREAK.findall(text))
         self.commas = len(_COMMA.findall(text))
@@ -71,7 +72,7 @@ class _Text:
 
 
 def _row(segment: Segment) -> tuple[float, ...]:
-    source, target = _Text(segment.source), _Text(segment.target)
+    source, target = _SurfaceCounts(segment.source), _SurfaceCounts(segment.target)
     shared = [word for word in set(source.words).intersection(target.words) if len(word) > 3]
     copied = sum(word.islower() and word.isalpha() for word in shared)
     surprise = max(-_LARGEST_SURPRISE, min(_LARGEST_SURPRISE, length_surprise(segment)))

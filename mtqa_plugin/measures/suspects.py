@@ -1,4 +1,4 @@
-"""From the word head's token scores to the few spans worth pointing at."""
+"""Turning the word head's token scores into the suspect spans that notes show."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ SPANS_A_PIECE = 5
 
 
 def word_probabilities(membership: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
-    """A word is as doubtful, in each category, as its worst token."""
+    """Each word's error probability by category: the highest of its tokens'."""
     probabilities = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
     return (membership[:, :, None] * probabilities).max(axis=1)
 
@@ -54,7 +54,7 @@ def target_suspects(target: str, piece: Piece, scores: np.ndarray) -> Iterator[S
 
 
 def omissions(source: str, piece: Piece, scores: np.ndarray) -> Iterator[Suspect]:
-    """Doubtful source words that no target word chooses. The others are pointed at in the target."""
+    """Doubtful source words that are aligned with no target word, and so were probably left out."""
     chosen = softmax(SHARPNESS * piece.cosines, 1).max(axis=0) > 0.5
     words, membership = word_membership(source, piece.source.offsets)
     probabilities = word_probabilities(membership, scores[:, PLANTED])

@@ -1,4 +1,4 @@
-"""What the word head is shown of each token: its state, its counterpart's, and how well the two match."""
+"""The word head's input for each token: its state, its counterpart's, and how well the two match."""
 
 from functools import cache
 from typing import NamedTuple
@@ -13,8 +13,8 @@ VECTORS = 3 * spec.WIDTH
 FACTS = 20
 
 
-class Side(NamedTuple):
-    """One text's tokens and words as unit vectors, in their context and bare of it."""
+class TextVectors(NamedTuple):
+    """One text's tokens and words as unit vectors, both with and without their context."""
 
     encoded: Encoded
     tokens: np.ndarray
@@ -30,15 +30,17 @@ def _embedding_mean() -> np.ndarray:
     return np.load(spec.EMBEDDING_MEAN)
 
 
-def _side(encoded: Encoded, tokens: np.ndarray) -> Side:
+def _side(encoded: Encoded, tokens: np.ndarray) -> TextVectors:
     bare = unit_rows(dequantised(encoded.embeddings) - _embedding_mean())
     word_of = np.cumsum(encoded.word_starts) - encoded.word_starts[0]
     members = (np.arange(word_of[-1] + 1)[:, None] == word_of).astype(np.float32)
     place = (np.arange(len(encoded)) + 0.5) / len(encoded)
-    return Side(encoded, tokens, bare, unit_rows(members @ tokens), unit_rows(members @ bare), word_of, place)
+    return TextVectors(
+        encoded, tokens, bare, unit_rows(members @ tokens), unit_rows(members @ bare), word_of, place
+    )
 
 
-def _word_facts(own: Side, other: Side) -> np.ndarray:
+def _word_facts(own: TextVectors, other: TextVectors) -> np.ndarray:
     """A row a word. Here and below, the numbers only bring each fact near the range of -1 to 1."""
     cosines, bare = own.words @ other.words.T, own.bare_words @ other.bare_words.T
     chooses, chosen = softmax(SHARPNESS * cosines, 1), softmax(SHARPNESS * cosines, 0)
@@ -56,7 +58,9 @@ def _word_facts(own: Side, other: Side) -> np.ndarray:
     return np.stack(facts, axis=1)
 
 
-def _fill(own: Side, other: Side, cosines: np.ndarray, vectors: np.ndarray, facts: np.ndarray) -> None:
+def _fill(
+    own: TextVectors, other: TextVectors, cosines: np.ndarray, vectors: np.ndarray, facts: np.ndarray
+) -> None:
     chooses, chosen = softmax(SHARPNESS * cosines, 1), softmax(SHARPNESS * cosines, 0)
     counterpart, bare = chooses @ other.tokens, own.bare_tokens @ other.bare_tokens.T
     state, opposite, product = np.split(vectors, 3, axis=1)

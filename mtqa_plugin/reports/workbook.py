@@ -71,5 +71,5 @@ def tally_bands(file: FileResult) -> tuple[dict[tuple[LanguagePair, int], Tally]
             shown = min(round(100 * risk(assessment)), 99)
             band = pair_of(segment), shown - shown % BAND_WIDTH
             tallies[band].add(assessment)
-            source_words[band] += count_words(segment.source, segment.source_language)
+            source_words[band] += count_words(segment.source)
     return tallies, source_words

@@ -16,7 +16,7 @@ from mtqa_plugin.measures.reference import bertscore, bleu, nist, parts_of_speec
 from mtqa_plugin.measures.reference.corpus import Corpus, Scores
 from mtqa_plugin.measures.reference.scorers import SCORERS
 from mtqa_plugin.measures.reference.table import BERTSCORE_MEASURES, POS_BLEU_MEASURES, WORD_CLASS_MEASURES
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.scoring import term_scores
 from mtqa_plugin.scoring.lining_up import Row
 from mtqa_plugin.scoring.reading import Unit
@@ -61,9 +61,11 @@ class Counting:
 
     def __call__(self, rows: Sequence[Row]) -> dict[str, np.ndarray]:
         """Statistics by the name of their first measure."""
-        references = [[Text(unit.text, self.language) for unit in row.references] for row in rows]
+        references = [[SplitText(unit.text, self.language) for unit in row.references] for row in rows]
         systems = zip(*[row.hypotheses for row in rows], strict=True)
-        corpora = [Corpus([Text(unit.text, self.language) for unit in own], references) for own in systems]
+        corpora = [
+            Corpus([SplitText(unit.text, self.language) for unit in own], references) for own in systems
+        ]
         found = {
             scorer.names[0]: [scorer.statistics(corpus) for corpus in corpora]
             for scorer in SCORERS

@@ -11,7 +11,7 @@ from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.jobs.references import find_shift, likeness
 from mtqa_plugin.language.codes import name_of, primary
 from mtqa_plugin.reports.labels import counted
-from mtqa_plugin.scoring.reading import Side, Unit
+from mtqa_plugin.scoring.reading import TextFile, Unit
 
 if TYPE_CHECKING:
     from mtqa_plugin.terms import Requirement
@@ -44,7 +44,9 @@ class Row:
         return bool(self.terms or self.references[0].terms)
 
 
-def line_up(references: Sequence[Side], systems: Sequence[Side], source: Side | None) -> list[Row]:
+def line_up(
+    references: Sequence[TextFile], systems: Sequence[TextFile], source: TextFile | None
+) -> list[Row]:
     """The segments that have a reference."""
     sides = _in_step([*references, *systems, *([source] if source else [])])
     first_system, end = len(references), len(references) + len(systems)
@@ -64,7 +66,7 @@ def line_up(references: Sequence[Side], systems: Sequence[Side], source: Side | 
     return rows
 
 
-def languages_of(sides: Sequence[Side], options: ReadOptions) -> tuple[str, str]:
+def languages_of(sides: Sequence[TextFile], options: ReadOptions) -> tuple[str, str]:
     """The source and target language, where the call or a file states them."""
     target = options.target_language or ""
     for side in sides:
@@ -75,7 +77,7 @@ def languages_of(sides: Sequence[Side], options: ReadOptions) -> tuple[str, str]
     return options.source_language or next(stated, ""), target
 
 
-def _in_step(sides: list[Side]) -> list[Side]:
+def _in_step(sides: list[TextFile]) -> list[TextFile]:
     """Files that name their segments may differ in order, unless another file relies on that order."""
     by_name = sides[0].kind in _NAMING_KINDS and len({side.kind for side in sides}) == 1
     if by_name:
@@ -83,7 +85,7 @@ def _in_step(sides: list[Side]) -> list[Side]:
     stated = [len(side.units) for side in sides if side.kind != "lines"]
     count = stated[0] if stated else min(len(side.units) for side in sides)
     sides = [_without_blank_end(side, count) for side in sides]
-    leaders: dict[str, Side] = {}
+    leaders: dict[str, TextFile] = {}
     for side in sides:
         if len(side.units) != len(sides[0].units):
             raise MtqaError(f"has {_size(side)}, but {sides[0].path} has {_size(sides[0])}", side.path)
@@ -96,11 +98,11 @@ def _in_step(sides: list[Side]) -> list[Side]:
     return sides
 
 
-def _size(side: Side) -> str:
+def _size(side: TextFile) -> str:
     return counted(len(side.units), "line" if side.kind == "lines" else "segment")
 
 
-def _without_blank_end(side: Side, count: int) -> Side:
+def _without_blank_end(side: TextFile, count: int) -> TextFile:
     is_blank = side.kind == "lines" and not any(unit.text.strip() for unit in side.units[count:])
     return replace(side, units=side.units[:count]) if is_blank else side
 
@@ -115,7 +117,7 @@ def _label(unit: Unit) -> str:
     return f'{"segment" if unit.source is None else "the source"} "{shorten(_key(unit), _QUOTED_CHARACTERS)}"'
 
 
-def _numbered(side: Side) -> dict[tuple[str, int], Unit]:
+def _numbered(side: TextFile) -> dict[tuple[str, int], Unit]:
     """Each unit by its key and by how often that key has come up."""
     seen: Counter[str] = Counter()
     units = {}
@@ -125,7 +127,7 @@ def _numbered(side: Side) -> dict[tuple[str, int], Unit]:
     return units
 
 
-def _reordered(side: Side, leader: Side) -> Side:
+def _reordered(side: TextFile, leader: TextFile) -> TextFile:
     own, wanted = _numbered(side), _numbered(leader)
     for key, unit in wanted.items():
         if key not in own:
@@ -137,7 +139,7 @@ def _reordered(side: Side, leader: Side) -> Side:
     return replace(side, units=[own[key] for key in wanted])
 
 
-def check_order(leader: Side, others: Sequence[Side]) -> Iterator[str]:
+def check_order(leader: TextFile, others: Sequence[TextFile]) -> Iterator[str]:
     """Refuse a file whose lines have shifted, and note one that has a few out of place."""
     for side in others:
         if side.kind == leader.kind and side.kind in _NAMING_KINDS:

@@ -15,7 +15,7 @@ from mtqa_plugin.language.words import count_words, words
 from mtqa_plugin.measures.reference import tagger
 from mtqa_plugin.reports.profiles import LONG_FROM, Profile, Profiles
 from mtqa_plugin.scoring.counting import batches, encode
-from mtqa_plugin.scoring.reading import Unit, read_side, short_names
+from mtqa_plugin.scoring.reading import Unit, read_text_file, short_names
 
 
 class _Column(NamedTuple):
@@ -51,7 +51,7 @@ def _columns(paths: Sequence[Path], settings: Settings) -> Iterator[_Column]:
     options = settings.read_options
     sources_seen = []
     for path, name in zip(paths, short_names(paths), strict=True):
-        side = read_side(path, options)
+        side = read_text_file(path, options)
         sources = [Unit(unit.source, None) for unit in side.units if unit.source and unit.source.strip()]
         targets = [unit for unit in side.units if unit.text.strip()]
         if not sources and not targets:
@@ -82,8 +82,8 @@ def _count_tags(texts: Sequence[str], settings: Settings, advance: Callable[[int
 def _profile(column: _Column, tags: Counter[str] | None) -> Profile:
     lengths, letters = [], 0
     for unit in column.units:
-        lengths.append(count_words(unit.text, column.language))
-        letters += sum(len(word.text) for word in words(unit.text, column.language))
+        lengths.append(count_words(unit.text))
+        letters += sum(len(word.text) for word in words(unit.text))
     return Profile(
         column.name,
         sentences=len(lengths),

@@ -1,4 +1,4 @@
-"""One side of a test set, from any kind of file."""
+"""Reading a source, a reference or a system's output, from any kind of file."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ class Unit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Side:
+class TextFile:
     path: Path
     units: list[Unit]
     kind: str  # "lines", "sgml", "conllu" or "bilingual".
@@ -40,7 +40,7 @@ class Side:
     target_language: str = ""
 
 
-def read_side(path: Path, options: ReadOptions) -> Side:
+def read_text_file(path: Path, options: ReadOptions) -> TextFile:
     if path.suffix.lower() in FORMATS.keys() - {".txt"}:
         return _read_bilingual(path, options)
     text = read_text(path)
@@ -49,13 +49,15 @@ def read_side(path: Path, options: ReadOptions) -> Side:
         text = unicodedata.normalize("NFC", text)
     if path.suffix.lower() == ".conllu":
         sentences = conllu.read_sentences(split_lines(text), path)
-        side = Side(path, [Unit(s.text, s.line, tags=s.tags) for s in sentences], "conllu")
+        side = TextFile(path, [Unit(s.text, s.line, tags=s.tags) for s in sentences], "conllu")
     elif sgml.is_sgml(text):
         side = _read_sgml(text, path)
     elif text.lstrip().startswith(_BILINGUAL_STARTS):
         return _read_bilingual(path, options)
     else:
-        side = Side(path, [_tagged(line, path, n) for n, line in enumerate(split_lines(text), 1)], "lines")
+        side = TextFile(
+            path, [_tagged(line, path, n) for n, line in enumerate(split_lines(text), 1)], "lines"
+        )
     for unit in side.units:
         refuse_long_segment([unit.text], path, unit.line)
     return side
@@ -72,14 +74,14 @@ def _tagged(text: str, path: Path, line: int, name: str = "") -> Unit:
     return Unit(plain, line, name, terms=tuple(terms))
 
 
-def _read_sgml(text: str, path: Path) -> Side:
+def _read_sgml(text: str, path: Path) -> TextFile:
     entries = list(sgml.read_entries(text, path))
     units = [_tagged(" ".join(sgml.unescape(e.markup).split()), path, e.line, e.name) for e in entries]
     languages = (entries[0].source_language, entries[0].target_language) if entries else ()
-    return Side(path, units, "sgml", *languages)
+    return TextFile(path, units, "sgml", *languages)
 
 
-def _read_bilingual(path: Path, options: ReadOptions) -> Side:
+def _read_bilingual(path: Path, options: ReadOptions) -> TextFile:
     units, pairs = [], {}
     for segment in open_document(path, options).segments():
         target, source = (unicodedata.normalize("NFC", text) for text in (segment.target, segment.source))
@@ -88,11 +90,11 @@ def _read_bilingual(path: Path, options: ReadOptions) -> Side:
             pairs[primary(segment.target_language)] = segment.source_language, segment.target_language
     if len(pairs) > 1:
         raise MtqaError(f"has translations into {', '.join(map(name_of, pairs))}; give --target-lang", path)
-    return Side(path, units, "bilingual", *next(iter(pairs.values()), ()))
+    return TextFile(path, units, "bilingual", *next(iter(pairs.values()), ()))
 
 
-def accent_note(side: Side) -> str | None:
-    """A file with only some accents apart is scored as it is, to keep sacrebleu's values."""
+def accent_note(side: TextFile) -> str | None:
+    """A warning if only some accents are stored apart from their letters. Such a file is not normalised."""
     lines = [unit.line for unit in side.units if not unicodedata.is_normalized("NFC", unit.text)]
     if not lines:
         return None

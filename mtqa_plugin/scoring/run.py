@@ -12,15 +12,16 @@ from mtqa_plugin.engine.settings import Settings, StrPath, as_paths, names_of
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.language.codes import name_of, primary
 from mtqa_plugin.language.lemmas import has_lemmas
+from mtqa_plugin.language.scripts import unspaced_language
 from mtqa_plugin.measures.reference import nist, table, tagger
 from mtqa_plugin.measures.reference.table import MEASURES, Measure
-from mtqa_plugin.measures.reference.text import Text, tokenizer_name, unspaced_language
+from mtqa_plugin.measures.reference.text import SplitText, tokenizer_name
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
 from mtqa_plugin.scoring import significance, term_scores
 from mtqa_plugin.scoring.counting import Counted, Counting, count
 from mtqa_plugin.scoring.lining_up import Row, check_order, languages_of, line_up
-from mtqa_plugin.scoring.reading import accent_note, read_side, short_names
+from mtqa_plugin.scoring.reading import accent_note, read_text_file, short_names
 
 DEFAULT_MEASURES = ("bleu", "chrf++", "ter")
 GROUPS: dict[str, Collection[str]] = {
@@ -57,8 +58,8 @@ def score_systems(
     if not hypotheses or not references:
         raise MtqaError("scoring needs a translation and a reference")
     options = settings.read_options
-    sides = [read_side(path, options) for path in (*references, *hypotheses)]
-    source_side = read_side(Path(source), options) if source else None
+    sides = [read_text_file(path, options) for path in (*references, *hypotheses)]
+    source_side = read_text_file(Path(source), options) if source else None
     languages = languages_of(sides, options)
     rows = line_up(sides[: len(references)], sides[len(references) :], source_side)
     systems = list(short_names(hypotheses))
@@ -80,7 +81,7 @@ def score_systems(
         " ".join(r.references[0].text for r in rows[:_LANGUAGE_SAMPLE])
     )
     types = term_scores.types_of(rows) if term_origin else None
-    all_references = (Text(unit.text, language) for row in rows for unit in row.references)
+    all_references = (SplitText(unit.text, language) for row in rows for unit in row.references)
     counting = Counting(
         frozenset(chosen),
         language,
@@ -186,7 +187,7 @@ def _conclude(
     resamples: int,
     seed: int,
 ) -> tuple[list[SystemScores], list[Comparison]]:
-    """The systems in the order given, and each of them against every earlier one."""
+    """Each system's scores, in the order given, and its comparison with every earlier system."""
 
     def scaled(found: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         return {name: found[name] * measure.scale for name, measure in chosen.items()}

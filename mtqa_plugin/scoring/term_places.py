@@ -8,7 +8,7 @@ Span = tuple[int, int]
 
 
 class _Places:
-    """Gives requirements places in a text, no two of them overlapping."""
+    """Assigns each required term an occurrence in a text, so that no two overlap."""
 
     def __init__(self, text: str, terms: Sequence[Requirement], language: str) -> None:
         self._text, self._terms, self._language = text, terms, language
@@ -18,7 +18,7 @@ class _Places:
         self.taken: dict[int, Span] = {}
 
     def fill(self, lemmas: bool) -> dict[int, Span]:
-        """Serve as many more requirements as can be, and give all that are served."""
+        """Assign as many more requirements as possible, and return all that are assigned."""
         if len(self.taken) < len(self._terms):
             for variants, cased in dict.fromkeys(self._kinds):
                 found = find_variant(

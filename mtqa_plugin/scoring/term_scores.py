@@ -8,7 +8,7 @@ import numpy as np
 from mtqa_plugin.measures.reference.corpus import Scores, error_rate, ratio
 from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.measures.reference.ter import count_edits
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.scoring.lining_up import Row
 
 TERM_COST = 2
@@ -42,7 +42,7 @@ def types_of(rows: Iterable[Row]) -> list[str]:
     return [name for name, _ in counts.most_common() if name]
 
 
-def _weights(reference: Text, spans: Sequence[tuple[int, int]]) -> list[int]:
+def _weights(reference: SplitText, spans: Sequence[tuple[int, int]]) -> list[int]:
     inside = {place for span in spans for place in range(*span)}
     weights, end = [], 0
     for piece in reference.pieces:
@@ -52,8 +52,10 @@ def _weights(reference: Text, spans: Sequence[tuple[int, int]]) -> list[int]:
     return weights
 
 
-def statistics(row: Row, hypothesis: Text, references: Sequence[Text], types: Sequence[str]) -> list[float]:
-    """Terms required, there in any form and there as listed, for all and by type; TERm; and a 1."""
+def statistics(
+    row: Row, hypothesis: SplitText, references: Sequence[SplitText], types: Sequence[str]
+) -> list[float]:
+    """Columns: terms required, found in any form and found as listed (all, then by type); TERm; 1."""
     from mtqa_plugin.scoring.term_places import find_terms
 
     as_listed, in_any_form = find_terms(hypothesis.raw, row.terms, hypothesis.language)

@@ -1,4 +1,4 @@
-"""What word alignment adds to the term check. Without links it has nothing to say."""
+"""Using word alignment to find what a translator wrote in place of a term. It needs the encoder's links."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -8,14 +8,14 @@ from operator import attrgetter
 
 from mtqa_plugin.segment import Link
 from mtqa_plugin.terms.matches import Match
-from mtqa_plugin.terms.text import Text
+from mtqa_plugin.terms.text import TermText
 
 _WEAKEST_QUOTED = 0.55
 _MOST_EXTRA_WORDS = 2
 
 
 class Alignment:
-    def __init__(self, source: Text, target: Text, links: Sequence[Link]):
+    def __init__(self, source: TermText, target: TermText, links: Sequence[Link]):
         self._source, self._target, self._links = source, target, links
 
     def written_for(self, term: Match, taken: set[int]) -> tuple[int, int] | None:
@@ -57,6 +57,6 @@ class Alignment:
         return linked
 
 
-def _tokens_in(text: Text, start: int, end: int) -> range:
+def _tokens_in(text: TermText, start: int, end: int) -> range:
     first = bisect_right(text.tokens, start, key=attrgetter("end"))
     return range(first, bisect_left(text.tokens, end, key=attrgetter("start")))

@@ -7,7 +7,7 @@ from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.glossary import Concept, Glossary
 from mtqa_plugin.terms.matches import Match
 from mtqa_plugin.terms.morphology import Morphology
-from mtqa_plugin.terms.text import STOP, Text, term_tokens
+from mtqa_plugin.terms.text import STOP, TermText, term_tokens
 
 
 def cased_words(term: Term, concept: Concept, glossary: Glossary) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ def cased_words(term: Term, concept: Concept, glossary: Glossary) -> tuple[str, 
     return () if is_shouted else tuple(word for word in words if word[1:] != word[1:].lower())
 
 
-def miscased(words: tuple[str, ...], text: Text, match: Match) -> list[str]:
+def miscased(words: tuple[str, ...], text: TermText, match: Match) -> list[str]:
     """The words of the match whose capitals differ from those in `words`."""
     wrong = []
     for index in sorted(match.own):
@@ -54,7 +54,7 @@ def miscased(words: tuple[str, ...], text: Text, match: Match) -> list[str]:
 
 
 def is_other_word(term: Term, written: list[str], language: Morphology) -> bool:
-    """Whether other capitals make another word, as with "Windows" and "windows", and not just a slip."""
+    """Whether the difference in case changes the meaning, as between "Windows" and "windows"."""
     if term.case_sensitive:
         return bool(written)
     return any(language.is_common(word.lower()) for word in written)

@@ -100,7 +100,7 @@ def _is_modifier(language: Morphology, part: str) -> bool:
 
 
 def _may_split(language: Morphology, word: str, at: int) -> bool:
-    """An unknown beginning will do too, unless the word divides better: "Licht|schalter" has no "Halter"."""
+    """Whether the word may be cut here. "Lichtschalter" divides better elsewhere, so it has no "Halter"."""
     if _is_modifier(language, word[:at]):
         return True
     is_long = at >= 4 and len(word) - at >= 5 and word[:at] not in language.listed("affixes")

@@ -1,4 +1,4 @@
-"""What a source text asks of its translation."""
+"""Finding the terms in a source text that its translation must render."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from mtqa_plugin.terms.glossary import Glossary, Sense
 from mtqa_plugin.terms.index import Index
 from mtqa_plugin.terms.matcher import find
 from mtqa_plugin.terms.matches import Match, Reach
-from mtqa_plugin.terms.text import Text
+from mtqa_plugin.terms.text import TermText
 from mtqa_plugin.terms.usage import Use, is_part_of_other_word, use_of
 
 
@@ -24,7 +24,7 @@ class Occurrence(NamedTuple):
 
 
 def occurrences(
-    index: Index[Sense], text: Text, glossary: Glossary
+    index: Index[Sense], text: TermText, glossary: Glossary
 ) -> Iterator[tuple[tuple[str, ...], Match, list[Sense]]]:
     """Where the indexed terms surely stand, with the senses whose case and form fit."""
     for words, senses in index.candidates(text):
@@ -33,7 +33,7 @@ def occurrences(
                 yield words, match, fitting
 
 
-def is_meant(sense: Sense, words: tuple[str, ...], text: Text, match: Match, glossary: Glossary) -> bool:
+def is_meant(sense: Sense, words: tuple[str, ...], text: TermText, match: Match, glossary: Glossary) -> bool:
     if sense.term.exact and tuple(text.tokens[index].form for index in sorted(match.own)) != words:
         return False
     if _is_verb_of_noun(sense.term.text, text, match):
@@ -44,15 +44,15 @@ def is_meant(sense: Sense, words: tuple[str, ...], text: Text, match: Match, glo
     return not is_other_word(sense.term, miscased(cased, text, match), text.language)
 
 
-def _is_verb_of_noun(term: str, text: Text, match: Match) -> bool:
-    """Where nouns have capitals, "schrauben" is no form of "Schraube"."""
+def _is_verb_of_noun(term: str, text: TermText, match: Match) -> bool:
+    """Whether a verb matched a noun term, as "schrauben" would "Schraube" where nouns have capitals."""
     language, word = text.language, text.tokens[match.first].text
     if not (language.capital_nouns and term.istitle() and len(match.own) == 1 and word.islower()):
         return False
     return language.is_common(word) and lemma(word, language.language) != term.lower()
 
 
-def source_terms(source: Text, glossary: Glossary) -> list[Occurrence]:
+def source_terms(source: TermText, glossary: Glossary) -> list[Occurrence]:
     """The terms of a source in order, without those that lie inside a longer one with a translation."""
     by_place: dict[frozenset[int], Occurrence] = {}
     for words, match, senses in occurrences(glossary.sources, source, glossary):

@@ -1,4 +1,4 @@
-"""What a target holds of the translations that its source asks for, and of forbidden ones."""
+"""Searching a target for the required translations of its source's terms, and for forbidden terms."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from mtqa_plugin.terms.glossary import Glossary, Sense
 from mtqa_plugin.terms.matcher import find
 from mtqa_plugin.terms.matches import Match, Reach
 from mtqa_plugin.terms.spellings import word_lists
-from mtqa_plugin.terms.text import Text, term_words
+from mtqa_plugin.terms.text import TermText, term_words
 from mtqa_plugin.terms.usage import is_attribute
 
 
@@ -36,7 +36,7 @@ class Ban(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, glossary: Glossary, source: Text, target: Text, found: list[Occurrence]):
+    def __init__(self, glossary: Glossary, source: TermText, target: TermText, found: list[Occurrence]):
         self.glossary, self.source, self.target = glossary, source, target
         self._searches: dict[tuple[str, Reach], list[Match]] = {}
         self.bans = self._sure_bans() + self._likely_bans(found)
@@ -82,7 +82,7 @@ class Evidence:
         return Reach.LIKELY
 
     def _renderings(self, occurrence: Occurrence, loosest: Reach) -> list[Rendering]:
-        """Any entry's translation will do. Looser forms are tried only when there is no plain one."""
+        """The allowed translations in the target. Looser forms are tried only when there is no plain one."""
         for reach in (Reach.CERTAIN, loosest):
             if found := [
                 Rendering(sense, term, match)
@@ -108,7 +108,7 @@ class Evidence:
         ]
 
     def _likely_bans(self, found: list[Occurrence]) -> list[Ban]:
-        """An entry that the source calls up has its forbidden terms looked for more loosely."""
+        """The forbidden terms of entries whose source term occurs, searched for more loosely than others."""
         concepts = {id(sense.concept): sense.concept for occurrence in found for sense in occurrence.senses}
         senses = (Sense(term, concept) for concept in concepts.values() for term in concept.banned())
         return [

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from mtqa_plugin.language.scripts import is_unspaced
 from mtqa_plugin.terms import compounds
 from mtqa_plugin.terms.bulk import bulk
 from mtqa_plugin.terms.matcher import essential, separable
 from mtqa_plugin.terms.morphology import Morphology
-from mtqa_plugin.terms.text import HYPHEN, Text, is_unspaced, plain_forms
+from mtqa_plugin.terms.text import HYPHEN, TermText, plain_forms
 from mtqa_plugin.terms.unspaced import unspaced_stem
 
 Value = TypeVar("Value")
@@ -18,7 +19,7 @@ _LONGEST_SCANNED = 200  # In words. Beyond it, a scan for each phrase would cost
 
 
 class Index(Generic[Value]):
-    """Terms are filed as they are spelled. It is a text's words that are lemmatised, and only once each."""
+    """Terms by their spelling. A look-up lemmatises each word of the text once, and never the terms."""
 
     @bulk()
     def __init__(self, language: Morphology, terms: Iterable[tuple[Words, Value]]):
@@ -40,13 +41,13 @@ class Index(Generic[Value]):
         return self._values.items()
 
     def may_hold(self, text: str) -> bool:
-        """False if the text surely has no term. Most have none, and this costs far less than a `Text`."""
+        """False if the text surely has no term. Most have none, and this costs far less than a `TermText`."""
         if not self._values:
             return False
         forms = plain_forms(text)
         return forms is None or any(self._filed_under(forms))
 
-    def candidates(self, text: Text) -> Iterator[tuple[Words, list[Value]]]:
+    def candidates(self, text: TermText) -> Iterator[tuple[Words, list[Value]]]:
         """The terms whose words occur near one another in the text, in a fixed order."""
         if not self._values:
             return

@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
+from mtqa_plugin.language.scripts import is_unspaced
 from mtqa_plugin.terms import compounds
 from mtqa_plugin.terms.matches import Match, Place, Reach, match_of
 from mtqa_plugin.terms.morphology import Morphology
-from mtqa_plugin.terms.text import COMMA, HYPHEN, SPACE, STOP, Text, is_unspaced
+from mtqa_plugin.terms.text import COMMA, HYPHEN, SPACE, STOP, TermText
 from mtqa_plugin.terms.unspaced import find_unspaced
 
 _MOST_WORDS_BETWEEN = 2
@@ -14,7 +15,7 @@ _MOST_LINKING_WORDS = 4
 _LONGEST_CLAUSE = 40
 
 
-def find(words: tuple[str, ...], text: Text, reach: Reach) -> list[Match]:
+def find(words: tuple[str, ...], text: TermText, reach: Reach) -> list[Match]:
     """Every occurrence of the term, in order."""
     if not words:
         return []
@@ -52,7 +53,7 @@ def separable(word: str, language: Morphology) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _may_be_joined(words: tuple[str, ...], text: Text) -> bool:
+def _may_be_joined(words: tuple[str, ...], text: TermText) -> bool:
     """Whether some word of the text goes on from the term's first word into its second."""
     return text.has_beginning(words[0] + words[1][0]) or bool(text.language.shortest_part)
 
@@ -67,14 +68,14 @@ def _is_form(language: Morphology, word: str, form: str, reach: Reach, lenient: 
     )
 
 
-def _places(word: str, text: Text, reach: Reach, lenient: bool = False) -> list[Place]:
+def _places(word: str, text: TermText, reach: Reach, lenient: bool = False) -> list[Place]:
     key = word, reach, lenient
     if key not in text.searched:
         text.searched[key] = _search(word, text, reach, lenient)
     return text.searched[key]
 
 
-def _search(word: str, text: Text, reach: Reach, lenient: bool) -> list[Place]:
+def _search(word: str, text: TermText, reach: Reach, lenient: bool) -> list[Place]:
     if reach == Reach.SURFACE:
         return [(index, index) for index in text.places.get(word, ())]
     language, tokens = text.language, text.tokens
@@ -99,7 +100,7 @@ def _search(word: str, text: Text, reach: Reach, lenient: bool) -> list[Place]:
     return sorted(places)
 
 
-def _in_order(places: list[list[Place]], text: Text, reach: Reach) -> Iterator[Match]:
+def _in_order(places: list[list[Place]], text: TermText, reach: Reach) -> Iterator[Match]:
     if not all(places):
         return
     ends = [dict(choices) for choices in places[1:]]
@@ -115,7 +116,9 @@ def _in_order(places: list[list[Place]], text: Text, reach: Reach) -> Iterator[M
             yield match_of([(first, last)])
 
 
-def _moved(words: tuple[str, ...], places: list[list[Place]], text: Text, reach: Reach) -> Iterator[Match]:
+def _moved(
+    words: tuple[str, ...], places: list[list[Place]], text: TermText, reach: Reach
+) -> Iterator[Match]:
     language = text.language
     needed = essential(words, language)
     kept = [choices for word, choices in zip(words, places, strict=True) if word in needed]
@@ -140,12 +143,12 @@ def _moved(words: tuple[str, ...], places: list[list[Place]], text: Text, reach:
 
 def _scattered(
     places: list[list[Place]],
-    text: Text,
+    text: TermText,
     between: int,
     linking: int = _MOST_LINKING_WORDS,
     share: bool = False,
 ) -> Iterator[Match]:
-    """All the words near one another, in any order. With `share`, one compound may hold several."""
+    """The term's words close together, in any order. With `share`, one compound may hold several."""
     if not all(places):
         return
     small = text.language.listed("linking") | text.language.listed("optional")
@@ -166,8 +169,8 @@ def _scattered(
                 yield match
 
 
-def _one_phrase(text: Text, match: Match, others: list[int]) -> bool:
-    """A comma or "and" may part a term in "safety and check valve", but not in "safety ring and valve"."""
+def _one_phrase(text: TermText, match: Match, others: list[int]) -> bool:
+    """Whether the words are one phrase: yes in "safety and check valve", no in "safety ring and valve"."""
     joiners = text.language.listed("conjunctions")
     for index in range(match.first + 1, match.last + 1):
         if text.tokens[index].gap == COMMA or text.tokens[index].form in joiners:
@@ -179,14 +182,14 @@ def _one_phrase(text: Text, match: Match, others: list[int]) -> bool:
     return True
 
 
-def _unbroken(text: Text, one: int, other: int, gap: int) -> bool:
+def _unbroken(text: TermText, one: int, other: int, gap: int) -> bool:
     first, last = sorted((one, other))
     return last - first <= _LONGEST_CLAUSE and all(
         token.gap < gap for token in text.tokens[first + 1 : last + 1]
     )
 
 
-def _compounded(word: str, text: Text, reach: Reach) -> Iterator[Match]:
+def _compounded(word: str, text: TermText, reach: Reach) -> Iterator[Match]:
     """The term as the head of a compound, or a compound term taken apart."""
     language = text.language
     if reach == Reach.CERTAIN:
@@ -198,7 +201,7 @@ def _compounded(word: str, text: Text, reach: Reach) -> Iterator[Match]:
             yield from _scattered([_places(half, text, reach) for half in halves], text, _MOST_WORDS_BETWEEN)
 
 
-def _separated(word: str, text: Text) -> Iterator[Match]:
+def _separated(word: str, text: TermText) -> Iterator[Match]:
     """A verb whose particle closes the clause: "schalten Sie die Pumpe ein"."""
     language = text.language
     for particle, verb in separable(word, language):

@@ -1,22 +1,20 @@
 """When two words are forms of one word: by the dictionary, and by endings where the dictionary is silent.
 
-The facts come from languages/<code>.toml, whose keys languages/default.toml explains.
+The endings come from the [terms] table of the language's data file.
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import regex
 
 from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.facts import facts as language_facts
 from mtqa_plugin.language.lemmas import is_known, lemma, listed_lemma
 
-_FOLDER = Path(__file__).with_name("languages")
 _REMEMBERED = 50_000
 _LONGEST_WORD = 80
 _LONGEST_CHANCE_LIKENESS = 5
@@ -40,15 +38,7 @@ def morphology(language: str) -> "Morphology":
 
 @cache
 def _morphology(code: str) -> "Morphology":
-    return Morphology(code, _facts("default") | _facts(code))
-
-
-def _facts(code: str) -> dict[str, Any]:
-    path = _FOLDER / f"{code}.toml"
-    if not code.isalpha() or not path.is_file():
-        return {}
-    facts = tomllib.loads(path.read_text("utf-8"))
-    return _facts(facts.pop("like")) | facts if "like" in facts else facts
+    return Morphology(code, language_facts(code)["terms"])
 
 
 def _listed(text: str) -> list[str]:
@@ -153,7 +143,7 @@ class Morphology:
         return found
 
     def derives(self, term: str, word: str) -> bool:
-        """Whether `word` is the same verb in another dress: its participle, its noun or its other aspect."""
+        """Whether `word` is derived from the verb `term`: its participle, its noun or its other aspect."""
         ours = self.roots(term)
         if not ours:
             return False

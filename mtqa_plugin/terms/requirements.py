@@ -9,7 +9,7 @@ from mtqa_plugin.terms.matcher import find
 from mtqa_plugin.terms.matches import Reach
 from mtqa_plugin.terms.spellings import spellings
 from mtqa_plugin.terms.termbase import Termbase
-from mtqa_plugin.terms.text import Text, term_tokens, term_words
+from mtqa_plugin.terms.text import TermText, term_tokens, term_words
 
 
 class Requirement(NamedTuple):
@@ -28,7 +28,7 @@ def required_terms(
 ) -> list[Requirement]:
     """The terms of a source in order. Of two that overlap, the longer is kept."""
     glossary = termbase.glossary(source_language, target_language)
-    text = Text(source, source_language)
+    text = TermText(source, source_language)
     required = []
     taken: set[int] = set()
     for found in sorted(source_terms(text, glossary), key=lambda found: -len(found.match.own)):
@@ -52,7 +52,7 @@ def find_variant(
     text: str, variants: Iterable[str], language: str, *, lemmas: bool, case_sensitive: bool = False
 ) -> list[tuple[int, int]]:
     """Every place where a variant stands as whole words in their order; by start, longest first."""
-    searched = Text(text, language)
+    searched = TermText(text, language)
     spans = set()
     for variant in variants:
         cased = tuple(token.text for token in term_tokens(variant)) if case_sensitive else ()

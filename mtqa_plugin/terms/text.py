@@ -1,4 +1,4 @@
-"""A text as the matcher sees it: bare words, each with its place and what stands before it."""
+"""A text split for term matching: normalised words, their offsets, and the kind of gap before each."""
 
 import re
 import unicodedata
@@ -10,9 +10,10 @@ from typing import NamedTuple
 import regex
 
 from mtqa_plugin.language.addresses import prose
-from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.language.placeholders import blank
-from mtqa_plugin.language.words import INVISIBLE, NOT_PLAIN, SPACED, UNSPACED
+from mtqa_plugin.language.scripts import SPACED, UNSPACED
+from mtqa_plugin.language.tag_breaks import tag_breaks
+from mtqa_plugin.language.words import INVISIBLE, NOT_PLAIN
 from mtqa_plugin.segment import Tag
 from mtqa_plugin.terms.morphology import morphology
 
@@ -29,7 +30,6 @@ _TOKEN = regex.compile(
 _MARKS = regex.compile(
     rf"[{INVISIBLE}]|[&_~](?=\p{{Ll}})|(?<=\p{{Lu}})[&_~](?=\p{{Lu}}{{2}})|(?<=\p{{Lu}}{{3}})[&_~]"
 )
-_UNSPACED = regex.compile(UNSPACED, regex.V1)
 _ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};")
 _PLAIN_TOKEN = re.compile(r"[^\W_]+")
 _PLAIN_JOINED = re.compile(r"([^\W_]+)(?=[-‐‑–'’.]([^\W_]+)|)")
@@ -50,7 +50,7 @@ class Token(NamedTuple):
     gap: int
 
 
-class Text:
+class TermText:
     def __init__(
         self, text: str, language: str, tags: Sequence[Tag] = (), hidden: Sequence[tuple[int, int]] = ()
     ):
@@ -61,7 +61,7 @@ class Text:
         spans = list(hidden)
         if "\\" in text or "&" in text:
             spans += [match.span() for match in _ESCAPE.finditer(text)]
-        self.tokens = _tokens(blank(prose(text), spans), _breaks(text, tags, language))
+        self.tokens = _tokens(blank(prose(text), spans), tag_breaks(text, tags, language))
         self.searched: dict[object, list[tuple[int, int]]] = {}  # The matcher's results for single words.
         self.places: dict[str, list[int]] = {}
         for index, token in enumerate(self.tokens):
@@ -110,7 +110,7 @@ class Text:
 
 
 def term_words(term: str) -> tuple[str, ...]:
-    """A term's words, spelled as in a `Text`. A star after a word stands for any ending."""
+    """A term's words, spelled as in a `TermText`. A star after a word stands for any ending."""
     if term.replace(" ", "").isalnum() and (term.isascii() or _is_plain(term)):
         return tuple(term.lower().split())
     return tuple(token.form + "*" * term.startswith("*", token.end) for token in term_tokens(term))
@@ -120,12 +120,8 @@ def term_tokens(term: str) -> list[Token]:
     return _tokens(term, ())
 
 
-def is_unspaced(word: str) -> bool:
-    return word >= "\u0e00" and _UNSPACED.match(word) is not None
-
-
 def plain_forms(text: str) -> list[str] | None:
-    """The forms of a `Text` without tags in order, hyphenated pairs too; None where it takes a `Text`."""
+    """A quick split of plain text into lower-case words and hyphenated pairs; None for any other text."""
     if not _is_plain(text):
         return None
     text = text.lower()
@@ -140,7 +136,7 @@ def plain_forms(text: str) -> list[str] | None:
 
 
 def _is_plain(text: str) -> bool:
-    """Whether small letters are all the normalising that it needs."""
+    """Whether lower-casing is the only normalisation that the text needs."""
     return not (NOT_PLAIN.search(text) or _SPECIAL.search(text))
 
 
@@ -170,17 +166,4 @@ def _bond(between: str) -> int:
     return next((bond for bond, pattern in _BONDS if pattern.search(between)), SPACE if between else NOTHING)
 
 
-def _breaks(text: str, tags: Sequence[Tag], language: str) -> list[int]:
-    """Where a tag stands in place of a space, as a line break does, and not inside a word."""
-    breaks = set()
-    for tag in tags:
-        at = tag.position
-        if 0 < at < len(text) and text[at - 1 : at + 1].isalnum() and not is_unspaced(text[at]):
-            before = re.split(r"\W", text[max(0, at - 80) : at])[-1]
-            after = re.split(r"\W", text[at : at + 80])[0]
-            both_words = (
-                min(len(before), len(after)) > 2 and is_known(before, language) and is_known(after, language)
-            )
-            if (tag.kind == "empty" or both_words) and not is_known(before + after, language):
-                breaks.add(at)
-    return sorted(breaks)
+Text = TermText

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import regex
 
+from mtqa_plugin.language.scripts import HAN
 from mtqa_plugin.terms.matches import Match, Reach, match_of
 from mtqa_plugin.terms.morphology import Morphology
-from mtqa_plugin.terms.text import NOTHING, SPACE, Text
+from mtqa_plugin.terms.text import NOTHING, SPACE, TermText
 
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]")
-_HAN = regex.compile(r"\p{Han}")
 _SHORTEST_LOAN_WORD = 3
 
 
@@ -23,7 +23,7 @@ def unspaced_stem(words: tuple[str, ...], language: Morphology) -> tuple[str, ..
     return words[: -len(ending[0])] if ending else words
 
 
-def find_unspaced(words: tuple[str, ...], text: Text, reach: Reach) -> Iterator[Match]:
+def find_unspaced(words: tuple[str, ...], text: TermText, reach: Reach) -> Iterator[Match]:
     tokens, language = text.tokens, text.language
     stem = unspaced_stem(words, language) if reach > Reach.SURFACE else words
     skippable = language.listed("optional") if reach >= Reach.LIKELY else ()
@@ -40,19 +40,19 @@ def find_unspaced(words: tuple[str, ...], text: Text, reach: Reach) -> Iterator[
                 yield match_of([(first, last)])
 
 
-def _stands_alone(text: Text, first: int, last: int, reach: Reach) -> bool:
+def _stands_alone(text: TermText, first: int, last: int, reach: Reach) -> bool:
     """Without spaces, only the script hints at where a word ends."""
     for index, step in ((first, -1), (last, 1)):
         if _KATAKANA.match(text.tokens[index].form):
             rest = _run(text, index, step, _KATAKANA).lstrip("ー")
             if rest and min(len(rest), last - first + 1) < _SHORTEST_LOAN_WORD:
                 return False
-        elif first == last and reach == Reach.CERTAIN and _run(text, index, step, _HAN):
+        elif first == last and reach == Reach.CERTAIN and _run(text, index, step, HAN):
             return False
     return True
 
 
-def _run(text: Text, index: int, step: int, script: regex.Pattern[str]) -> str:
+def _run(text: TermText, index: int, step: int, script: regex.Pattern[str]) -> str:
     """The first few characters of one script that touch a token."""
     run = ""
     while len(run) <= _SHORTEST_LOAN_WORD and script.match(beside := text.neighbour(index, step)):

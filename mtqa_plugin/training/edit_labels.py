@@ -8,7 +8,7 @@ from rapidfuzz.distance import Prefix
 from mtqa_plugin.language.lemmas import has_lemmas
 from mtqa_plugin.language.marks import LINKS, MODALS, MarkReader, count_table, mark_reader
 from mtqa_plugin.measures.reference.lemma_errors import find_errors
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.segment import CATEGORIES
 from mtqa_plugin.training.rows import Mark, Row
 
@@ -28,7 +28,9 @@ def labelled_by_edit(row: Row, post_edit: str) -> Row:
     reader = mark_reader(language)
     raw, edited = _tidy(row.segment.target), _tidy(post_edit)
     labels = (
-        (_changes(reader, Text(raw, language), Text(edited, language)) or ["other"]) if raw != edited else []
+        (_changes(reader, SplitText(raw, language), SplitText(edited, language)) or ["other"])
+        if raw != edited
+        else []
     )
     expresses: tuple[str, ...] = CATEGORIES
     if not reader.facts.get("classes"):
@@ -38,7 +40,7 @@ def labelled_by_edit(row: Row, post_edit: str) -> Row:
         set=row.set or POST_EDITS,
         marks=tuple(map(Mark, labels)),
         # Without lemmas a new ending cannot be told from a new word, unless words have no endings.
-        expresses=expresses if has_lemmas(language) or Text(raw, language).tokenizer != "13a" else (),
+        expresses=expresses if has_lemmas(language) or SplitText(raw, language).tokenizer != "13a" else (),
         from_edits=True,
     )
 
@@ -47,7 +49,7 @@ def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def _changes(reader: MarkReader, raw: Text, edited: Text) -> list[str]:
+def _changes(reader: MarkReader, raw: SplitText, edited: SplitText) -> list[str]:
     labels = sorted(_grammar_changes(reader, raw.raw, edited.raw))
     for kind, old, new in find_errors(raw, edited):
         words = [text.words[place] for text, place in ((raw, old), (edited, new)) if place is not None]

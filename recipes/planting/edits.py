@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import CATEGORIES
-from recipes.planting.lexicon import Lexicon, Side, content_words, listed
+from recipes.planting.lexicon import Lexicon, LinkedText, content_words, listed
 
 SOUND = ()
 PREDICATION, MODALITY, CORRELATIVENESS, COMPOUND, LEXICAL = ((category,) for category in CATEGORIES)
@@ -22,7 +22,7 @@ class Edit(NamedTuple):
 
 
 Edits = Iterator[Edit]
-Kind = Callable[[Side, Lexicon, Random], Edits]
+Kind = Callable[[LinkedText, Lexicon, Random], Edits]
 
 
 def occurrences(text: str, phrases: tuple[str, ...]) -> Iterator[re.Match[str]]:
@@ -39,7 +39,7 @@ def swaps(
 
 
 def listed_swap(category: str) -> Kind:
-    def edits(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+    def edits(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
         for row in map(listed, lexicon.mistakes.get(category, ())):
             yield from swaps(side.text, row, row, (category,), chance)
 
@@ -47,14 +47,14 @@ def listed_swap(category: str) -> Kind:
 
 
 def listed_drop(category: str) -> Kind:
-    def edits(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+    def edits(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
         for match in occurrences(side.text, listed(lexicon.mistakes["droppable"].get(category, ""))):
             yield Edit(*match.span(), "", SOUND if category == "sound" else (category,))
 
     return edits
 
 
-def wrong_link(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def wrong_link(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     rows = [listed(row) for row in lexicon.mistakes["links"]]
     for row in rows:
         others = tuple(word for other in rows if other != row for word in other[:2])
@@ -64,13 +64,13 @@ def wrong_link(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
                 yield edit
 
 
-def same_link(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def same_link(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     for row in map(listed, lexicon.mistakes["links"]):
         yield from swaps(side.text, row, row, SOUND, chance)
 
 
 def wrong_form(word_class: str, categories: tuple[str, ...]) -> Kind:
-    def edits(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+    def edits(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
         for word in content_words(side.text):
             text = word.text if word.text in lexicon.lemmas else word.text.lower()
             if lexicon.word_class(text) == word_class and (forms := lexicon.other_forms(text)):
@@ -82,7 +82,7 @@ def wrong_form(word_class: str, categories: tuple[str, ...]) -> Kind:
     return edits
 
 
-def uninflected(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def uninflected(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     """A noun in its dictionary form, alone or with its adjective, as if translated word for word."""
     all_words = words(side.text)
     for before, word in pairwise(all_words):
@@ -97,7 +97,7 @@ def uninflected(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
                 ] * 3
 
 
-def wrong_agreement(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def wrong_agreement(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     """Another gender, number or person in the same tense and case."""
     for word in content_words(side.text):
         text = word.text if word.start else word.text.lower()
@@ -111,7 +111,7 @@ def wrong_agreement(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
                 yield Edit(word.start, word.end, chance.choice(others), PREDICATION)
 
 
-def flipped_negation(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def flipped_negation(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     negation = lexicon.mistakes["negation"]
     particle = negation.rstrip("+")
     lost = [Edit(*match.span(), "", MODALITY) for match in occurrences(side.text, (particle,))]
@@ -129,7 +129,7 @@ def flipped_negation(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
     yield from lost or added
 
 
-def flipped_source_negation(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def flipped_source_negation(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     lost = [Edit(*match.span(), "", MODALITY) for match in occurrences(side.text, ("not", "never"))]
     verbs = occurrences(side.text, lexicon.listed("negatable"))
     yield from lost or (
@@ -137,7 +137,7 @@ def flipped_source_negation(side: Side, lexicon: Lexicon, chance: Random) -> Edi
     )
 
 
-def wrong_mood(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def wrong_mood(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     for match in re.finditer(r"\?|\.$", side.text):
         if match[0] == "?" or chance.random() < 0.15:
             yield Edit(*match.span(), "." if match[0] == "?" else "?", MODALITY)
@@ -150,14 +150,14 @@ def wrong_mood(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
             yield from (Edit(word.start, word.end, form, MODALITY) for form in forms * 3)
 
 
-def wrong_preposition(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def wrong_preposition(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     prepositions = lexicon.listed("prepositions")
     for edit in swaps(side.text, prepositions, (*prepositions, "", "", "", ""), CORRELATIVENESS, chance):
         if edit.text[:1] != side.text[edit.start].lower():
             yield edit
 
 
-def wrong_order(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def wrong_order(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     """Only what the grammar binds: a preposition or an adjective and its noun, and a clitic."""
     bound = (
         *lexicon.listed("prepositions"),
@@ -171,7 +171,7 @@ def wrong_order(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
             yield Edit(first.start, second.end, f"{second.text} {first.text.lower()}", CORRELATIVENESS)
 
 
-def free_order(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def free_order(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     for first, second in pairwise(content_words(side.text)):
         adverb = lexicon.word_class(first.text) == "other" and side.translation(first).endswith("ly")
         if (
@@ -182,14 +182,14 @@ def free_order(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
             yield Edit(first.start, second.end, f"{second.text} {first.text}", SOUND)
 
 
-def wrong_word(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def wrong_word(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     for word in content_words(side.text):
         text = word.text if word.text in lexicon.lemmas else word.text.lower()
         if side.translation(word) and chance.random() < 0.5 and (others := lexicon.near_misses(text)):
             yield Edit(word.start, word.end, chance.choice(others), LEXICAL)
 
 
-def synonym(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def synonym(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     for word in content_words(side.text):
         # Another noun could have another gender.
         if lexicon.word_class(word.text) != "other" and (translation := side.translation(word)):
@@ -198,7 +198,7 @@ def synonym(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
             )
 
 
-def foreign_word(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def foreign_word(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     """The source's word as it is, or with a native ending, or a word that does not exist."""
     for word in content_words(side.text):
         english = side.translation(word)
@@ -210,7 +210,7 @@ def foreign_word(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
                 yield Edit(word.start, word.end, text, LEXICAL)
 
 
-def omission(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def omission(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     """Leave out an adjective, a phrase or a clause, so that what remains often still reads well."""
     for word in content_words(side.text):
         if side.translation(word) and (
@@ -223,7 +223,7 @@ def omission(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
             yield Edit(*match.span(), "", LEXICAL)
 
 
-def repeated_word(side: Side, lexicon: Lexicon, chance: Random) -> Edits:
+def repeated_word(side: LinkedText, lexicon: Lexicon, chance: Random) -> Edits:
     return (
         Edit(word.start, word.end, f"{word.text} {word.text}", LEXICAL) for word in content_words(side.text)
     )

@@ -11,7 +11,7 @@ from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import CATEGORIES
 from recipes.examples import Example, Span
 from recipes.planting.edits import FINE_GRAMMAR_KINDS, GRAMMAR_KINDS, SOURCE_KINDS, TARGET_KINDS, Edit, Kind
-from recipes.planting.lexicon import MISTAKES, Lexicon, Side
+from recipes.planting.lexicon import MISTAKES, Lexicon, LinkedText
 from recipes.planting.phrases import capitalised, phrases
 from recipes.splits import document_number
 from recipes.states import StateStore
@@ -23,7 +23,7 @@ CHARACTERS_BETWEEN_EDITS = 25
 SHORT_TEXT = 110
 
 
-def choose_edits(side: Side, lexicon: Lexicon, kinds: dict[Kind, float], chance: Random) -> list[Edit]:
+def choose_edits(side: LinkedText, lexicon: Lexicon, kinds: dict[Kind, float], chance: Random) -> list[Edit]:
     """One edit, or two far apart in a long text."""
     wanted = 2 if len(side.text) > SHORT_TEXT and chance.random() < 0.6 else 1
     chosen: list[Edit] = []
@@ -41,7 +41,7 @@ def choose_edits(side: Side, lexicon: Lexicon, kinds: dict[Kind, float], chance:
     return sorted(chosen)
 
 
-def apply_edits(side: Side, edits: list[Edit], in_source: bool) -> tuple[str, list[Span]]:
+def apply_edits(side: LinkedText, edits: list[Edit], in_source: bool) -> tuple[str, list[Span]]:
     """The edited text, with spans on what is now wrong and on the words that it no longer translates."""
     text, spans, shift = side.text, [], 0
     for edit in edits:
@@ -65,7 +65,7 @@ def apply_edits(side: Side, edits: list[Edit], in_source: bool) -> tuple[str, li
     return text, spans
 
 
-def edited(example: Example, side: Side, edits: list[Edit], in_source: bool = False) -> Example:
+def edited(example: Example, side: LinkedText, edits: list[Edit], in_source: bool = False) -> Example:
     text, spans = apply_edits(side, edits, in_source)
     found = [float(any(category in edit.categories for edit in edits)) for category in CATEGORIES]
     changed = replace(example, source=text) if in_source else replace(example, target=text)
@@ -77,16 +77,23 @@ def sound_example(source: str, target: str, pair: str, name: str, doc: str) -> E
     return Example(source, target, pair, name, doc, split, planted=True, outcomes=(0.0,) * 6, human=True)
 
 
-def aligned(examples: list[Example], store: StateStore) -> list[Side]:
+def aligned(examples: list[Example], store: StateStore) -> list[LinkedText]:
     store.add(text for example in examples for text in (example.source, example.target))
     return [
-        Side(target, source, tuple(word_links(source, target, pieces_of(store[source], store[target])[0])))
+        LinkedText(
+            target, source, tuple(word_links(source, target, pieces_of(store[source], store[target])[0]))
+        )
         for source, target in ((example.source, example.target) for example in examples)
     ]
 
 
 def with_copies(
-    example: Example, side: Side, lexicon: Lexicon, kinds: dict[Kind, float], copies: int, chance: Random
+    example: Example,
+    side: LinkedText,
+    lexicon: Lexicon,
+    kinds: dict[Kind, float],
+    copies: int,
+    chance: Random,
 ) -> Iterator[Example]:
     yield example
     for edits in dict.fromkeys(tuple(choose_edits(side, lexicon, kinds, chance)) for _ in range(copies)):
@@ -101,10 +108,12 @@ def treebank_examples(lexicon: Lexicon, chance: Random) -> Iterator[Example]:
     for text in texts:
         example = sound_example(NO_SOURCE, text, "en-sk", "treebank", "treebank")
         example = replace(example, split="train", expressible=("predication", "correlativeness"))
-        yield from with_copies(example, Side(text, NO_SOURCE), lexicon, GRAMMAR_KINDS, 4, chance)
+        yield from with_copies(example, LinkedText(text, NO_SOURCE), lexicon, GRAMMAR_KINDS, 4, chance)
 
 
-def finer_examples(originals: list[tuple[Example, Side]], lexicon: Lexicon, copies: int) -> Iterator[Example]:
+def finer_examples(
+    originals: list[tuple[Example, LinkedText]], lexicon: Lexicon, copies: int
+) -> Iterator[Example]:
     """More copies with finer errors of grammar, mostly of short texts, which cost least to encode."""
     chance = Random(1)
     for example, side in originals:
@@ -118,7 +127,7 @@ def finer_examples(originals: list[tuple[Example, Side]], lexicon: Lexicon, copi
 
 
 def source_edit_examples(
-    translations: dict[str, list[tuple[Example, Side]]], store: StateStore, chance: Random
+    translations: dict[str, list[tuple[Example, LinkedText]]], store: StateStore, chance: Random
 ) -> Iterator[Example]:
     """Each edited source is set beside its Slovak translation and one other."""
     english = Lexicon("en", (side.turned() for _, side in translations["sk"]), store)
@@ -155,7 +164,7 @@ def planted_examples(store: StateStore) -> Iterator[Example]:
             yield from with_copies(example, side, lexicon, TARGET_KINDS, 2, chance)
         if language == "sk":
             treebank = list(treebank_examples(lexicon, chance))
-            originals += [(each, Side(each.target, NO_SOURCE)) for each in treebank if each.human]
+            originals += [(each, LinkedText(each.target, NO_SOURCE)) for each in treebank if each.human]
             yield from treebank
         if "agreeing" in MISTAKES[language]:
             yield from finer_examples(originals + translations[language], lexicon, copies * 2 // 3)

@@ -1,24 +1,21 @@
 """What the planting knows of a language's words: their forms, near misses and synonyms."""
 
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+from simplemma.strategies import DefaultDictionaryFactory
 
 from mtqa_plugin.encoder.alignment import directions, unit_rows, word_membership
+from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.words import Word, words
 from mtqa_plugin.segment import Link
 from recipes.states import StateStore
 
-MISTAKES: dict[str, dict[str, Any]] = tomllib.loads(
-    Path(__file__).with_name("mistakes.toml").read_text("utf-8")
-)
+# The order feeds the random choices.
+MISTAKES = {code: facts(code)["planting"] for code in ("sk", "cs", "pl", "hr", "ru", "de", "es", "fr", "en")}
 NEAR_MISSES = 12
 SURE_LINK = 0.6
 SHORTEST_CONTENT_WORD = 4
@@ -30,16 +27,16 @@ def listed(text: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Side:
+class LinkedText:
     """A text to edit, with its translation. `links` go from `other` to `text`."""
 
     text: str
     other: str
     links: tuple[Link, ...] = ()
 
-    def turned(self) -> "Side":
+    def turned(self) -> "LinkedText":
         links = tuple(Link(*link[2:4], *link[:2], link.strength) for link in self.links)
-        return Side(self.other, self.text, links)
+        return LinkedText(self.other, self.text, links)
 
     def counterparts(self, start: int, end: int, strength: float = SURE_LINK) -> list[tuple[int, int]]:
         inside = (link for link in self.links if link.target_start < end and link.target_end > start)
@@ -51,9 +48,10 @@ class Side:
 
 
 class Lexicon:
-    def __init__(self, language: str, sides: Iterable[Side], store: StateStore):
+    def __init__(self, language: str, sides: Iterable[LinkedText], store: StateStore):
         self.mistakes = MISTAKES[language]
-        self.lemmas = dict(DEFAULT_DICTIONARY_FACTORY.get_dictionary("hbs" if language == "hr" else language))
+        dictionary = facts(language).get("dictionary", language)
+        self.lemmas = dict(DefaultDictionaryFactory().get_dictionary(dictionary))
         self.vectors: dict[str, np.ndarray] = {}
         self.meanings: dict[str, Counter[str]] = defaultdict(Counter)
         self.endings: Counter[tuple[str, str]] = Counter()
@@ -70,7 +68,7 @@ class Lexicon:
             for shape, group in self.alike.items()
         }
 
-    def learn(self, side: Side, store: StateStore) -> None:
+    def learn(self, side: LinkedText, store: StateStore) -> None:
         encoded = store[side.text]
         inside, membership = word_membership(side.text, encoded.offsets)
         for word, vector in zip(

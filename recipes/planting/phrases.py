@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from mtqa_plugin.language.words import words
-from recipes.planting.lexicon import Lexicon, Side, content_words
+from recipes.planting.lexicon import Lexicon, LinkedText, content_words
 
 PLACEHOLDERS = ("%s", "%@", "%1", "%d", "{0}", "{name}", "%1$@", "%(count)s")
 LONGEST_PHRASE = 8
@@ -14,7 +14,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def source_span(side: Side, start: int, end: int) -> tuple[int, int] | None:
+def source_span(side: LinkedText, start: int, end: int) -> tuple[int, int] | None:
     """The stretch of the source that says what target[start:end] says, and nothing more."""
     spans = side.counterparts(start, end)
     if not spans:
@@ -28,7 +28,7 @@ def source_span(side: Side, start: int, end: int) -> tuple[int, int] | None:
     return (first, last) if closed else None
 
 
-def phrases(side: Side, lexicon: Lexicon, chance: Random) -> Iterator[tuple[str, str]]:
+def phrases(side: LinkedText, lexicon: Lexicon, chance: Random) -> Iterator[tuple[str, str]]:
     """(source, target) pairs that begin where no earlier word governs the case."""
     all_words = words(side.text)
     for at, first in enumerate(all_words):

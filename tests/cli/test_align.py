@@ -67,6 +67,6 @@ def test_the_band_widens_for_a_missing_chapter(monkeypatch):
     monkeypatch.setattr(beads, "HALF_BAND", 20)
     lengths = random.Random(1).choices(range(20, 200), k=400)
     vectors = np.random.default_rng(1).normal(size=(400, 64)).astype(np.float32)
-    source, target = beads.Side(lengths, vectors), beads.Side(lengths[100:], vectors[100:])
+    source, target = beads.SentenceSums(lengths, vectors), beads.SentenceSums(lengths[100:], vectors[100:])
     found = beads.find_beads(source, target, beads.BY_MEANING)
     assert found[100:] == [(range(n + 100, n + 101), range(n, n + 1)) for n in range(300)]

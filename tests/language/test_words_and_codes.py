@@ -16,16 +16,16 @@ from mtqa_plugin.language.words import count_words, words
     ],
 )
 def test_words_keep_their_places(text, expected):
-    found = words(text, "")
+    found = words(text)
     assert [word.text for word in found] == expected
     assert all(text[word.start : word.end] == word.text for word in found)
 
 
 def test_word_counts_are_comparable_across_scripts():
-    assert count_words("Please open the safety valve", "en") == 5
-    assert count_words("请打开安全阀门", "zh") == 5
-    assert 3 <= count_words("กรุณาเปิดวาล์วนิรภัย", "th") <= 6
-    assert count_words("", "sk") == 0
+    assert count_words("Please open the safety valve") == 5
+    assert count_words("请打开安全阀门") == 5
+    assert 3 <= count_words("กรุณาเปิดวาล์วนิรภัย") <= 6
+    assert count_words("") == 0
 
 
 def test_lemmas():

@@ -14,13 +14,13 @@ from mtqa_plugin.measures.reference import bertscore, bleu, character, parts_of_
 from mtqa_plugin.measures.reference.corpus import Corpus
 from mtqa_plugin.measures.reference.table import MEASURES, TEXT_MEASURES
 from mtqa_plugin.measures.reference.ter import count_edits
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.measures.reference.word_errors import cover_distance
 from mtqa_plugin.segment import Segment
 
 
 def scores(hypothesis, *references, language="sk"):
-    corpus = Corpus([Text(hypothesis, language)], [[Text(r, language) for r in references]])
+    corpus = Corpus([SplitText(hypothesis, language)], [[SplitText(r, language) for r in references]])
     found = (scorer.per_segment(scorer.statistics(corpus)) for scorer in scorers.SCORERS)
     return {name: values[0] for some in found for name, values in some.items()}
 
@@ -87,12 +87,12 @@ def test_a_matching_reference_among_several_gives_the_best_score():
     [("a term c", 0), ("a x c", 2), ("a c", 2), ("x term c", 1), ("a term x c", 1), ("a c term", 1), ("", 4)],
 )
 def test_weighted_edits(hypothesis, cost):
-    assert count_edits(Text(hypothesis), Text("a term c"), [1, 2, 1]) == cost
+    assert count_edits(SplitText(hypothesis), SplitText("a term c"), [1, 2, 1]) == cost
 
 
 @given(st.text("abcd", max_size=12).map(" ".join), st.text("abcd", min_size=1, max_size=12).map(" ".join))
 def test_weights_of_one_give_plain_ter(hypothesis, reference):
-    pair = Text(hypothesis), Text(reference)
+    pair = SplitText(hypothesis), SplitText(reference)
     assert count_edits(*pair, [1] * len(pair[1].pieces)) == count_edits(*pair)
 
 
@@ -139,7 +139,7 @@ def test_errors_by_word_class():
         "Žena prišiel do dom a spala": ["NOUN", "VERB", "ADP", "NOUN", "CCONJ", "VERB"],
         "Žena prišla z domu spala by": ["NOUN", "VERB", "ADP", "NOUN", "VERB", "AUX"],
     }
-    hypothesis, reference = (Text(text, "sk") for text in tags)
+    hypothesis, reference = (SplitText(text, "sk") for text in tags)
     rows = parts_of_speech.class_statistics(Corpus([hypothesis], [[reference]]), tags)
     found = {name: value[0] for name, value in parts_of_speech.class_scores(rows).items()}
     assert found.pop("content-word-errors") == 0

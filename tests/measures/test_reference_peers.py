@@ -18,7 +18,7 @@ from mtqa_plugin.language.lemmas import lemma
 from mtqa_plugin.measures.reference import ngrams, nist
 from mtqa_plugin.measures.reference.corpus import Corpus
 from mtqa_plugin.measures.reference.scorers import SCORERS
-from mtqa_plugin.measures.reference.text import Text, tokenize
+from mtqa_plugin.measures.reference.text import SplitText, tokenize
 
 WORDS = [
     "a",
@@ -52,7 +52,8 @@ def corpora(texts=sentences, most_references=3):
 
 def build(segments, language=""):
     return Corpus(
-        [Text(h, language) for h, _ in segments], [[Text(r, language) for r in own] for _, own in segments]
+        [SplitText(h, language) for h, _ in segments],
+        [[SplitText(r, language) for r in own] for _, own in segments],
     )
 
 

@@ -9,7 +9,7 @@ from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.measures.reference.corpus import means, with_count
 from mtqa_plugin.scoring import significance
 from mtqa_plugin.scoring.counting import Counted
-from mtqa_plugin.scoring.reading import read_side
+from mtqa_plugin.scoring.reading import read_text_file
 from mtqa_plugin.scoring.run import score_systems
 
 
@@ -95,7 +95,7 @@ def test_pairing_finds_a_small_steady_gain():
 
 def read(tmp_path, name, text):
     (tmp_path / name).write_text(text, "utf-8")
-    return read_side(tmp_path / name, ReadOptions())
+    return read_text_file(tmp_path / name, ReadOptions())
 
 
 def test_sgml(tmp_path):

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtqa_plugin import terms
+from mtqa_plugin.language.facts import described_languages
 from mtqa_plugin.segment import Segment, Tag
 from mtqa_plugin.terms import Termbase, check_terms
 from mtqa_plugin.terms.entries import Entry, Term
 from mtqa_plugin.terms.morphology import morphology
-from mtqa_plugin.terms.text import Text, plain_forms
+from mtqa_plugin.terms.text import TermText, plain_forms
 
 PRESENT = [
     ("sk", "ventil", "Skontrolujte stav ventilov."),
@@ -175,7 +175,7 @@ def test_inline_tags_neither_join_nor_break_words(text, tags):
 
 
 def test_every_language_file_loads():
-    codes = [path.stem for path in (Path(terms.__file__).parent / "languages").iterdir()]
+    codes = described_languages()
     assert len(codes) > 20
     assert all(morphology(code).paradigms for code in codes)
 
@@ -183,7 +183,7 @@ def test_every_language_file_loads():
 @given(st.text("abČ é1 -‑’'.,{}<>/@:…İ&²", max_size=30))
 def test_the_quick_look_misses_no_word(text):
     quick = plain_forms(text)
-    assert quick is None or set(Text(text, "xx").places) <= set(quick)
+    assert quick is None or set(TermText(text, "xx").places) <= set(quick)
 
 
 @given(st.text(max_size=12), st.text(max_size=30), st.sampled_from(["sk", "de", "ko", "ja", "xx"]))

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import LCSseq, Levenshtein, Prefix
 
 from mtqa_plugin.measures.reference.corpus import averaged
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 # The published search has no bound and would take hours on a page of text. This one, in trials times
 # the cost of one, lets it finish on paragraphs.
 _MOST_WORK = 20_000_000
 
 
-def _character(hypothesis: Text, reference: Text) -> float:
+def _character(hypothesis: SplitText, reference: SplitText) -> float:
     if not hypothesis.pieces or not reference.pieces:
         return float(hypothesis.pieces != reference.pieces)
     # Ties between shifts go to the alphabetically last result, so the letters keep the words' order.

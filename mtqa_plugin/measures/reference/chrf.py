@@ -8,7 +8,7 @@ import numpy as np
 
 from mtqa_plugin.measures.reference import ngrams
 from mtqa_plugin.measures.reference.corpus import Corpus, Scorer, Scores, f_score, ratio
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 _LETTER_ORDER, _WORD_ORDER, _BETA = 6, 2, 2
 _MARKS = re.escape(string.punctuation)
@@ -16,16 +16,16 @@ _MARKS = re.escape(string.punctuation)
 _LOOSE_MARK = re.compile(rf"([{_MARKS}](?:(?!\S)|(?<!\S.)(?=\S*[^\s{_MARKS}](?!\S))))")
 
 
-def _letters(text: Text) -> str:
+def _letters(text: SplitText) -> str:
     return "".join(text.raw.split())
 
 
-def _words(text: Text) -> list[str]:
+def _words(text: SplitText) -> list[str]:
     return " ".join(_LOOSE_MARK.split(text.raw)).split()
 
 
 def _count(
-    pairs: Sequence[tuple[Text, Text]], split: Callable[[Text], ngrams.Symbols], order: int
+    pairs: Sequence[tuple[SplitText, SplitText]], split: Callable[[SplitText], ngrams.Symbols], order: int
 ) -> np.ndarray:
     """For each pair and order: the n-grams that are shared, the hypothesis's and the reference's."""
     hypotheses, references = [split(pair[0]) for pair in pairs], [split(pair[1]) for pair in pairs]

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 Scores = dict[str, np.ndarray]
 
 
 class Corpus(NamedTuple):
-    hypotheses: Sequence[Text]
-    references: Sequence[Sequence[Text]]  # One or more for each hypothesis.
+    hypotheses: Sequence[SplitText]
+    references: Sequence[Sequence[SplitText]]  # One or more for each hypothesis.
 
-    def pairs(self) -> list[tuple[Text, Text]]:
+    def pairs(self) -> list[tuple[SplitText, SplitText]]:
         """Each hypothesis with each of its references."""
         return [(h, reference) for h, references in zip(*self, strict=True) for reference in references]
 
@@ -39,7 +39,9 @@ class Scorer(NamedTuple):
         return (self.segment_scores or self.scores)(statistics)
 
 
-def averaged(name: str, score: Callable[[Text, Text], float], best: Callable[..., float] = max) -> Scorer:
+def averaged(
+    name: str, score: Callable[[SplitText, SplitText], float], best: Callable[..., float] = max
+) -> Scorer:
     """A measure whose corpus score is the mean of its segment scores."""
 
     def statistics(corpus: Corpus) -> np.ndarray:

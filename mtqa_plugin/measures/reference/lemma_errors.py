@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from mtqa_plugin.measures.reference.corpus import Corpus, Scorer, spell, sums
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 _KINDS = ("inflection", "order", "missing", "extra", "lexical")
 _NAMES = tuple(f"{kind}-errors" for kind in _KINDS)
@@ -19,7 +19,7 @@ class WordError(NamedTuple):
     wanted: int | None  # The word's place in the reference.
 
 
-def find_errors(hypothesis: Text, reference: Text) -> list[WordError]:
+def find_errors(hypothesis: SplitText, reference: SplitText) -> list[WordError]:
     """A word that both moved and changed its form is two errors."""
     blocks = LCSseq.editops(*spell(hypothesis.lemmas, reference.lemmas)).as_matching_blocks()
     in_order: dict[int, int] = {}
@@ -46,7 +46,7 @@ def find_errors(hypothesis: Text, reference: Text) -> list[WordError]:
     return errors
 
 
-def _pair_moved(hypothesis: Text, reference: Text, in_order: dict[int, int]) -> dict[int, int]:
+def _pair_moved(hypothesis: SplitText, reference: SplitText, in_order: dict[int, int]) -> dict[int, int]:
     """Pair the words that are left over: equal forms first, then equal lemmas."""
     moved: dict[int, int] = {}
     for given, wanted in ((hypothesis.words, reference.words), (hypothesis.lemmas, reference.lemmas)):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from mtqa_plugin.measures.reference.corpus import Corpus, Scorer, Scores, ratio
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 _ORDER = 5
 # Halves the score of a translation that has two thirds of the reference's length.
@@ -20,7 +20,7 @@ def _grams(tokens: list[str], order: int) -> Iterable[Gram]:
     return zip(*[tokens[start:] for start in range(order)], strict=False)
 
 
-def frequencies(references: Iterable[Text]) -> Counter[Gram]:
+def frequencies(references: Iterable[SplitText]) -> Counter[Gram]:
     """How often each n-gram occurs; the empty one counts the tokens."""
     counts: Counter[Gram] = Counter()
     for reference in references:

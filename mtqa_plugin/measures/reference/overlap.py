@@ -18,7 +18,7 @@ from mtqa_plugin.measures.reference.corpus import (
     spell,
     with_count,
 )
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 _ROUGE_NAMES = ("rouge-1", "rouge-2", "rouge-l")
 _METEOR_ALPHA, _METEOR_BETA, _METEOR_GAMMA = 0.9, 3, 0.5
@@ -47,7 +47,7 @@ def _rouge_statistics(corpus: Corpus) -> np.ndarray:
     return with_count(np.column_stack([corpus.best(column, column) for column in scores.T]))
 
 
-def _meteor(hypothesis: Text, reference: Text) -> float:
+def _meteor(hypothesis: SplitText, reference: SplitText) -> float:
     """As NLTK computes it, with lemmas in place of English stems and without WordNet."""
     links: dict[int, int] = {}
     for given, wanted in ((hypothesis.words, reference.words), (hypothesis.lemmas, reference.lemmas)):

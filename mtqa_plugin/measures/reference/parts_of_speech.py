@@ -10,7 +10,7 @@ from mtqa_plugin.measures.reference.corpus import Corpus, Scores, sums
 from mtqa_plugin.measures.reference.lemma_errors import find_errors
 from mtqa_plugin.measures.reference.predictors import corpus_of, family
 from mtqa_plugin.measures.reference.table import POS_BLEU_MEASURES, WORD_CLASS_MEASURES
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 _CLASSES = tuple(WORD_CLASS_MEASURES)
 _FORM_CLASS = {
@@ -32,7 +32,9 @@ def bleu_scores(rows: np.ndarray) -> Scores:
     return {name: bleu.add_one(rows, order) for order, name in enumerate(POS_BLEU_MEASURES, 1)}
 
 
-def _count_classes(hypothesis: Text, reference: Text, tags: Mapping[str, Sequence[str]]) -> list[int]:
+def _count_classes(
+    hypothesis: SplitText, reference: SplitText, tags: Mapping[str, Sequence[str]]
+) -> list[int]:
     """A word in place of one of another class counts for both classes."""
     found: list[str | None] = []
     for kind, given, wanted in find_errors(hypothesis, reference):

@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from mtqa_plugin.encoder import spec
+from mtqa_plugin.language.scripts import unspaced_language
 from mtqa_plugin.measures.family import Batch, Family
 from mtqa_plugin.measures.reference.corpus import Corpus, Scores
 from mtqa_plugin.measures.reference.table import VERSION, Measure
-from mtqa_plugin.measures.reference.text import Text, unspaced_language
+from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.segment import Segment
 
 
@@ -21,8 +22,8 @@ def corpus_of(segments: Sequence[Segment], compose: bool = True) -> Corpus:
         if compose:
             target, reference = unicodedata.normalize("NFC", target), unicodedata.normalize("NFC", reference)
         language = segment.target_language or unspaced_language(reference)
-        hypotheses.append(Text(target, language))
-        references.append([Text(reference, language)])
+        hypotheses.append(SplitText(target, language))
+        references.append([SplitText(reference, language)])
     return Corpus(hypotheses, references)
 
 

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from mtqa_plugin.measures.reference.corpus import Corpus, Scorer, error_rate, spell
 from mtqa_plugin.measures.reference.edit_distance import Aligner, Alignment
-from mtqa_plugin.measures.reference.text import Text
+from mtqa_plugin.measures.reference.text import SplitText
 
 # Tercom's limits, and sacrebleu's bound on the search. The values depend on all three.
 _LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_TRIALS = 10, 50, 1000
@@ -16,7 +16,7 @@ _LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_TRIALS = 10, 50, 1000
 Shift = tuple[int, int, int]
 
 
-def count_edits(hypothesis: Text, reference: Text, weights: Sequence[int] | None = None) -> int:
+def count_edits(hypothesis: SplitText, reference: SplitText, weights: Sequence[int] | None = None) -> int:
     """Edits and shifts, where `weights` are the costs of getting each reference word wrong."""
     given, wanted = spell(map(str.lower, hypothesis.pieces), map(str.lower, reference.pieces))
     if given == wanted:

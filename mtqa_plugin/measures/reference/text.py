@@ -5,16 +5,9 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, cached_property
 
-from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.lemmas import lemma
-
-_TOKENIZERS = {"zh": "zh", "yue": "zh", **dict.fromkeys(("ja", "th", "lo", "km", "my"), "char")}
-_SCRIPTS = {
-    "ja": re.compile("[\u3040-\u30ff]"),
-    "th": re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"),
-    "zh": re.compile("[\u3400-\u9fff]"),
-}
-_UNSPACED_SHARE = 0.2
+from mtqa_plugin.language.words import words
 
 # mteval-v13a in one pass: ASCII punctuation is a token, but for an apostrophe, a point or comma
 # between digits, and a hyphen after anything other than a digit.
@@ -23,18 +16,9 @@ _PUNCTUATION = re.compile(r"([!-&(-/:-@\[-`{-~](?<![0-9][.,](?=[0-9]))(?<![^0-9]
 _IRREGULAR = re.compile(r"[.,&<\n](?:(?<=[.,])[.,][0-9]|(?<=&)(?:quot|amp|lt|gt);|(?<=-\n)|skipped>)")
 
 
-@cache
 def tokenizer_name(language: str) -> str:
     """Which of sacrebleu's tokenizers suits the language."""
-    return _TOKENIZERS.get(primary(language), "13a")
-
-
-def unspaced_language(sample: str) -> str:
-    """A language that is tokenised as the sample must be, if it is written without spaces."""
-    for language, script in _SCRIPTS.items():
-        if len(script.findall(sample)) > _UNSPACED_SHARE * len(sample):
-            return language
-    return ""
+    return facts(language)["tokenizer"]
 
 
 @cache
@@ -50,8 +34,8 @@ def tokenize(text: str, tokenizer: str) -> list[str]:
     return " ".join(_PUNCTUATION.split(" " + text)).split()
 
 
-class Text:
-    """Each split is the one that its measures' usual implementation makes, so that values compare."""
+class SplitText:
+    """A text split into tokens, words and lemmas, each as the measures' usual implementations split it."""
 
     def __init__(self, raw: str, language: str = "") -> None:
         self.raw, self.language, self.tokenizer = raw, language, tokenizer_name(language)
@@ -69,8 +53,6 @@ class Text:
     @cached_property
     def words(self) -> list[str]:
         """Words in lower case, without punctuation."""
-        from mtqa_plugin.language.words import words
-
         return [unicodedata.normalize("NFC", word.text.lower()) for word in words(self.raw)]
 
     @cached_property
