@@ -1,9 +1,8 @@
 """The SARIF 2.1.0 report, for code scanning and editors."""
 
-import heapq
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,9 +16,12 @@ from mtqa_plugin.reports.results import FileResult, RunResult, risk
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 LEVELS = {"critical": "error", "major": "error", "minor": "warning"}
+GRAVITY = ("note", "warning", "error")
 MAX_RESULTS = 25_000  # GitHub rejects a file with more.
 # In a SARIF message, braces make a placeholder and brackets a link.
 ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]", "\\": "\\\\"})
+
+Rank = tuple[int, float]
 
 
 def write(path: Path, run: RunResult) -> None:
@@ -28,10 +30,12 @@ def write(path: Path, run: RunResult) -> None:
         for kind in (*sorted(run.tally.findings), LIKELY_ERROR)
     ]
     notifications = list(map(notification, run.failures))
-    kept, left_out = gravest(run)
-    if left_out:
-        counts = ", ".join(f"{kind} {count:,}" for kind, count in sorted(left_out.items()))
-        text = f"Only the {MAX_RESULTS:,} gravest results are listed, as GitHub takes no more. Left out: {counts}."
+    ranks = Counter(map(rank, results_in(run)))
+    room = room_by_rank(ranks)
+    if left_out := ranks - room:
+        counts = Counter(GRAVITY[level] for level, _ in left_out.elements())
+        listed = ", ".join(f"{count:,} of level {level}" for level, count in sorted(counts.items()))
+        text = f"GitHub takes {MAX_RESULTS:,} results, so only the gravest are here. Left out: {listed}."
         notifications.append({"level": "warning", "message": message(text)})
     invocation = {
         "executionSuccessful": not run.failures,
@@ -41,23 +45,36 @@ def write(path: Path, run: RunResult) -> None:
         "tool": {"driver": {"name": "mtqa", "version": mtqa_version(), "rules": rules}},
         "invocations": [invocation],
     }
-    results = map(to_json, kept)
+    results = map(to_json, admitted(results_in(run), room))
     log = json_object(
         {"$schema": SCHEMA, "version": "2.1.0"}, "runs", [json_object(head, "results", results)]
     )
     write_text(path, chain(log, ["\n"]))
 
 
-def gravest(run: RunResult) -> tuple[list[dict[str, Any]], Counter[str]]:
-    """The results that fit, by level and then by risk, in document order; and the others' number by kind."""
-    heap: list[tuple[int, float, int, dict[str, Any]]] = []
-    left_out: Counter[str] = Counter()
-    for place, result in enumerate(chain.from_iterable(map(results_of, run.files))):
-        level = ("note", "warning", "error").index(result["level"])
-        heapq.heappush(heap, (level, result["properties"]["risk"] or 0.0, -place, result))
-        if len(heap) > MAX_RESULTS:
-            left_out[heapq.heappop(heap)[3]["ruleId"]] += 1
-    return [entry[3] for entry in sorted(heap, key=lambda entry: -entry[2])], left_out
+def rank(result: dict[str, Any]) -> Rank:
+    """Risks are rounded, so a count of each rank stays small however many results there are."""
+    return GRAVITY.index(result["level"]), result["properties"]["risk"] or 0.0
+
+
+def room_by_rank(ranks: Counter[Rank]) -> Counter[Rank]:
+    room: Counter[Rank] = Counter()
+    left = MAX_RESULTS
+    for each in sorted(ranks, reverse=True):
+        room[each] = min(ranks[each], left)
+        left -= room[each]
+    return room
+
+
+def admitted(results: Iterable[dict[str, Any]], room: Counter[Rank]) -> Iterator[dict[str, Any]]:
+    for result in results:
+        room[rank(result)] -= 1
+        if room[rank(result)] >= 0:
+            yield result
+
+
+def results_in(run: RunResult) -> Iterator[dict[str, Any]]:
+    return chain.from_iterable(map(results_of, run.files))
 
 
 def results_of(file: FileResult) -> Iterator[dict[str, Any]]:

@@ -153,7 +153,7 @@ def test_sarif_keeps_the_gravest_results_and_says_what_it_left_out(report, monke
     (run,) = load_json(report(".sarif", small_job()))["runs"]
     assert [result["level"] for result in run["results"]] == ["error", "warning", "error"]
     said = run["invocations"][0]["toolExecutionNotifications"][-1]["message"]["text"]
-    assert said.endswith("Left out: likely-error 1.")
+    assert said.endswith("Left out: 1 of level note.")
 
 
 def test_sarif_messages_hold_no_link_or_placeholder(report):
