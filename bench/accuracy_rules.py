@@ -13,7 +13,7 @@ from translate.storage.po import pounit
 
 from bench.harness import SHARED, read_rows
 from bench.rule_faults import INJECTORS, with_placeholders, with_tags
-from mtqa_plugin.checks import Rules
+from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.measures import cues
 from mtqa_plugin.measures.family import Batch
 from mtqa_plugin.segment import Finding, Segment, Tag
@@ -30,7 +30,7 @@ LIKE_FILTERS = {
     "length": {"short", "long"},
 }
 CUE_ENDINGS = ("_lost", "_added", "_swapped", "_mismatch", "_clash", "_unpaired", "_missing")
-RULES = Rules()
+RULES = Checks()
 
 
 @cache
@@ -53,8 +53,8 @@ def other_texts() -> Iterator[tuple[str, list[Segment]]]:
 
 
 def findings(segments: Sequence[Segment]) -> list[list[Finding]]:
-    found = [RULES.check(segment) for segment in segments]
-    with RULES.consistency() as consistency:
+    found = [RULES.find(segment) for segment in segments]
+    with RULES.compare() as consistency:
         for index, segment in enumerate(segments):
             consistency.add(index, segment)
         for index, finding in consistency.findings():
@@ -100,7 +100,7 @@ def faults(name: str, language: str, kind: str) -> Iterator[list[Segment]]:
     for index in random.sample(range(len(segments)), len(segments)):
         others = {code: parallel(name, code)[index].target for code in codes}
         document = INJECTORS[kind](segments[index], others, random)
-        if document and not RULES.check(segments[index]):
+        if document and not RULES.find(segments[index]):
             yield document
             if (made := made + 1) == FAULTS_OF_A_KIND:
                 return

@@ -9,9 +9,10 @@ from functools import partial
 
 from bench import term_peers as peers
 from bench import term_sets as sets
+from mtqa_plugin.checks.terms import check_terms
 from mtqa_plugin.language.lemmas import lemma
 from mtqa_plugin.measures.measurer import Measurer
-from mtqa_plugin.terms import check_terms, load_termbase
+from mtqa_plugin.terms import load_termbase
 from mtqa_plugin.terms.morphology import morphology
 from mtqa_plugin.terms.tags import Tagger, parse_tags
 

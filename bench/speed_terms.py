@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 from bench import term_peers
 from bench.harness import Comparison, best_time, read_rows
 from mtqa_plugin import check_segments
+from mtqa_plugin.checks.terms import check_terms
 from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import Segment
-from mtqa_plugin.terms import Termbase, check_terms, load_termbase
+from mtqa_plugin.terms import Termbase, load_termbase
 from mtqa_plugin.terms.export import write_termbase
 
 ENTRIES = 100_000

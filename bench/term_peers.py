@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from mtqa_plugin.checks.terms import check_terms
 from mtqa_plugin.segment import Segment
-from mtqa_plugin.terms import Termbase, check_terms
+from mtqa_plugin.terms import Termbase
 from mtqa_plugin.terms.entries import Entry, Term
 
 Pairs = Sequence[tuple[str, str]]

@@ -6,19 +6,6 @@ from typing import Literal, NamedTuple
 
 CATEGORIES = ("predication", "modality", "correlativeness", "compound", "lexical")
 OUTCOMES = ("any", *CATEGORIES)
-FINDING_KINDS = (
-    "term-missing",
-    "term-forbidden",
-    "term-case",
-    "tags",
-    "placeholder",
-    "number",
-    "untranslated",
-    "wrong-language",
-    "inconsistent",
-    "empty",
-    "length",
-)
 
 Severity = Literal["minor", "major", "critical"]
 SEVERITIES: tuple[Severity, ...] = ("minor", "major", "critical")
@@ -88,6 +75,7 @@ class Finding:
     source_end: int | None = None
     reason: str = ""
     details: Mapping[str, str] = field(default_factory=dict)
+    its_type: str = "other"
 
 
 class Suspect(NamedTuple):

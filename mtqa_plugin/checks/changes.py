@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import islice, zip_longest
 from typing import Protocol
 
-from mtqa_plugin.segment import Finding, Segment, Severity
+from mtqa_plugin.checks.base import NOWHERE, Check
+from mtqa_plugin.segment import Finding, Segment
 
 _MOST_FINDINGS = 8  # A note has to stay readable.
 
@@ -17,31 +18,19 @@ class Span(Protocol):
     def end(self) -> int: ...
 
 
-def changes(
-    kind: str, severity: Severity, segment: Segment, missing: Sequence[Span], added: Sequence[Span]
-) -> list[Finding]:
+def changes(check: Check, segment: Segment, missing: Sequence[Span], added: Sequence[Span]) -> list[Finding]:
     """What is missing and what is added, paired in order as far as that goes."""
     return [
-        difference(
-            kind, severity, "changed" if old and new else "missing" if old else "added", segment, old, new
-        )
+        difference(check, "changed" if old and new else "missing" if old else "added", segment, old, new)
         for old, new in islice(zip_longest(missing, added), _MOST_FINDINGS)
     ]
 
 
-def difference(
-    kind: str, severity: Severity, reason: str, segment: Segment, old: Span | None, new: Span | None
-) -> Finding:
-    return Finding(
-        kind,
-        severity,
-        start=new.start if new else None,
-        end=new.end if new else None,
-        source_start=old.start if old else None,
-        source_end=old.end if old else None,
-        reason=f"{kind}-{reason}",
-        details={
-            "source": segment.source[old.start : old.end] if old else "",
-            "target": segment.target[new.start : new.end] if new else "",
-        },
+def difference(check: Check, reason: str, segment: Segment, old: Span | None, new: Span | None) -> Finding:
+    return check.finding(
+        f"{check.id}-{reason}",
+        (new.start, new.end) if new else NOWHERE,
+        (old.start, old.end) if old else NOWHERE,
+        source=segment.source[old.start : old.end] if old else "",
+        target=segment.target[new.start : new.end] if new else "",
     )

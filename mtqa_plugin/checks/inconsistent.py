@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
-from typing import Self
 
+from mtqa_plugin.checks.base import RunCheck
 from mtqa_plugin.checks.plural_forms import plural_form
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
 from mtqa_plugin.language.words import count_words, words
+from mtqa_plugin.limits import truncated
 from mtqa_plugin.segment import Finding, Segment
 
 _ROWS_AT_ONCE = 2000
@@ -41,11 +42,23 @@ _DEVIATIONS = """
 """
 
 
-class Consistency:
-    """Give it every segment of a document, then ask for the findings. Memory stays flat."""
+class Inconsistent(RunCheck):
+    id = "inconsistent"
+    description = "The same source is translated in different ways"
+    its_type = "inconsistency"
+    messages = {
+        "en": {"inconsistent": 'the same source is translated as "{other}" in segment {id}'},
+        "sk": {"inconsistent": "ten istý zdroj je preložený ako „{other}“ v segmente {id}"},
+    }
 
-    def __init__(self, enabled: bool = True) -> None:
-        self._enabled = enabled
+    def start(self) -> "Translations":
+        return Translations()
+
+
+class Translations:
+    """The translations of each source. Memory stays flat."""
+
+    def __init__(self) -> None:
         self._last_unit: object = None
         self._pending: list[tuple[int, bytes, str, str, bool]] = []
         # Without a name, SQLite spills into a private file that it removes itself.
@@ -55,14 +68,11 @@ class Consistency:
             "CREATE TABLE units (position INTEGER, source BLOB, id TEXT, target TEXT, is_label)"
         )
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._store.close()
 
     def add(self, index: int, segment: Segment) -> None:
-        if not self._enabled or segment.skip or not segment.target.strip():
+        if segment.skip or not segment.target.strip():
             return
         parts = unicodedata.normalize("NFC", segment.source).split()
         if len(parts) <= _WORDS_IN_CAPTION and _follows_context(segment):
@@ -83,14 +93,14 @@ class Consistency:
             self._flush()
 
     def findings(self) -> Iterator[tuple[int, Finding]]:
-        """At most one finding for an index, by rising index. Ask once."""
         self._flush()
         with _temporary_space():
             self._store.executescript(_COMPARE)
         for index, other_id, other in self._store.execute(_DEVIATIONS):
-            quote = other if len(other) <= _LONGEST_QUOTE else other[: _LONGEST_QUOTE - 1] + "…"
-            details = {"id": other_id, "other": quote}
-            yield index, Finding("inconsistent", "minor", reason="inconsistent", details=details)
+            yield (
+                index,
+                Inconsistent.finding("inconsistent", id=other_id, other=truncated(other, _LONGEST_QUOTE)),
+            )
 
     def _flush(self) -> None:
         with _temporary_space():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.changes import changes
 from mtqa_plugin.checks.spelled_numbers import changed_words
 from mtqa_plugin.language.addresses import prose
@@ -111,14 +112,38 @@ class _Side:
         return self.spelled.issuperset(reading)
 
 
-def check(segment: Segment) -> list[Finding]:
-    if segment.source == segment.target:
-        return []
-    has_digits = _DIGIT.search(segment.source) or _DIGIT.search(segment.target)
-    return (_changed_digits(segment) if has_digits else []) or changed_words(segment, bool(has_digits))
+class Numbers(Check):
+    id = "number"
+    description = "Numbers differ from the source"
+    severity = "major"
+    its_type = "numbers"
+    messages = {
+        "en": {
+            "number-missing": '"{source}" is missing',
+            "number-added": '"{target}" is not in the source',
+            "number-changed": '"{source}" became "{target}"',
+            "number-separator": '"{target}" has another value in the target language; check its comma '
+            "or full stop",
+        },
+        "sk": {
+            "number-missing": "chýba „{source}“",
+            "number-added": "„{target}“ v zdroji nie je",
+            "number-changed": "„{source}“ sa zmenilo na „{target}“",
+            "number-separator": "„{target}“ má v cieľovom jazyku inú hodnotu; "
+            "skontrolujte čiarku alebo bodku",
+        },
+    }
+
+    def find(self, segment: Segment, context: Context) -> list[Finding]:
+        if segment.source == segment.target:
+            return []
+        has_digits = _DIGIT.search(segment.source) or _DIGIT.search(segment.target)
+        return (_changed_digits(self, segment) if has_digits else []) or changed_words(
+            self, segment, bool(has_digits)
+        )
 
 
-def _changed_digits(segment: Segment) -> list[Finding]:
+def _changed_digits(check: Check, segment: Segment) -> list[Finding]:
     source = _Side(segment.source, segment.source_language)
     if source.is_bare() and _DIGITS.findall(source.text) == _DIGITS.findall(prose(segment.target)):
         return []
@@ -140,7 +165,7 @@ def _changed_digits(segment: Segment) -> list[Finding]:
         for old, new in _changed_units(source, target):
             missing.append(old)
             added.append(new)
-    return list(map(_blame_separator, changes("number", "major", segment, missing, added)))
+    return list(map(_blame_separator, changes(check, segment, missing, added)))
 
 
 def _blame_separator(finding: Finding) -> Finding:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.changes import changes, difference
 from mtqa_plugin.checks.plural_forms import plural_form
 from mtqa_plugin.language.placeholders import Placeholder, placeholders
@@ -18,26 +19,54 @@ _PLURAL_SELECTOR = re.compile(r"=\d+|zero|one|two|few|many|other")
 Key = tuple[str, int]
 
 
-def check(segment: Segment) -> list[Finding]:
-    in_source, in_target = placeholders(segment.source), placeholders(segment.target)
-    if not (in_source or in_target):
-        return []
-    source, target = _by_key(segment.source, in_source), _by_key(segment.target, in_target)
-    if source.keys() == target.keys():
-        broken = _is_broken_icu(segment.target, in_target) and not _is_broken_icu(segment.source, in_source)
-        return [difference("placeholder", "critical", "icu", segment, None, None)] if broken else []
-    # One that is lost shifts those behind it, which are not to blame.
-    missing, added = _surplus(source, target), _surplus(target, source)
-    if not (missing or added):
-        moved = next(place for key, place in target.items() if key not in source)
-        return [difference("placeholder", "critical", "order", segment, None, moved)]
-    if plural_form(segment) == "[0]" and len(missing + added) == 1:
-        # The singular may say "one file" on either side.
-        (start, end, _), text = (missing[0], segment.source) if missing else (added[0], segment.target)
-        if _COUNT.fullmatch(text, start, end):
+class Placeholders(Check):
+    id = "placeholder"
+    description = "Placeholders differ from the source"
+    severity = "critical"
+    its_type = "markup"
+    messages = {
+        "en": {
+            "placeholder-missing": "the placeholder {source} is missing",
+            "placeholder-added": "the source has no placeholder {target}",
+            "placeholder-changed": "the placeholder {source} became {target}",
+            "placeholder-order": "{target} would get another placeholder's value; to reorder, number "
+            "them as in %2$s",
+            "placeholder-icu": "the plural or select message is broken: check its braces, its "
+            'keywords and its "other" branch',
+        },
+        "sk": {
+            "placeholder-missing": "chýba zástupný symbol {source}",
+            "placeholder-added": "zástupný symbol {target} v zdroji nie je",
+            "placeholder-changed": "zástupný symbol {source} sa zmenil na {target}",
+            "placeholder-order": "{target} by dostal hodnotu iného zástupného symbolu; pri zmene "
+            "poradia ich očíslujte, napríklad %2$s",
+            "placeholder-icu": "správa typu plural alebo select je poškodená: skontrolujte zátvorky, "
+            "kľúčové slová a vetvu „other“",
+        },
+    }
+
+    def find(self, segment: Segment, context: Context) -> list[Finding]:
+        in_source, in_target = placeholders(segment.source), placeholders(segment.target)
+        if not (in_source or in_target):
             return []
-    added = [place for place in added if not _is_percentage(segment, place)]
-    return changes("placeholder", "critical", segment, missing, added)
+        source, target = _by_key(segment.source, in_source), _by_key(segment.target, in_target)
+        if source.keys() == target.keys():
+            broken = _is_broken_icu(segment.target, in_target) and not _is_broken_icu(
+                segment.source, in_source
+            )
+            return [difference(self, "icu", segment, None, None)] if broken else []
+        # One that is lost shifts those behind it, which are not to blame.
+        missing, added = _surplus(source, target), _surplus(target, source)
+        if not (missing or added):
+            moved = next(place for key, place in target.items() if key not in source)
+            return [difference(self, "order", segment, None, moved)]
+        if plural_form(segment) == "[0]" and len(missing + added) == 1:
+            # The singular may say "one file" on either side.
+            (start, end, _), text = (missing[0], segment.source) if missing else (added[0], segment.target)
+            if _COUNT.fullmatch(text, start, end):
+                return []
+        added = [place for place in added if not _is_percentage(segment, place)]
+        return changes(self, segment, missing, added)
 
 
 def _by_key(text: str, places: list[Placeholder]) -> dict[Key, Placeholder]:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from mtqa_plugin.checks.base import Check
 from mtqa_plugin.checks.changes import difference
 from mtqa_plugin.language.number_words import number_words
 from mtqa_plugin.language.numbers import find_numbers
@@ -18,7 +19,7 @@ class _Word(NamedTuple):
     beside: str  # The day or year next to a month; empty for a number.
 
 
-def changed_words(segment: Segment, has_digits: bool) -> list[Finding]:
+def changed_words(check: Check, segment: Segment, has_digits: bool) -> list[Finding]:
     """Only where each side has a value that the other cannot mean in any way."""
     source, target = (segment.source, segment.source_language), (segment.target, segment.target_language)
     if not (old := _words(*source, has_digits)) or not (new := _words(*target, has_digits)):
@@ -26,9 +27,7 @@ def changed_words(segment: Segment, has_digits: bool) -> list[Finding]:
     old, new = _lacking(old, new, *target), _lacking(new, old, *source)
     added = {word.beside: word for word in reversed(new)}
     changed = next((word for word in old if word.beside in added), None)
-    return (
-        [difference("number", "major", "changed", segment, changed, added[changed.beside])] if changed else []
-    )
+    return [difference(check, "changed", segment, changed, added[changed.beside])] if changed else []
 
 
 def _words(text: str, language: str, has_digits: bool) -> list[_Word]:

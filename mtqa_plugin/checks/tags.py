@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.language.placeholders import placeholders
+from mtqa_plugin.limits import truncated
 from mtqa_plugin.segment import Finding, Segment, Severity, Tag
 
 _NAME = re.compile(r"</?([^\s/>]+)")
@@ -14,13 +16,35 @@ _NEVER_CLOSED = ("br", "hr", "img")
 _LONGEST_LABEL = 30
 
 
-def check(segment: Segment) -> list[Finding]:
-    findings: list[Finding] = []
-    if segment.source_tags or segment.target_tags:
-        findings += _compare(segment, _binding(segment.source_tags), _binding(segment.target_tags))
-    if "<" in segment.source or "<" in segment.target:
-        findings += _compare(segment, _written_tags(segment.source), _written_tags(segment.target))
-    return findings
+class Tags(Check):
+    id = "tags"
+    description = "Inline tags differ from the source"
+    severity = "critical"
+    its_type = "markup"
+    messages = {
+        "en": {
+            "tags-missing": "tags are missing: {tags}",
+            "tags-missing-pair": 'the tags around "{text}" are missing',
+            "tags-added": "the source does not have these tags: {tags}",
+            "tags-order": "tags close before they open, or cross each other: {tags}",
+            "tags-hollow": "tags no longer enclose any text: {tags}",
+        },
+        "sk": {
+            "tags-missing": "chýbajú značky: {tags}",
+            "tags-missing-pair": "chýbajú značky okolo „{text}“",
+            "tags-added": "tieto značky v zdroji nie sú: {tags}",
+            "tags-order": "značky sa zatvárajú skôr, než sa otvoria, alebo sa krížia: {tags}",
+            "tags-hollow": "medzi značkami neostal žiadny text: {tags}",
+        },
+    }
+
+    def find(self, segment: Segment, context: Context) -> list[Finding]:
+        findings: list[Finding] = []
+        if segment.source_tags or segment.target_tags:
+            findings += _compare(segment, _binding(segment.source_tags), _binding(segment.target_tags))
+        if "<" in segment.source or "<" in segment.target:
+            findings += _compare(segment, _written_tags(segment.source), _written_tags(segment.target))
+        return findings
 
 
 def _binding(tags: Sequence[Tag]) -> list[Tag]:
@@ -47,7 +71,7 @@ def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> 
         source, target = _once_each(source), _once_each(target)
     missing, added = _surplus(source, target), _surplus(target, source)
     if words := _formatted_words(missing, segment.source):
-        yield Finding("tags", "critical", reason="tags-missing-pair", details={"text": words})
+        yield Tags.finding("tags-missing-pair", text=words)
     elif missing:
         yield _finding("tags-missing", "critical", missing, segment.source)
     if added:
@@ -114,9 +138,7 @@ def _enclosing(text: str, tags: Sequence[Tag]) -> set[str]:
 
 def _finding(reason: str, severity: Severity, tags: Sequence[Tag], text: str = "") -> Finding:
     labels = list(dict.fromkeys(_labels(tags, text)))
-    return Finding(
-        "tags", severity, reason=reason, details={"tags": " ".join(labels[:6] + ["…"] * (len(labels) > 6))}
-    )
+    return Tags.finding(reason, severity=severity, tags=" ".join(labels[:6] + ["…"] * (len(labels) > 6)))
 
 
 def _labels(tags: Sequence[Tag], text: str) -> Iterator[str]:
@@ -133,8 +155,7 @@ def _labels(tags: Sequence[Tag], text: str) -> Iterator[str]:
 
 
 def _shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    return truncated(" ".join(text.split()), _LONGEST_LABEL)
 
 
 def _label(tag: Tag) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, starmap, zip_longest
 from operator import eq
 
+from mtqa_plugin.checks.base import Check, Context
+from mtqa_plugin.checks.terms import is_kept_whole
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import same_language
 from mtqa_plugin.language.identity import (
@@ -35,29 +37,49 @@ _COMMAND = re.compile(
 _OPENING_QUOTES = tuple("\"'“„‚‘«»‹(（「『《")
 
 
-def check(segment: Segment) -> list[Finding]:
-    if not _may_be_copied(segment) or same_language(segment.source_language, segment.target_language):
+class Untranslated(Check):
+    id = "untranslated"
+    description = "The source text was left untranslated"
+    severity = "critical"
+    its_type = "untranslated"
+    condemning = ("untranslated",)
+    messages = {
+        "en": {
+            "untranslated": "the text is not translated",
+            "untranslated-part": '"{text}" is not translated',
+        },
+        "sk": {
+            "untranslated": "text nie je preložený",
+            "untranslated-part": "časť „{text}“ nie je preložená",
+        },
+    }
+
+    def find(self, segment: Segment, context: Context) -> list[Finding]:
+        if not _may_be_copied(segment) or same_language(segment.source_language, segment.target_language):
+            return []
+        protected = [segment.source[start:end] for start, end in segment.protected]
+        source, target = (_prose_words(text, protected) for text in (segment.source, segment.target))
+        if [word.text.lower() for word in source] == [word.text.lower() for word in target]:
+            if (
+                target
+                and not _is_command(segment)
+                and _needs_translating(target, segment)
+                and not _is_kept(segment, context)
+            ):
+                return [self.finding("untranslated", (0, len(segment.target)))]
+            return []
+        for run in _copied_runs(source, target):
+            start, end = run[0].start, run[-1].end
+            quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) <= _LONGEST_TITLE
+            spaced = len(segment.target[start:end].split()) >= _SHORTEST_RUN
+            if spaced and not quoted and _is_phrase(run, segment) and not _is_kept(segment, context):
+                text = segment.target[start:end]
+                return [self.finding("untranslated-part", (start, end), severity="major", text=text)]
         return []
-    protected = [segment.source[start:end] for start, end in segment.protected]
-    source, target = (_prose_words(text, protected) for text in (segment.source, segment.target))
-    if [word.text.lower() for word in source] == [word.text.lower() for word in target]:
-        if target and not _is_command(segment) and _needs_translating(target, segment):
-            return [
-                Finding("untranslated", "critical", start=0, end=len(segment.target), reason="untranslated")
-            ]
-        return []
-    for run in _copied_runs(source, target):
-        start, end = run[0].start, run[-1].end
-        quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) <= _LONGEST_TITLE
-        spaced = len(segment.target[start:end].split()) >= _SHORTEST_RUN
-        if spaced and not quoted and _is_phrase(run, segment):
-            details = {"text": segment.target[start:end]}
-            return [
-                Finding(
-                    "untranslated", "major", start=start, end=end, reason="untranslated-part", details=details
-                )
-            ]
-    return []
+
+
+def _is_kept(segment: Segment, context: Context) -> bool:
+    return context.termbase is not None and is_kept_whole(segment, context.termbase)
 
 
 def _may_be_copied(segment: Segment) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mtqa_plugin.cli import options
+from mtqa_plugin.cli.check_options import of_checks
 from mtqa_plugin.cli.main import FAILED, complain
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import DASH, Pipes, stdin_name_option
@@ -37,6 +38,7 @@ GATE_TRIPPED = 1
     help=".html .json .xlsx .csv .xml .sarif .md",
 )
 @options.scoring_options
+@of_checks
 @options.note_options
 @click.option("--fail-on", multiple=True, metavar="WHAT", help=FAIL_ON_HELP)
 @click.option("--baseline", type=PATH, metavar="FILE", help="Fail only on what this file does not list.")

@@ -89,7 +89,6 @@ note_options = together(
     switch(
         "--guess-confirmed", "guess_confirmed", True, "Note the model's guesses on confirmed segments too."
     ),
-    click.option("--disable", "disabled_rules", multiple=True, metavar="KIND", help="Switch a check off."),
     click.option("--note-lang", "note_language", metavar="en|sk", help="The language of the notes."),
     switch("--its", "its", True, "Also write ITS 2.0 quality issues."),
 )
@@ -110,11 +109,15 @@ def settings_from(options: dict[str, Any]) -> Settings:
     return settings.changed(workers=settings.workers or usable_cores())
 
 
-def tune_process(ctx: click.Context) -> None:
-    """What speeds a check up but is not a library's to change. Call it before numpy loads."""
-    # A check runs a batch on each core itself, and more threads only compete.
+def limit_threads() -> None:
+    """A check runs a batch on each core itself, and more threads only compete. Call it before numpy loads."""
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+
+
+def tune_process(ctx: click.Context) -> None:
+    """What speeds a check up but is not a library's to change."""
+    limit_threads()
     # It makes many small objects and hardly a cycle, so frequent collections find nothing.
     ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(200_000, 20, 20)

@@ -9,6 +9,7 @@ import click
 
 from mtqa_plugin.cli import options
 from mtqa_plugin.cli.check import show
+from mtqa_plugin.cli.check_options import of_checks
 from mtqa_plugin.cli.main import FAILED
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.progress import progress_bar
@@ -22,6 +23,7 @@ from mtqa_plugin.reports.output import printable
     "--report", "reports", multiple=True, metavar="EXT", help="Put a report beside each result: html ..."
 )
 @options.scoring_options
+@of_checks
 @options.note_options
 @options.speed_options
 @click.option(

@@ -59,7 +59,7 @@ class Assessing:
         repeat = next(remaining, None)
         for index, (segment, score) in enumerate(scores):
             found = list(score.findings)
-            if repeat and repeat[0] == index:
+            while repeat and repeat[0] == index:
                 found.append(repeat[1])
                 repeat = next(remaining, None)
             kinds = self.dismissals.kinds_for(segment)

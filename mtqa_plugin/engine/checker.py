@@ -42,17 +42,17 @@ class Assessor:
     ) -> tuple[Stored[Assessment], int]:
         """The assessments of one document, kept in `results`, and how many findings were dismissed."""
         drafts = Store()
-        with self.scorer.rules.consistency() as consistency:
+        with self.scorer.checks.compare() as comparisons:
 
             def observed() -> Iterator[Segment]:
                 for index, segment in enumerate(segments):
-                    consistency.add(index, segment)
+                    comparisons.add(index, segment)
                     observe(segment)
                     yield segment
 
             with closing(self.measuring.stream(observed(), advance)) as stream:
                 scores = drafts.keep(stream)
-            repeats = drafts.keep(consistency.findings())
+            repeats = drafts.keep(comparisons.findings())
         assessing = Assessing(self.settings, self.scorer, self.wording, dismissals)
         return results.keep(assessing.assess(scores, repeats)), assessing.dismissed
 
@@ -145,7 +145,7 @@ class Checker:
     def _file_versions(self) -> list[tuple[int, ...]]:
         termbases = (item for items in by_language(self.settings.termbase).values() for item in items)
         versions: list[tuple[int, ...]] = []
-        for item in (self.settings.model, *termbases):
+        for item in (self.settings.model, *termbases, *self.settings.option_files):
             if isinstance(item, str | PathLike):
                 with suppress(OSError):  # A shipped model's name, or a file that loading will report.
                     status = Path(item).stat()

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
+from mtqa_plugin.checks.registry import kinds_by_name
 from mtqa_plugin.engine.fingerprint import CODE_DIGITS, text_code
-from mtqa_plugin.engine.kinds import kinds_by_name
 from mtqa_plugin.segment import Segment
 
 GUESS, EVERYTHING = "guess", "all"

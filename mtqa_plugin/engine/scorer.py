@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.checks import Rules
-from mtqa_plugin.engine.kinds import TERM_KINDS, disabled_kinds
+from mtqa_plugin.checks.base import Context
+from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.termbases import Termbases
@@ -15,8 +15,6 @@ from mtqa_plugin.language.words import count_words
 from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.model import Model, load_model
 from mtqa_plugin.segment import Finding, Segment, Suspect
-from mtqa_plugin.terms import check_terms, is_kept_whole
-from mtqa_plugin.wording.note import condemns_segment
 
 DECIMALS = 4
 
@@ -42,8 +40,7 @@ class Scorer:
     """It is copied to every worker, so it holds no open file."""
 
     def __init__(self, settings: Settings):
-        self.disabled = disabled_kinds(settings.disabled_rules)
-        self.rules = Rules(self.disabled - TERM_KINDS)
+        self.checks = Checks(settings.disabled_rules, settings.check_options)
         self.termbases = Termbases(settings.termbase, settings.forbidden_statuses)
         self._encoder = settings.encoder_folder
         self.chosen = self._route(settings.model) if settings.model else None
@@ -61,7 +58,7 @@ class Scorer:
         places_by_model: dict[Model, list[int]] = {}
         for place, segment in enumerate(segments):
             if segment.skip:
-                scores[place] = Score(tuple(self.rules.check(segment)))
+                scores[place] = Score(tuple(self.checks.find(segment)))
             else:
                 places_by_model.setdefault(self.route_for(segment).model, []).append(place)
         for model, places in places_by_model.items():
@@ -77,16 +74,8 @@ class Scorer:
         return [scores[place] for place in range(len(segments))]
 
     def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:
-        findings = self.rules.check(segment)
         termbase = self.termbases.for_language(segment.target_language)
-        is_copied = any(finding.kind == "untranslated" for finding in findings)
-        if is_copied and termbase is not None and is_kept_whole(segment, termbase):
-            findings = [finding for finding in findings if finding.kind != "untranslated"]
-        # Text that must be translated afresh lacks every term, which is one fault and not many.
-        if termbase is not None and not any(map(condemns_segment, findings)):
-            on_terms = check_terms(segment, termbase, measurement.links)
-            findings += [finding for finding in on_terms if finding.kind not in self.disabled]
-        return tuple(findings)
+        return tuple(self.checks.find(segment, Context(termbase, measurement.links)))
 
     @cached_property
     def _with_reference(self) -> Route:

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from mtqa_plugin.checks.registry import check_options
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.segment import OUTCOMES, Origin, State
@@ -36,6 +37,8 @@ class Settings:
     states: Collection[str] = ()
     guess_confirmed: bool = False
     disabled_rules: Collection[str] = ()
+    # The values of each `Option` of a check. `changed` takes them by name, as it takes the fields.
+    check_options: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     note_language: str = "en"
     wording: Mapping[str, str] = field(default_factory=dict)
     its: bool = False
@@ -72,11 +75,19 @@ class Settings:
     def encoder_folder(self) -> Path | None:
         return Path(self.encoder) if self.encoder else None
 
+    @property
+    def option_files(self) -> list[Path]:
+        """The files that checks read."""
+        return [each for values in self.check_options.values() for each in values if isinstance(each, Path)]
+
     def changed(self, **changes: Any) -> "Settings":
         """These settings with others on top. A new threshold ends a budget, and the other way round."""
         names = [each.name for each in fields(self)]
         for name in changes.keys() - names:
-            raise unknown("setting", name, names)
+            if name not in (options := check_options()):
+                raise unknown("setting", name, [*names, *options])
+            values = (as_paths if options[name].is_file else listed)(changes.pop(name) or ())
+            changes["check_options"] = {**changes.get("check_options", self.check_options), name: values}
         if "threshold" in changes or "budget" in changes:
             changes = {"threshold": None, "budget": None} | changes
         return replace(self, **changes)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mtqa_plugin.engine.kinds import kinds_by_name
+from mtqa_plugin.checks.registry import kinds_by_name
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.jobs.baseline import FLAGGED, NOT_TRANSLATED, Baseline, Problem, problems_in
 from mtqa_plugin.reports.labels import counted, pair_label

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from mtqa_plugin.checks.registry import kinds_named
 from mtqa_plugin.engine.fingerprint import text_code
-from mtqa_plugin.engine.kinds import TERM_KINDS
 from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.jobs.gate import Gate
@@ -58,7 +58,7 @@ class Notices:
 
 
 def idle_gate(gate: Gate, scorer: Scorer) -> Iterator[str]:
-    idle = scorer.disabled | (frozenset() if scorer.termbases else TERM_KINDS)
+    idle = scorer.checks.disabled | kinds_named([] if scorer.termbases else ["terms"])
     if kinds := sorted(gate.kinds & idle):
         yield f"--fail-on cannot trip on {', '.join(kinds)}: that check is switched off or has no termbase."
 

@@ -64,7 +64,7 @@ class Run:
         """The files that a check reads besides its jobs."""
         settings = self.settings
         named = (reference, settings.model, settings.baseline, *settings.files, *self.scorer.termbases.paths)
-        paths = [Path(each) for each in named if isinstance(each, str | PathLike)]
+        paths = settings.option_files + [Path(each) for each in named if isinstance(each, str | PathLike)]
         references = files_in(Path(reference), None, []) if reference and Path(reference).is_dir() else ()
         return [*(path for path in paths if path.is_file()), *references]
 

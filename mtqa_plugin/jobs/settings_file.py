@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mtqa_plugin.engine.kinds import disabled_kinds
-from mtqa_plugin.engine.settings import Settings, StrPath
+from mtqa_plugin.checks.registry import check_options, kinds_named
+from mtqa_plugin.engine.settings import Settings, StrPath, listed
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.files import read_text
 from mtqa_plugin.jobs.gate import Gate
@@ -38,6 +38,7 @@ KEYS: dict[str, tuple[str, tuple[str, Any]]] = {
     "cache": ("cache", SWITCH),
     "workers": ("workers", ("a whole number", int)),
     "encoder": ("encoder", TEXT),
+    **{name.replace("_", "-"): (name, NAMES) for name in check_options()},
 }
 COMMAND_LINE_ONLY = ("scheduler", "output", "in-place", "report", "write-baseline")
 OWN_FILE_ONLY = ("encoder", "workers")
@@ -96,7 +97,7 @@ def apply_file(settings: Settings, path: Path, trusted: bool) -> Settings:
         # Tried now, so that a mistake is reported with the file that holds it.
         Wording(settings.note_language, settings.wording)
         Gate.parse(settings.fail_on)
-        disabled_kinds(settings.disabled_rules)
+        kinds_named(settings.disabled_rules)
     except MtqaError as error:
         raise MtqaError(error.message, path) from error
     return settings
@@ -121,6 +122,8 @@ def read_entry(written_key: str, value: Any, folder: Path, trusted: bool) -> tup
             language: termbase_paths(language, paths, folder, trusted)
             for language, paths in by_language.items()
         }
+    if name in check_options() and check_options()[name].is_file:
+        return name, [locate(path, folder, trusted) for path in listed(value)]
     if key in ("baseline", "encoder") or (key == "model" and not value.isalpha()):
         return name, locate(value, folder, trusted)
     return name, value

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from mtqa_plugin.checks.registry import built_in
 from mtqa_plugin.reports.results import LanguagePair, RunResult, Tally
 from mtqa_plugin.segment import Assessment
 
@@ -15,25 +16,13 @@ OUTCOME_LABELS = {
 }
 # Besides the kinds of finding, a segment can be reported because the model doubts it.
 LIKELY_ERROR = "likely-error"
-KIND_DESCRIPTIONS = {
-    "term-missing": "The termbase's translation of a term is absent",
-    "term-forbidden": "A term that the termbase forbids is used",
-    "term-case": "A term has other capitals than in the termbase",
-    "tags": "Inline tags differ from the source",
-    "placeholder": "Placeholders differ from the source",
-    "number": "Numbers differ from the source",
-    "untranslated": "The source text was left untranslated",
-    "wrong-language": "The translation is in another language",
-    "inconsistent": "The same source is translated in different ways",
-    "empty": "A segment marked as translated is empty",
-    "length": "The translation is far longer or shorter than the source",
-    LIKELY_ERROR: "The model expects an error in this segment",
-}
 READING_COLUMNS = ("Scored", "Flagged", "Words to read", "Findings")
 
 
 def describe_kind(kind: str) -> str:
-    return KIND_DESCRIPTIONS.get(kind, f"A finding of the rule {kind}")
+    if kind == LIKELY_ERROR:
+        return "The model expects an error in this segment"
+    return built_in()[kind].description if kind in built_in() else f"A finding of the rule {kind}"
 
 
 def reading_counts(tally: Tally) -> list[str]:

@@ -10,12 +10,12 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from mtqa_plugin.checks.registry import condemns_segment
 from mtqa_plugin.language.codes import script_of
 from mtqa_plugin.reports.labels import OUTCOME_LABELS, breakdown, caveats, describe_kind, pair_label
 from mtqa_plugin.reports.output import to_json, write_text
 from mtqa_plugin.reports.results import RunResult, has_result, pair_of
 from mtqa_plugin.segment import OUTCOMES, SEVERITIES, Assessment, Finding, Suspect
-from mtqa_plugin.wording.note import condemns_segment
 
 ASSETS = files(__package__) / "page"
 STYLES = ("base.css", "overview.css", "segments.css")

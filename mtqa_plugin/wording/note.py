@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mtqa_plugin.segment import FINDING_KINDS, SEVERITIES, Finding, Probability, Segment, Suspect
+from mtqa_plugin.checks.registry import built_in, condemns_segment
+from mtqa_plugin.segment import SEVERITIES, Finding, Probability, Segment, Suspect
 from mtqa_plugin.wording.phrases import Wording
 
 FINDINGS_SHOWN = 4
@@ -23,15 +24,9 @@ class Guess(NamedTuple):
     calibrated: Collection[str]
 
 
-def condemns_segment(finding: Finding) -> bool:
-    """Whether the whole segment must be redone, so that anything else about its wording is noise."""
-    wholly = finding.kind in ("untranslated", "wrong-language") and finding.severity == "critical"
-    return wholly or finding.kind == "empty"
-
-
 def urgency(finding: Finding) -> tuple[int, bool, int]:
     """A sort key: by severity, then findings on the whole segment, then by kind, terms first."""
-    kind = FINDING_KINDS.index(finding.kind) if finding.kind in FINDING_KINDS else len(FINDING_KINDS)
+    kind = [*built_in(), finding.kind].index(finding.kind)
     return -SEVERITIES.index(finding.severity), not condemns_segment(finding), kind
 
 

@@ -1,4 +1,4 @@
-"""The templates in wording/<language>/*.toml, and a user's replacements for them."""
+"""The templates of the checks and of wording/<language>.toml, and a user's replacements for them."""
 
 import tomllib
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
+from mtqa_plugin.checks.registry import built_in
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.segment import Finding
@@ -14,13 +15,15 @@ FOLDER = Path(__file__).parent
 
 
 def note_languages() -> list[str]:
-    return sorted(path.parent.name for path in FOLDER.glob("*/notes.toml"))
+    return sorted(path.stem for path in FOLDER.glob("*.toml"))
 
 
 @cache
 def templates_of(language: str) -> dict[str, str]:
-    tables = (tomllib.loads(path.read_text("utf-8")) for path in sorted((FOLDER / language).glob("*.toml")))
-    return {key: template for table in tables for key, template in table.items()}
+    of_checks = dict(
+        each for check in built_in().values() for each in check.messages.get(language, {}).items()
+    )
+    return of_checks | tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8"))
 
 
 def fields_of(template: str) -> set[str]:

@@ -1,11 +1,11 @@
 import pytest
 
-from mtqa_plugin.checks import Rules
+from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.segment import Segment
 
 
 def deviations(segments, disabled=()):
-    with Rules(disabled).consistency() as consistency:
+    with Checks(disabled).compare() as consistency:
         for index, segment in enumerate(segments):
             consistency.add(index, segment)
         return [(index, finding.details) for index, finding in consistency.findings()]

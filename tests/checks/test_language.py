@@ -1,13 +1,13 @@
 import pytest
 
-from mtqa_plugin.checks import Rules
+from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.segment import Segment
 
-RULES = Rules()
+RULES = Checks()
 
 
 def found(source, target, language="sk", source_language="en", **fields):
-    return RULES.check(Segment(source, target, source_language, language, **fields))
+    return RULES.find(Segment(source, target, source_language, language, **fields))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,14 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtqa_plugin.checks.number import check
+from mtqa_plugin.checks.base import Context
+from mtqa_plugin.checks.number import Numbers
 from mtqa_plugin.segment import Segment
 
+check = partial(Numbers().find, context=Context())
 SOUND = [
     ("sk", "We meet at 7:30.", "Stretneme sa o pol ôsmej."),
     ("sk", "It leaves at 6:45.", "Odchádza o trištvrte na sedem."),

@@ -1,8 +1,14 @@
+from functools import partial
+
 import pytest
 
-from mtqa_plugin.checks import placeholder, tags
+from mtqa_plugin.checks.base import Context
+from mtqa_plugin.checks.placeholder import Placeholders
+from mtqa_plugin.checks.tags import Tags
 from mtqa_plugin.segment import Segment, Tag
 
+check_tags = partial(Tags().find, context=Context())
+check_placeholders = partial(Placeholders().find, context=Context())
 OPEN, CLOSE, LONE = Tag(0, "open", "1", "<b>"), Tag(5, "close", "1", "</b>"), Tag(6, "empty", "2")
 INNER_OPEN, INNER_CLOSE = Tag(1, "open", "3"), Tag(4, "close", "3")
 FILES = "{n, plural, one {# file} other {# files}}"
@@ -10,7 +16,7 @@ FILES = "{n, plural, one {# file} other {# files}}"
 
 def tag_faults(source, target):
     segment = Segment("Press Start", "Stlač Štart", source_tags=source, target_tags=target)
-    return [(finding.reason, finding.severity, finding.details["tags"]) for finding in tags.check(segment)]
+    return [(finding.reason, finding.severity, finding.details["tags"]) for finding in check_tags(segment)]
 
 
 def test_tags_may_move():
@@ -42,7 +48,7 @@ def test_a_lost_pair_is_shown_with_its_words():
     link = Tag(6, "open", "1", '<a href="https://example.com/a/long/address">'), Tag(11, "close", "1", "</a>")
     assert tag_faults(link, ()) == [("tags-missing", "critical", "<a …>Start</a>")]
     bare = tuple(tag._replace(code="") for tag in link)
-    (finding,) = tags.check(Segment("Press Start", "Stlač Štart", source_tags=bare))
+    (finding,) = check_tags(Segment("Press Start", "Stlač Štart", source_tags=bare))
     assert (finding.reason, finding.details) == ("tags-missing-pair", {"text": "Start"})
 
 
@@ -50,7 +56,7 @@ def test_a_lost_pair_is_shown_with_its_words():
 def test_plural_branches_may_repeat_a_tag(few, other, faults):
     source = "{n, plural, one {a day} other {<b>#</b> days}}"
     target = "{n, plural, one {deň} few {" + few + " dni} other {" + other + " dní}}"
-    assert len(tags.check(Segment(source, target))) == faults
+    assert len(check_tags(Segment(source, target))) == faults
 
 
 @pytest.mark.parametrize(
@@ -64,7 +70,7 @@ def test_plural_branches_may_repeat_a_tag(few, other, faults):
     ],
 )
 def test_markup_written_in_the_text(source, target, reasons):
-    assert [finding.reason for finding in tags.check(Segment(source, target))] == reasons
+    assert [finding.reason for finding in check_tags(Segment(source, target))] == reasons
 
 
 @pytest.mark.parametrize(
@@ -86,7 +92,7 @@ def test_markup_written_in_the_text(source, target, reasons):
     ],
 )
 def test_sound_placeholders(source, target):
-    assert placeholder.check(Segment(source, target)) == []
+    assert check_placeholders(Segment(source, target)) == []
 
 
 @pytest.mark.parametrize(
@@ -106,15 +112,15 @@ def test_sound_placeholders(source, target):
     ],
 )
 def test_placeholder_faults(source, target, reason, old, new):
-    [finding] = placeholder.check(Segment(source, target))
+    [finding] = check_placeholders(Segment(source, target))
     assert (finding.reason, finding.details) == (f"placeholder-{reason}", {"source": old, "target": new})
 
 
 def test_only_the_singular_of_a_plural_message_may_spell_its_count():
-    assert not placeholder.check(Segment("%d file", "Jeden súbor", id="files[0]"))
-    assert not placeholder.check(Segment("One file", "%d súbor", id="files[0]"))
-    assert placeholder.check(Segment("%d files", "Súbory", id="files[1]"))
-    assert placeholder.check(Segment("One file in %s", "Jeden súbor", id="files[0]"))
+    assert not check_placeholders(Segment("%d file", "Jeden súbor", id="files[0]"))
+    assert not check_placeholders(Segment("One file", "%d súbor", id="files[0]"))
+    assert check_placeholders(Segment("%d files", "Súbory", id="files[1]"))
+    assert check_placeholders(Segment("One file in %s", "Jeden súbor", id="files[0]"))
 
 
 def test_tags_for_a_character_or_its_font_may_differ():

@@ -73,7 +73,7 @@ def test_marks_fall_on_the_right_words_and_differ_in_more_than_colour(open_page)
 
 
 def test_guesses_are_shown_unless_the_segment_must_be_redone(open_page):
-    copied = Finding("untranslated", "critical", "the text is not translated")
+    copied = Finding("untranslated", "critical", "the text is not translated", reason="untranslated")
     doubted = scored("1", risk=0.8, flagged=True, doubted=("lexical", "compound"))
     page = open_page(
         run_of(doubted, scored("2", findings=(copied,), doubted=("modality",)), uncalibrated=["compound"])

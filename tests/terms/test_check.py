@@ -2,9 +2,9 @@ import pickle
 
 import pytest
 
+from mtqa_plugin.checks.terms import check_terms, is_kept_whole
 from mtqa_plugin.measures.measurer import Measurer
 from mtqa_plugin.segment import Link, Segment
-from mtqa_plugin.terms import check_terms, is_kept_whole
 from mtqa_plugin.wording import Wording
 
 GLOSSARY = """en,sk,forbidden,POS,DNT

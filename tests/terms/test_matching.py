@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mtqa_plugin.checks.terms import check_terms
 from mtqa_plugin.language.facts import described_languages
 from mtqa_plugin.segment import Segment, Tag
-from mtqa_plugin.terms import Termbase, check_terms
+from mtqa_plugin.terms import Termbase
 from mtqa_plugin.terms.entries import Entry, Term
 from mtqa_plugin.terms.morphology import morphology
 from mtqa_plugin.terms.text import TermText, plain_forms

@@ -49,7 +49,10 @@ def test_the_guess_does_not_repeat_a_finding():
 
 
 def test_no_guess_on_a_segment_that_must_be_redone():
-    assert note([Finding("untranslated", "critical", "not translated")], guess()) == "not translated."
+    assert (
+        note([Finding("untranslated", "critical", "not translated", reason="untranslated")], guess())
+        == "not translated."
+    )
     assert "Likely" in note([Finding("untranslated", "major", "a phrase is not translated")], guess())
 
 

@@ -17,19 +17,8 @@ _COMMENT = "locQualityIssueComment"
 _ID_PREFIX = "mtqa-"
 _WE_DECLARED = "-ns"  # Ends the id of a list whose reference brought the namespace declaration with it.
 _OUR_MARKERS = ("x-its", "its:generic")
-_TYPES = {
-    "term-missing": "terminology",
-    "term-forbidden": "terminology",
-    "term-case": "terminology",
-    "tags": "markup",
-    "placeholder": "markup",
-    "number": "numbers",
-    "untranslated": "untranslated",
-    "wrong-language": "mistranslation",
-    "inconsistent": "inconsistency",
-    "empty": "omission",
+_SUSPECT_TYPES = {
     "omission": "omission",
-    "length": "length",
     "predication": "grammar",
     "modality": "mistranslation",
     "correlativeness": "grammar",
@@ -184,19 +173,25 @@ def _reference(node: Node) -> str:
 def _issues(slot: Slot, assessment: Assessment) -> list[Issue]:
     """All findings, and the suspects of a flagged segment."""
     issues = [
-        _issue(slot, finding, finding.kind, finding.message or finding.kind, _SEVERITIES[finding.severity])
+        _issue(
+            slot, finding, finding.its_type, finding.message or finding.kind, _SEVERITIES[finding.severity]
+        )
         for finding in assessment.findings
     ]
     for suspect in assessment.suspects if assessment.flagged else ():
         kind = "omission" if suspect.start is None and suspect.source_start is not None else suspect.category
         comment = f"possible {kind if kind == 'omission' else 'error'} ({suspect.category})"
-        issues.append(_issue(slot, suspect, kind, comment, round(100 * suspect.probability)))
+        issues.append(
+            _issue(
+                slot, suspect, _SUSPECT_TYPES.get(kind, "other"), comment, round(100 * suspect.probability)
+            )
+        )
     return issues
 
 
-def _issue(slot: Slot, item: Finding | Suspect, kind: str, comment: str, severity: int) -> Issue:
+def _issue(slot: Slot, item: Finding | Suspect, its_type: str, comment: str, severity: int) -> Issue:
     markup = (
-        f'<its:locQualityIssue locQualityIssueType="{_TYPES.get(kind, "other")}" '
+        f"<its:locQualityIssue locQualityIssueType={quoted(its_type)} "
         f'locQualityIssueSeverity="{severity}" {_COMMENT}={quoted(seal(comment))}/>'
     )
     if item.start is None:

@@ -246,7 +246,10 @@ def test_trados_may_rename_our_comment_and_move_our_scores():
 
 def test_its_marks_the_words():
     def found(segment):
-        findings = (Finding("number", "major", "n", 2, 5), Finding("term-forbidden", "major", "t", 4, 7))
+        findings = (
+            Finding("number", "major", "n", 2, 5, its_type="numbers"),
+            Finding("term-forbidden", "major", "t", 4, 7, its_type="terminology"),
+        )
         suspects = (Suspect(8, 10, "predication", 0.7), Suspect(None, None, "lexical", 0.6, 5, 8))
         return Assessment(segment, PROBABILITIES, suspects, findings, flagged=True)
 

@@ -1,9 +1,10 @@
-"""The term check: translations that are missing, forbidden or in the wrong case."""
+"""The term checks: translations that are missing, forbidden or in the wrong case."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mtqa_plugin.segment import Finding, Link, Segment, Severity
+from mtqa_plugin.checks.base import NOWHERE, Check, Context
+from mtqa_plugin.segment import Finding, Link, Segment
 from mtqa_plugin.terms.alignment import Alignment
 from mtqa_plugin.terms.capitals import cased_words, miscased
 from mtqa_plugin.terms.demands import Occurrence, occurrences, source_terms
@@ -11,11 +12,64 @@ from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.evidence import Ban, Demand, Evidence
 from mtqa_plugin.terms.matches import Match
 from mtqa_plugin.terms.termbase import Termbase
-from mtqa_plugin.terms.text import Text
+from mtqa_plugin.terms.text import TermText
 from mtqa_plugin.terms.usage import is_in_copied_name
 
-Span = tuple[int, int] | tuple[None, None]
-_NOWHERE = None, None
+
+class _TermCheck(Check):
+    """One pass finds all three kinds, since each bears on the others."""
+
+    group = "terms"
+    its_type = "terminology"
+    spares_condemned = True  # Text that must be translated afresh lacks every term, which is one fault.
+
+    def find(self, segment: Segment, context: Context) -> list[Finding]:
+        if context.termbase is None:
+            return []
+        findings = context.once(check_terms, segment, context.termbase, context.links)
+        return [finding for finding in findings if finding.kind == self.id]
+
+
+class TermMissing(_TermCheck):
+    id = "term-missing"
+    description = "The termbase's translation of a term is absent"
+    severity = "major"
+    messages = {
+        "en": {
+            "term-missing": 'use "{wanted}" for "{term}"',
+            "term-became": '"{term}" became "{found}"; use "{wanted}"',
+            "term-left": '"{term}" is not translated; use "{wanted}"',
+            "term-keep": 'keep "{term}" untranslated',
+            "term-keep-became": '"{term}" became "{found}"; keep it untranslated',
+        },
+        "sk": {
+            "term-missing": "pre „{term}“ použite „{wanted}“",
+            "term-became": "„{term}“ je preložené ako „{found}“; použite „{wanted}“",
+            "term-left": "„{term}“ nie je preložené; použite „{wanted}“",
+            "term-keep": "„{term}“ ponechajte bez prekladu",
+            "term-keep-became": "„{term}“ je preložené ako „{found}“; ponechajte bez prekladu",
+        },
+    }
+
+
+class TermForbidden(_TermCheck):
+    id = "term-forbidden"
+    description = "A term that the termbase forbids is used"
+    severity = "major"
+    needs_source = False
+    messages = {
+        "en": {"term-forbidden": '"{found}" is forbidden'},
+        "sk": {"term-forbidden": "výraz „{found}“ je zakázaný"},
+    }
+
+
+class TermCase(_TermCheck):
+    id = "term-case"
+    description = "A term has other capitals than in the termbase"
+    messages = {
+        "en": {"term-case": 'write "{term}", not "{found}"'},
+        "sk": {"term-case": "píšte „{term}“, nie „{found}“"},
+    }
 
 
 def check_terms(segment: Segment, termbase: Termbase, links: Sequence[Link] = ()) -> list[Finding]:
@@ -28,11 +82,11 @@ def check_terms(segment: Segment, termbase: Termbase, links: Sequence[Link] = ()
         is_marked or glossary.sources.may_hold(segment.source) or glossary.forbidden.may_hold(segment.target)
     ):
         return []
-    source = Text(segment.source, segment.source_language, segment.source_tags, segment.protected)
+    source = TermText(segment.source, segment.source_language, segment.source_tags, segment.protected)
     found = source_terms(source, glossary)
     if not found and not glossary.forbidden.items():
         return []
-    target = Text(segment.target, segment.target_language, segment.target_tags)
+    target = TermText(segment.target, segment.target_language, segment.target_tags)
     evidence, alignment = Evidence(glossary, source, target, found), Alignment(source, target, links)
     forbidden = list(_forbidden(evidence, alignment))
     findings: dict[tuple[str, str], Finding] = {}
@@ -44,19 +98,13 @@ def check_terms(segment: Segment, termbase: Termbase, links: Sequence[Link] = ()
 def is_kept_whole(segment: Segment, termbase: Termbase) -> bool:
     """Whether the source is nothing but terms that the termbase lets a translation copy."""
     glossary = termbase.glossary(segment.source_language, segment.target_language)
-    source = Text(segment.source, segment.source_language, segment.source_tags, segment.protected)
+    source = TermText(segment.source, segment.source_language, segment.source_tags, segment.protected)
     kept: set[int] = set()
     for match, senses, _ in source_terms(source, glossary):
         wanted = {term.text.lower() for sense in senses for term in sense.concept.translations(sense.term)}
         if any(sense.term.text.lower() in wanted for sense in senses):
             kept |= match.own
     return bool(kept) and all(at in kept or token.form.isdigit() for at, token in enumerate(source.tokens))
-
-
-def _finding(
-    kind: str, severity: Severity, reason: str, target: Span, source: Span, **details: str
-) -> Finding:
-    return Finding(kind, severity, "", target[0], target[1], source[0], source[1], reason, details)
 
 
 def _missing(evidence: Evidence, alignment: Alignment, forbidden: list[Finding]) -> Iterator[Finding]:
@@ -69,7 +117,7 @@ def _missing(evidence: Evidence, alignment: Alignment, forbidden: list[Finding])
         details = {"term": sense.term.text, "wanted": sense.concept.translations(sense.term)[0].text}
         is_kept = details["wanted"] == details["term"]
         reason = "term-keep" if is_kept else "term-missing"
-        instead: Span = _NOWHERE
+        instead = NOWHERE
         if banned := banned_for.get(place):
             # That finding names the word, and this one gives the remedy.
             instead = banned.start or 0, banned.end or 0
@@ -77,8 +125,8 @@ def _missing(evidence: Evidence, alignment: Alignment, forbidden: list[Finding])
             instead, details["found"] = target.span(*written), target.quote(*written)
             is_copy = details["found"].lower() == source.quote(match.first, match.last).lower()
             reason = "term-keep-became" if is_kept else "term-left" if is_copy else "term-became"
-        yield _finding(
-            "term-missing", "minor" if match.in_compound else "major", reason, instead, place, **details
+        yield TermMissing.finding(
+            reason, instead, place, severity="minor" if match.in_compound else None, **details
         )
 
 
@@ -127,12 +175,11 @@ def _forbidden(evidence: Evidence, alignment: Alignment) -> Iterator[Finding]:
                 and alignment.translates_other(match, tokens[id(sense.concept)])
             ):
                 continue
-            yield _finding(
-                "term-forbidden",
-                "major" if places or not sense.concept.sources else "minor",
+            yield TermForbidden.finding(
                 "term-forbidden",
                 target.span(match.first, match.last),
-                source.span(places[0].first, places[0].last) if places else _NOWHERE,
+                source.span(places[0].first, places[0].last) if places else NOWHERE,
+                severity=None if places or not sense.concept.sources else "minor",
                 found=target.quote(match.first, match.last),
                 term=sense.term.text,
             )
@@ -182,5 +229,5 @@ def _miscased(evidence: Evidence) -> Iterator[Finding]:
             if own not in right and not (right and is_other):
                 place = source.span(occurrence.match.first, occurrence.match.last)
                 span = target.span(match.first, match.last)
-                yield _finding("term-case", "minor", "term-case", span, place, found=found, term=term.text)
+                yield TermCase.finding("term-case", span, place, found=found, term=term.text)
                 break

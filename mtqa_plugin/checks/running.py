@@ -1,0 +1,61 @@
+"""Running the checks that a user has left switched on."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from operator import itemgetter
+from typing import Any
+
+from mtqa_plugin.checks.base import Context, RunCheck
+from mtqa_plugin.checks.installed import InstalledRule, installed_rules
+from mtqa_plugin.checks.registry import built_in, condemns_segment, kinds_named
+from mtqa_plugin.segment import Finding, Segment
+
+
+class Checks:
+    """It holds no state of a run, so threads and processes can share it."""
+
+    def __init__(self, disabled: Iterable[str] = (), options: Mapping[str, Sequence[Any]] = {}) -> None:
+        self.disabled = kinds_named(list(disabled))
+        checks = [
+            check(**{option.name: options.get(option.name, ()) for option in check.options})
+            for check in built_in().values()
+            if check.id not in self.disabled
+        ]
+        checks += [
+            InstalledRule(name) for name in installed_rules() if name not in {*self.disabled, *built_in()}
+        ]
+        self._checks = sorted(checks, key=lambda check: check.spares_condemned)
+
+    def find(self, segment: Segment, context: Context | None = None) -> list[Finding]:
+        """What is wrong with one segment. Without a source, only the checks that need none run."""
+        context = context or Context()
+        is_skipped = segment.skip or not (segment.target_tags or segment.target.strip())
+        has_source = segment.source or segment.source_tags
+        findings: list[Finding] = []
+        for check in self._checks:
+            if (is_skipped and not check.sees_skipped) or (check.needs_source and not has_source):
+                continue
+            if check.spares_condemned and any(map(condemns_segment, findings)):
+                break
+            findings += check.find(segment, context)
+        return findings
+
+    def compare(self) -> "Comparisons":
+        return Comparisons(check for check in self._checks if isinstance(check, RunCheck))
+
+
+class Comparisons(ExitStack):
+    """One run's comparisons as one. Use it in a `with` statement."""
+
+    def __init__(self, checks: Iterable[RunCheck]) -> None:
+        super().__init__()
+        self._each = [self.enter_context(closing(check.start())) for check in checks]
+
+    def add(self, index: int, segment: Segment) -> None:
+        for comparison in self._each:
+            comparison.add(index, segment)
+
+    def findings(self) -> Iterator[tuple[int, Finding]]:
+        """By rising index, of which each may have several."""
+        return heapq.merge(*(comparison.findings() for comparison in self._each), key=itemgetter(0))
