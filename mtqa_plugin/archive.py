@@ -1,21 +1,27 @@
 """Zip files: opened within limits, and copied with some members rewritten."""
 
+import hashlib
 import re
 import shutil
 import struct
+import warnings
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from tempfile import TemporaryFile
+from typing import IO, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
 
+ZIP_START = b"PK\x03\x04"
 _LEAVES_FOLDER = re.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _ZIP64_FIELD = 1
+_HEADER_BYTES = 30
+_DIRECTORY_ENTRY = struct.Struct("<28x3H12x")  # The lengths of the name, extra fields and comment after it.
 
 
 def open_archive(stream: BinaryIO, path: Path, max_unpacked: int = limits.MAX_UNPACKED_BYTES) -> ZipFile:
@@ -62,14 +68,47 @@ def reporting_damage(path: Path) -> Iterator[None]:
         raise MtqaError(f"the zip is damaged: {error or 'it ends too soon'}", path) from error
 
 
+def content_of(stream: IO[bytes], path: Path, depth: int = 0) -> Hashable:
+    """Equal for files with the same bytes, and for zips with the same members, however they were packed."""
+    is_zip = stream.read(len(ZIP_START)) == ZIP_START
+    stream.seek(0)
+    if not is_zip or depth > 1:
+        return hashlib.file_digest(stream, "sha256").digest()  # type: ignore[arg-type]
+    with open_archive(cast(BinaryIO, stream), path) as archive, reporting_damage(path):
+        names = archive.namelist()
+        return tuple((name, content_of(archive.open(name), path / name, depth + 1)) for name in names)
+
+
 def copy_archive(
     archive: ZipFile, out: BinaryIO, writers: Mapping[str, Callable[[BinaryIO], object]]
 ) -> None:
     """Copy all members in order, with their dates. Those in `writers` get what their function writes."""
-    with ZipFile(out, "w") as copy:
+    if not any(map(_local_name, archive.infolist())):
+        _copy_members(archive, out, writers)
+        return
+    with TemporaryFile() as copy:
+        _restore_names(copy, *_copy_members(archive, copy, writers))
+        copy.seek(0)
+        shutil.copyfileobj(copy, out)
+
+
+def _local_name(member: ZipInfo) -> bytes:
+    """The bytes of a name in some local code page, which zipfile reads as code page 437 and cannot write."""
+    name = member.orig_filename
+    return b"" if name.isascii() or member.flag_bits & _UTF8_NAME else name.encode("cp437")
+
+
+def _copy_members(
+    archive: ZipFile, out: IO[bytes], writers: Mapping[str, Callable[[BinaryIO], object]]
+) -> tuple[list[tuple[int, bytes]], int]:
+    """Gives the offset and the local name of each member, and the offset of the directory."""
+    names = []
+    with ZipFile(out, "w") as copy, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Duplicate name")  # Stand-ins of one length are alike.
         copy.comment = archive.comment
         for member in archive.infolist():
-            twin = _Twin(member)
+            name = _local_name(member)
+            twin = _twin(member, "_" * len(name) or member.orig_filename)
             with copy.open(twin, "w") as packed:
                 if member.filename in writers:
                     writers[member.filename](cast(BinaryIO, packed))
@@ -77,28 +116,35 @@ def copy_archive(
                     with archive.open(member) as original:
                         shutil.copyfileobj(original, packed)
             twin.external_attr = member.external_attr
+            names.append((twin.header_offset, name))
+        return names, out.tell() if out.seekable() else 0
 
 
-class _Twin(ZipInfo):
-    """A member's entry with the very bytes of its name. zipfile would garble one in a local code page."""
+def _twin(member: ZipInfo, name: str) -> ZipInfo:
+    twin = ZipInfo(name, member.date_time)
+    twin.filename = name  # On Windows the constructor turns backslashes round.
+    for field in (
+        "compress_type",
+        "comment",
+        "create_system",
+        "create_version",
+        "internal_attr",
+        "file_size",
+    ):
+        setattr(twin, field, getattr(member, field))
+    twin.extra = b"".join(field for kind, field in _fields(member.extra) if kind != _ZIP64_FIELD)
+    return twin
 
-    def __init__(self, member: ZipInfo) -> None:
-        super().__init__(member.filename, member.date_time)
-        for name in (
-            "compress_type",
-            "comment",
-            "create_system",
-            "create_version",
-            "internal_attr",
-            "file_size",
-        ):
-            setattr(self, name, getattr(member, name))
-        self.extra = b"".join(field for kind, field in _fields(member.extra) if kind != _ZIP64_FIELD)
-        self._name_flag = member.flag_bits & _UTF8_NAME
-        self._name = member.orig_filename.encode("utf-8" if self._name_flag else "cp437")
 
-    def _encodeFilenameFlags(self) -> tuple[bytes, int]:
-        return self._name, self.flag_bits | self._name_flag
+def _restore_names(stream: IO[bytes], names: list[tuple[int, bytes]], entry: int) -> None:
+    """Write each local name over its stand-in, in the member's header and in the directory."""
+    for header, name in names:
+        stream.seek(entry)
+        lengths = _DIRECTORY_ENTRY.unpack(stream.read(_DIRECTORY_ENTRY.size))
+        stream.write(name)
+        stream.seek(header + _HEADER_BYTES)
+        stream.write(name)
+        entry += _DIRECTORY_ENTRY.size + sum(lengths)
 
 
 def _fields(extra: bytes) -> Iterator[tuple[int, bytes]]:

@@ -22,11 +22,10 @@ from typing import BinaryIO
 from mtqa_plugin import stamps
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import cache_folder, remove_abandoned, write_atomically
+from mtqa_plugin.unstamped import is_untouched_report
 
 # Where a stamp may be lacking, only the finished file can be compared with the one that is there.
 _OFTEN_UNSTAMPED = (".csv", ".tsv", ".txt", ".md")
-_REFUSAL = "will not replace this file: it has been edited, or mtqa did not write it"
-_ADVICE = "move it away, choose another output, or give --force"
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def write_output(path: Path) -> Iterator[BinaryIO]:
     """Open a new report, conversion, model or termbase. It appears whole, or `path` stays as it was."""
     call = _current.get(_Call())
     _refuse_input(path)
-    with _replacing(path, "new", call.mode, _is_released_report) as out:
+    with _replacing(path, "new", call.mode, is_untouched_report) as out:
         yield out
 
 
@@ -76,7 +75,7 @@ def write_copy(
 ) -> Iterator[BinaryIO]:
     """Open a copy of `original`, or that file itself. Only an annotated copy may differ by a stamp.
 
-    `holds_no_work` is asked about a file at `path` that has no stamp, and may vouch for it.
+    `holds_no_work` is asked about a file at `path` that has no intact stamp, and may vouch for it.
     """
     if identity(path) == identity(original):
         sweep(path)
@@ -94,7 +93,7 @@ def require_replaceable(path: Path) -> None:
     """Refuse now what `write_output` is sure to refuse later."""
     _refuse_input(path)
     require_writable(path)
-    if path.suffix.lower() not in _OFTEN_UNSTAMPED and not may_replace(path, "new", _is_released_report):
+    if path.suffix.lower() not in _OFTEN_UNSTAMPED and not may_replace(path, "new", is_untouched_report):
         raise refusal(path)
 
 
@@ -102,14 +101,14 @@ def may_replace(path: Path, kind: stamps.Kind, holds_no_work: Callable[[Path], b
     if _current.get(_Call()).force or not path.is_file() or not path.stat().st_size:
         return True
     with path.open("rb") as stream:
-        stamp = stamps.state(stream, path, kind)
-        if stamp == "intact" or _remembered(path) == _digest(stream):
+        if stamps.state(stream, path, kind) == "intact" or _remembered(path) == _digest(stream):
             return True
-    return stamp == "none" and holds_no_work(path)
+    return holds_no_work(path)
 
 
-def refusal(path: Path) -> MtqaError:
-    return MtqaError(f"{_REFUSAL}; {_ADVICE}", path)
+def refusal(path: Path, advice: str = "") -> MtqaError:
+    why = "it has edits that would be lost, or mtqa did not write it"
+    return MtqaError(f"will not replace this file: {why}; {advice}move it away, or give --force", path)
 
 
 @contextmanager
@@ -153,23 +152,6 @@ def _remembered(path: Path) -> str:
     with suppress(OSError, ValueError):
         return _record_of(path).read_text("ascii")
     return ""
-
-
-def _is_released_report(path: Path) -> bool:
-    """mtqa 0.1 stamped nothing. Its reports for programs still show, by their layout, who saved them last."""
-    with path.open("rb") as stream:
-        head = stream.read(2048)
-        stream.seek(max(0, path.stat().st_size - 200))
-        tail = stream.read()
-    return any(start in head and tail.endswith(end) for start, end in _RELEASED_REPORTS)
-
-
-_RELEASED_REPORTS = (
-    (b'{"format_version": 1, "mtqa_version": "0.1.0", ', b"\n]}\n"),
-    (b'{"driver": {"name": "mtqa", "version": "0.1.0"', b"\n]}\n"),
-    (b'<testsuites name="mtqa"', b"</testsuites>\n"),
-    (b"<title>mtqa review</title>", b"</html>\n"),
-)
 
 
 def sweep(path: Path) -> None:

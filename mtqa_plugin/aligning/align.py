@@ -18,7 +18,8 @@ from mtqa_plugin.formats.aligned_text import parse_name
 from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.formats.writers import WRITERS, Written, format_for, write_assessments
 from mtqa_plugin.formats.xml.languages import settle
-from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT, require_writable
+from mtqa_plugin.guard import guarded, require_writable
+from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
 from mtqa_plugin.language.codes import recognise
 from mtqa_plugin.language.sentences import split_sentences
 from mtqa_plugin.limits import MAX_SEGMENT_CHARACTERS
@@ -41,6 +42,7 @@ def align_files(
     length_only: bool = False,
     pairs_only: bool = False,
     encoder: StrPath | None = None,
+    force: bool = False,
     progress: Progress = no_progress,
 ) -> tuple[list[Bead], Written]:
     """Align two plain texts and write the pairs in the format of `output`'s extension."""
@@ -59,7 +61,8 @@ def align_files(
         )
         beads = align_sentences(texts[0], texts[1], None if length_only else vectors_of)
     segments = segments_of(beads, texts[0], texts[1], languages, pairs_only)
-    return beads, write_assessments(output, list(map(Assessment, segments)), to, paths)
+    with guarded(paths, force=force):
+        return beads, write_assessments(output, list(map(Assessment, segments)), to, paths)
 
 
 def _language(side: str, path: Path, given: str | None) -> str:

@@ -12,6 +12,7 @@ from mtqa_plugin.cli.main import FAILED, complain
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import DASH, Pipes, stdin_name_option
 from mtqa_plugin.cli.progress import progress_bar
+from mtqa_plugin.guard import guarded
 from mtqa_plugin.jobs.baseline import Baseline, write_baseline
 from mtqa_plugin.jobs.gate import FAIL_ON_HELP, Gate
 from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
@@ -37,6 +38,7 @@ GATE_TRIPPED = 1
     metavar="FILE",
     help=".html .json .xlsx .csv .xml .sarif .md",
 )
+@options.force_option
 @options.scoring_options
 @of_checks
 @options.note_options
@@ -57,6 +59,7 @@ def command(
     in_place: bool,
     no_write: bool,
     reports: tuple[str, ...],
+    force: bool,
     reference: str | None,
     new_baseline: str | None,
     stdin_name: str,
@@ -83,7 +86,7 @@ def command(
     if new_baseline:
         settings = settings.changed(baseline=None)
     baseline = Baseline.load(Path(settings.baseline)) if settings.baseline else None
-    with Pipes() as pipes, Checker(settings) as checker, checker.assessor() as assessor:
+    with guarded(force=force), Pipes() as pipes, Checker(settings) as checker, checker.assessor() as assessor:
         checking = Run(assessor, no_progress if quiet else progress_bar)
         paths = pipes.inputs(inputs, stdin_name, in_place)
         report_paths = [pipes.report(report) for report in reports]

@@ -24,7 +24,7 @@ def command(model: str, **options: Any) -> None:
     from mtqa_plugin.training.labels import load_mapping
     from mtqa_plugin.training.workflow import evaluate_model
 
-    labelled.check_outputs(options, read=[] if model in SHIPPED else [Path(model)])
+    labelled.guard_outputs(options, read=[] if model in SHIPPED else [Path(model)])
     loaded, mapping = load_model(model, external=True), load_mapping(*options["labels"])
     dataset = read_dataset(options["data"], labelled.data_options(options, loaded.external))
     labelled.finish(evaluate_model(dataset, mapping, loaded, labelled.resources(options)), options)

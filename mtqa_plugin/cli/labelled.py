@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtqa_plugin.cli.options import language_options, speed_options, together
+from mtqa_plugin.cli.options import force_option, language_options, speed_options, together
 from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.guard import guarded, identity, require_writable
 
 if TYPE_CHECKING:
     from mtqa_plugin.reports.statistics.report import Report
@@ -32,6 +33,7 @@ common_options = together(
     click.option("--report", "reports", type=FILE, multiple=True, help="A .html, .json or .xlsx report."),
     click.option("--tables", type=FILE, metavar="FOLDER", help="Write each table there as a CSV file."),
     click.option("--encoder", type=FILE, metavar="FOLDER", help="Take the encoder from this folder."),
+    force_option,
     speed_options,
 )
 
@@ -49,21 +51,16 @@ def resources(options: dict[str, Any]) -> "Resources":
     return Resources(options["cache"] is None, options["workers"], options["encoder"], progress_bar)
 
 
-def check_outputs(options: dict[str, Any], written: Sequence[Path] = (), read: Sequence[Path] = ()) -> None:
-    """Refuse, before the long work, an output that cannot be written or would replace an input."""
-    from mtqa_plugin.jobs.plan import identity, require_writable
+def guard_outputs(options: dict[str, Any], written: Sequence[Path] = (), read: Sequence[Path] = ()) -> None:
+    """Guard what is written until the command ends. What must be refused is refused before the long work."""
     from mtqa_plugin.reports.statistics.writing import check_report_paths
 
     check_report_paths(options["reports"])
     given = [*options["data"], *options.get("labels", ()), options.get("post_edit"), options.get("source")]
     inputs: list[Path] = [path for path in (*given, *read) if path]
     inputs += [path for folder in inputs if folder.is_dir() for path in folder.rglob("*.xlsx")]
-    taken = dict.fromkeys(map(identity, inputs), "will not write over an input")
-    for path in (*written, *options["reports"]):
-        if identity(path) in taken:
-            raise MtqaError(taken[identity(path)], path)
-        taken[identity(path)] = "two outputs would be written here"
-        require_writable(path)
+    outputs = [*written, *options["reports"]]
+    click.get_current_context().with_resource(guarded(inputs, outputs, force=options["force"]))
     if folder := options["tables"]:
         if any(identity(folder) == identity(path if path.is_dir() else path.parent) for path in inputs):
             raise MtqaError("the tables need a folder of their own, which holds no input", folder)

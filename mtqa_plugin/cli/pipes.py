@@ -4,9 +4,10 @@ import shutil
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
+
+from mtqa_plugin.files import scratch_folder
 
 DASH = "-"
 STDOUT = (DASH, "/dev/stdout")  # Taken for a path, the second would replace the file that output goes to.
@@ -59,7 +60,7 @@ class Pipes(ExitStack):
         return self._outgoing
 
     def _stand_in(self, name: Path) -> Path:
-        path = Path(self.enter_context(TemporaryDirectory(prefix="mtqa-")), name.name or "input")
+        path = Path(self.enter_context(scratch_folder()), name.name or "input")
         self.aliases[path] = name
         return path
 

@@ -8,7 +8,7 @@ from mtqa_plugin.cli import options
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import Pipes
 from mtqa_plugin.cli.progress import progress_bar
-from mtqa_plugin.cli.score import machine_settings, report_option, require_outputs
+from mtqa_plugin.cli.score import guard_outputs, machine_settings, report_option
 
 
 @click.command("profile")
@@ -16,8 +16,11 @@ from mtqa_plugin.cli.score import machine_settings, report_option, require_outpu
 @click.option("--no-tagger", is_flag=True, help="Count parts of speech in CoNLL-U files only (no download).")
 @options.language_options
 @report_option
+@options.force_option
 @options.encoder_option
-def command(files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], **given: Any) -> None:
+def command(
+    files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], force: bool, **given: Any
+) -> None:
     """Describe texts side by side: sentence and word lengths, and parts of speech.
 
     Files are plain text with a line a sentence, bilingual files, WMT SGML or CoNLL-U.
@@ -29,7 +32,7 @@ def command(files: tuple[str, ...], no_tagger: bool, reports: tuple[str, ...], *
     with Pipes() as pipes:
         paths = [pipes.inputs((path,), "stdin.txt", False)[0] for path in files]
         report_paths = [pipes.report(report) for report in reports]
-        require_outputs(report_paths, [], files)
+        guard_outputs(report_paths, [], files, force)
         settings = machine_settings(given)
         profiles = profile_texts(paths, use_tagger=not no_tagger, settings=settings, progress=progress_bar)
         for path in report_paths:

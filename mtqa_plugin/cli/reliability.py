@@ -28,7 +28,7 @@ def command(**options: Any) -> None:
     from mtqa_plugin.training.reference_filter import REDUNDANT_GAMMA
     from mtqa_plugin.training.score_tables import analyse_metrics
 
-    labelled.check_outputs(options)
+    labelled.guard_outputs(options)
     report = analyse_metrics(
         options["data"],
         labelled.data_options(options),

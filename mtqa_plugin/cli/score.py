@@ -11,6 +11,7 @@ from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import Pipes
 from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.guard import guarded
 
 if TYPE_CHECKING:
     from mtqa_plugin.engine.settings import Settings
@@ -71,6 +72,7 @@ report_option = click.option(
 )
 @click.option("--seed", type=click.IntRange(0), default=1, metavar="N", help="For resampling.  [default: 1]")
 @click.option("--trust-order", is_flag=True, help="Score even where lines seem to have shifted.")
+@options.force_option
 @options.encoder_option
 @options.speed_options
 def command(
@@ -85,6 +87,7 @@ def command(
     resamples: int,
     seed: int,
     trust_order: bool,
+    force: bool,
     **given: Any,
 ) -> None:
     """Compare systems against a reference: BLEU, chrF++, TER and, where there are terms, term scores.
@@ -101,7 +104,7 @@ def command(
         paths = [pipes.inputs((path,), "stdin.txt", False)[0] for path in hypotheses]
         report_paths = [pipes.report(report) for report in reports]
         read = [*hypotheses, *references, source, *extra, *given["termbase"], given["model"]]
-        require_outputs(report_paths, [Path(segments)] if segments else [], read)
+        guard_outputs(report_paths, [Path(segments)] if segments else [], read, force)
         board = score_systems(
             paths,
             references,
@@ -129,12 +132,13 @@ def machine_settings(given: dict[str, Any]) -> "Settings":
     return options.settings_from(given).changed(**{name: given.get(name) or None for name in subject})
 
 
-def require_outputs(reports: Collection[Path], tables: Collection[Path], read: Iterable[str | None]) -> None:
-    """Fail before the work, not after it."""
-    from mtqa_plugin.jobs.plan import Plan, refuse_clashes
-
+def guard_outputs(
+    reports: Collection[Path], tables: Collection[Path], read: Iterable[str | None], force: bool
+) -> None:
+    """Guard what is written until the command ends, and fail before the work, not after it."""
     for path in (*reports, *tables):
         suffixes = TABLES if path in tables else (".json", *TABLES)
         if path.suffix.lower() not in suffixes:
             raise MtqaError(f"this file's name must end in one of {', '.join(suffixes)}", path)
-    refuse_clashes(Plan(), False, [Path(path) for path in read if path], [*reports, *tables])
+    inputs = [Path(path) for path in read if path]
+    click.get_current_context().with_resource(guarded(inputs, [*reports, *tables], force=force))

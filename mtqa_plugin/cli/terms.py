@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtqa_plugin import files
+from mtqa_plugin.cli.options import force_option
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.guard import guarded, write_output
 
 if TYPE_CHECKING:
     from mtqa_plugin.terms import Termbase
@@ -50,12 +51,6 @@ def _summarise(termbase: "Termbase") -> None:
     click.echo("\n".join([f"{summary} Languages: {languages}.", *termbase.describe_statuses()]))
 
 
-def _refuse_overwriting(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    for output in outputs:
-        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-            raise MtqaError("this would overwrite an input; choose another output", output)
-
-
 @click.group()
 def command() -> None:
     """List, convert and audit termbases; tag terms in parallel text."""
@@ -83,8 +78,9 @@ def list_terms(termbases: tuple[Path, ...], **options: Any) -> None:
 @command.command()
 @_termbases
 @click.option("-o", "--output", type=_FILE, help="The file to write. Without it, the last file named.")
+@force_option
 @_shared_options
-def convert(termbases: tuple[Path, ...], output: Path | None, **options: Any) -> None:
+def convert(termbases: tuple[Path, ...], output: Path | None, force: bool, **options: Any) -> None:
     """Merge termbases into one .tbx (TBX v3), .csv, .tsv or .xlsx file."""
     from mtqa_plugin.terms.export import write_termbase
 
@@ -92,9 +88,9 @@ def convert(termbases: tuple[Path, ...], output: Path | None, **options: Any) ->
         if len(termbases) < 2 or termbases[-1].exists():
             raise MtqaError("name the file to write with -o; without it, only a new file is written")
         termbases, output = termbases[:-1], termbases[-1]
-    _refuse_overwriting([output], termbases)
-    termbase = _load(termbases, **options)
-    write_termbase(termbase.entries, output)
+    with guarded(termbases, force=force):
+        termbase = _load(termbases, **options)
+        write_termbase(termbase.entries, output)
     _summarise(termbase)
     click.echo(f"Wrote {output}")
 
@@ -127,9 +123,16 @@ def conflicts(termbases: tuple[Path, ...], **options: Any) -> None:
     "-o", "--output", type=_FILE, default="mtqa-out", show_default=True, help="The folder to write to."
 )
 @click.option("--surface", is_flag=True, help="Tag a translation only as it is spelled in the termbase.")
+@force_option
 @_shared_options
 def tag(
-    source: Path, target: Path, termbases: tuple[Path, ...], output: Path, surface: bool, **options: Any
+    source: Path,
+    target: Path,
+    termbases: tuple[Path, ...],
+    output: Path,
+    surface: bool,
+    force: bool,
+    **options: Any,
 ) -> None:
     """Put <term> tags into two line-aligned texts, where a term and its translation both occur."""
     from mtqa_plugin.formats.lines import read_lines
@@ -145,10 +148,13 @@ def tag(
     outputs = [output / source.name, output / target.name]
     if source.name == target.name:
         outputs = [output / language / source.name for language in pairs[0]]
-    _refuse_overwriting(outputs, [source, target, *termbases])
     tagger = Tagger(termbase, *pairs[0], lemmas=not surface)
     tagged = [tagger.tag(*lines) for lines in zip(sources, targets, strict=True)]
-    with files.write_atomically(outputs[0]) as source_out, files.write_atomically(outputs[1]) as target_out:
+    with (
+        guarded([source, target, *termbases], outputs, force=force),
+        write_output(outputs[0]) as source_out,
+        write_output(outputs[1]) as target_out,
+    ):
         for source_line, target_line, _ in tagged:
             source_out.write(f"{source_line}\n".encode())
             target_out.write(f"{target_line}\n".encode())

@@ -68,7 +68,7 @@ def command(output: Path, **options: Any) -> None:
     options["reports"] = options["reports"] or [
         output.with_suffix(f".report.{end}") for end in ("html", "json")
     ]
-    labelled.check_outputs(
+    labelled.guard_outputs(
         options, written=[output], read=[] if options["base"] in SHIPPED else [Path(options["base"])]
     )
     fit_options = FitOptions(

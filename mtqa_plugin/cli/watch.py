@@ -13,6 +13,7 @@ from mtqa_plugin.cli.check_options import of_checks
 from mtqa_plugin.cli.main import FAILED
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.progress import progress_bar
+from mtqa_plugin.guard import guarded
 from mtqa_plugin.reports.output import printable
 
 
@@ -22,6 +23,7 @@ from mtqa_plugin.reports.output import printable
 @click.option(
     "--report", "reports", multiple=True, metavar="EXT", help="Put a report beside each result: html ..."
 )
+@options.force_option
 @options.scoring_options
 @of_checks
 @options.note_options
@@ -40,6 +42,7 @@ def command(
     folder: str,
     output: str,
     reports: tuple[str, ...],
+    force: bool,
     reference: str | None,
     interval: float,
     once: bool,
@@ -49,6 +52,7 @@ def command(
     options.tune_process(ctx)
     from mtqa_plugin.jobs.watching import Watcher
 
+    ctx.with_resource(guarded(force=force))
     settings = options.settings_from(given)
     with closing(Watcher(Path(folder), Path(output), settings, reference, reports, progress_bar)) as watcher:
         if not once:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from mtqa_plugin.engine.fingerprint import text_hash
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import read_bytes
-from mtqa_plugin.reports.output import json_object, to_json, write_text
+from mtqa_plugin.files import read_bytes, write_atomically
+from mtqa_plugin.reports.output import json_object, to_bytes, to_json
 from mtqa_plugin.reports.results import FileResult, RunResult
 from mtqa_plugin.segment import Assessment, Segment
 
@@ -117,4 +117,6 @@ def write_baseline(path: Path, run: RunResult) -> None:
         if entries
     )
     head = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    write_text(path, chain(json_object(head, "files", records), ["\n"]))
+    # Not guarded: the file was read above, so this is an update, and what is no baseline was refused.
+    with write_atomically(path) as out:
+        out.writelines(map(to_bytes, chain(json_object(head, "files", records), ["\n"])))

@@ -1,46 +1,70 @@
-"""Taking out all that mtqa wrote."""
+"""Taking all that mtqa wrote out of files and folders, and naming what stays."""
 
-import io
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from mtqa_plugin import guard
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import open_document
-from mtqa_plugin.jobs.dismissals import SUFFIX
-from mtqa_plugin.jobs.outputs import copy_companion, do_each, version_of, write_result
+from mtqa_plugin.files import UNFINISHED, remove_abandoned
+from mtqa_plugin.formats import FORMATS
+from mtqa_plugin.formats.cleaning import cleaned
+from mtqa_plugin.formats.traces import Trace, is_whole
+from mtqa_plugin.jobs.outputs import do_each, source_of, version_of, write_result
 from mtqa_plugin.jobs.plan import Job, Plan
-from mtqa_plugin.reports.recognising import is_report
+
+# A folder has many files with these extensions that are no job, and some that are nobody's concern.
+_GENERAL = {".zip", ".csv", ".tsv", ".xlsx", ".jsonl", ".txt"}
 
 
 class Cleaned(NamedTuple):
     path: Path
     output: Path | None
-    places: int  # How many places held something of mtqa's.
-    rewritten: Sequence[int] = ()  # The lines of notes that stayed, having been rewritten or moved.
+    removed: int  # How many places were taken out, or would be.
+    remains: Sequence[Trace]
+    is_job: bool  # It was named, or has the name of a bilingual file.
+
+    @property
+    def whole(self) -> str:
+        """The kind of a file that is all mtqa's, or else nothing."""
+        return next((k for k in ("report", "dismissals") if is_whole(self.remains, self.path, k)), "")
+
+    @property
+    def kept(self) -> list[Trace]:
+        """What is mtqa's and could not be taken out."""
+        return [trace for trace in self.remains if not trace.why]
+
+    @property
+    def unread(self) -> list[Trace]:
+        return [trace for trace in self.remains if trace.why]
+
+    @property
+    def places(self) -> int:
+        return self.removed + len(self.kept)
 
 
-class Discard(io.BytesIO):
-    def write(self, data: Any) -> int:
-        self.seek(len(data), io.SEEK_CUR)  # A zip writer reads its position back.
-        return len(data)
+def remove_unfinished(paths: Iterable[Path]) -> None:
+    """Delete what killed runs left anywhere in these folders."""
+    for folder in {part.parent for path in paths if path.is_dir() for part in path.rglob(UNFINISHED)}:
+        remove_abandoned(folder)
 
 
-def clean_all(planned: Plan) -> tuple[list[Cleaned], list[MtqaError]]:
+def clean_all(planned: Plan, force: bool = False) -> tuple[list[Cleaned], list[MtqaError]]:
     failures = list(planned.failures)
-    cleaned = do_each(planned.jobs, clean_job, failures)
-    theirs = [job for job in planned.companions if job.path.suffix != SUFFIX and not is_report(job.path)]
-    do_each(theirs if cleaned else (), copy_companion, failures)
-    return cleaned, failures
+    with guard.guarded(force=force):
+        return do_each(planned.jobs, clean_job, failures), failures
 
 
 def clean_job(job: Job) -> Cleaned:
     """A job without an output is only counted, and a file that is clean already is not rewritten."""
-    version, document = version_of(job.path), open_document(job.path)
-    if job.output in (None, job.path):
-        places = document.clean(Discard())
-        if not (places and job.output):
-            return Cleaned(job.path, None, places, getattr(document, "rewritten", ()))
-    with write_result(job, version) as out:
-        places = document.clean(out)
-    return Cleaned(job.path, job.output, places, getattr(document, "rewritten", ()))
+    is_job = job.is_named or job.path.suffix.lower() in FORMATS.keys() - _GENERAL
+    version = version_of(job.path)
+    with cleaned(source_of(job.path), strict=is_job) as cleaning:
+        result = Cleaned(job.path, None, cleaning.removed, cleaning.remains, is_job)
+        is_withheld = result.whole or (result.kept and not cleaning.was_read)
+        if not job.output or is_withheld or (job.output == job.path and not cleaning.is_changed):
+            return result
+        with write_result(job, version, annotated=False) as out:
+            shutil.copyfileobj(cleaning.stream, out)
+    return result._replace(output=job.output)

@@ -11,6 +11,7 @@ from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.files import read_text, write_atomically
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.document import ReadOptions
+from mtqa_plugin.guard import mode_for
 from mtqa_plugin.segment import Assessment
 
 SUFFIX = ".mtqa-ignore"
@@ -68,6 +69,6 @@ def dismiss(job: Path, segment_id: str, kinds: Sequence[str], options: ReadOptio
     lines = read_text(path).splitlines() if path.is_file() else [f"mtqa dismissals, format {FORMAT_VERSION}"]
     if (new := " ".join([f"{plain_id(segments[0])}: ignore #{text_code(segments[0])}", *kinds])) not in lines:
         lines.append(new)
-    with write_atomically(path) as out:
+    with write_atomically(path, mode_for([job])) as out:
         out.write("".join(f"{line}\n" for line in lines).encode())
     return path

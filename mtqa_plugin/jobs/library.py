@@ -10,6 +10,7 @@ from mtqa_plugin.engine.checker import Checker
 from mtqa_plugin.engine.settings import Settings, StrPath, as_paths
 from mtqa_plugin.engine.termbases import by_language
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.guard import guarded
 from mtqa_plugin.jobs.cleaning import clean_all
 from mtqa_plugin.jobs.plan import plan
 from mtqa_plugin.jobs.run import Run
@@ -59,15 +60,17 @@ def check_files(
     in_place: bool = False,
     report: StrPath | Iterable[StrPath] = (),
     reference: StrPath | None = None,
+    force: bool = False,
     settings: Settings | None = None,
     **options: Any,
 ) -> RunResult:
     """Check files and folders. A file that cannot be checked is listed in the result's `failures`.
 
-    Nothing is written without `output`, `in_place` or `report`.
+    Nothing is written without `output`, `in_place` or `report`. With `force`, these replace files that
+    were edited or are not mtqa's.
     """
     reports = as_paths(report)
-    with Checker(settings, **options) as checker, checker.assessor() as assessor:
+    with guarded(force=force), Checker(settings, **options) as checker, checker.assessor() as assessor:
         run = Run(assessor)
         return run.check(run.plan(as_paths(paths), output, in_place, reference, reports), reference, reports)
 
@@ -80,11 +83,18 @@ def check_file(path: StrPath, **options: Any) -> FileResult:
     return run.files[0]
 
 
-def clean_file(path: StrPath, *, output: StrPath | None = None, in_place: bool = False) -> int:
+def clean_file(
+    path: StrPath, *, output: StrPath | None = None, in_place: bool = False, force: bool = False
+) -> int:
     """Count the places that hold something of mtqa's; with `output` or `in_place`, also take them out."""
-    cleaned, failures = clean_all(plan([one_file(path)], output, in_place))
+    cleaned, failures = clean_all(plan([one_file(path)], output, in_place), force)
     if failures:
         raise failures[0]
+    for trace in cleaned[0].unread:
+        if trace.kind == "archive":
+            raise MtqaError(f"not inspected: {trace.why}", trace.path)
+    if output is not None and not cleaned[0].output:
+        raise MtqaError("mtqa's text cannot be taken out of this file, so no copy was written", path)
     return cleaned[0].places
 
 

@@ -1,26 +1,21 @@
 """Writing one job's result, and going on to the next job when one fails."""
 
 import filecmp
-import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from itertools import zip_longest
-from operator import attrgetter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
+from mtqa_plugin import guard, stamps
+from mtqa_plugin.archive import content_of
 from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
-from mtqa_plugin.files import write_atomically
-from mtqa_plugin.formats import open_document
-from mtqa_plugin.formats.document import Document, ReadOptions
-from mtqa_plugin.jobs.plan import Job, require_writable
+from mtqa_plugin.formats.document import Source
+from mtqa_plugin.jobs.plan import Job
 
 T = TypeVar("T")
-
-# A copy that keeps edits has these nanoseconds in its time of change, until someone saves it.
-OUR_MARK, MILLISECOND = 123_400, 1_000_000
 
 
 def version_of(path: Path) -> tuple[int, int]:
@@ -28,51 +23,50 @@ def version_of(path: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
+def source_of(path: Path) -> Source:
+    return Source(path, lambda: path.open("rb"))
+
+
 @contextmanager
-def write_result(job: Job, version: tuple[int, int]) -> Iterator[BinaryIO]:
+def write_result(job: Job, version: tuple[int, int], annotated: bool = True) -> Iterator[BinaryIO]:
     """`version` is from before the input was first read. Work saved since then must not be lost."""
     assert job.output
-    with write_atomically(job.output) as out:
+    adds_nothing = partial(_adds_nothing_to, job.path)
+    with guard.write_copy(job.output, job.path, annotated=annotated, holds_no_work=adds_nothing) as out:
         yield out
         if version_of(job.path) != version:
             raise MtqaError("the file changed while mtqa was reading it; run again", job.path)
-    if job.keeps_edits:
-        with suppress(OSError):
-            written = job.output.stat().st_mtime_ns
-            os.utime(job.output, ns=(written, written - written % MILLISECOND + OUR_MARK))
 
 
-def refuse_to_replace_edits(
-    job: Job, document: Document | None = None, options: ReadOptions | None = None
-) -> None:
-    """People post-edit the copy where mtqa put it, and then check the original or a job of its name."""
-    copy = job.output
-    if not (copy and job.keeps_edits and copy.is_file()):
-        return
-    saved = copy.stat().st_mtime_ns
-    # A disk with a coarse clock keeps no mark, and there only a newer copy is taken for edited.
-    if saved % MILLISECOND == OUR_MARK or (not saved % MILLISECOND and saved <= job.path.stat().st_mtime_ns):
-        return
-    if filecmp.cmp(job.path, copy, shallow=False) or (
-        document and options and _same_work(document, copy, options)
-    ):
-        return
-    advice = "check it with --in-place, or move it away"
-    raise MtqaError(f"has edits that {job.path} lacks, and they would be lost; {advice}", copy)
+def refuse_to_replace_edits(job: Job) -> None:
+    """People post-edit the copy where mtqa put it, and then check the original again."""
+    adds_nothing = partial(_adds_nothing_to, job.path)
+    if job.output and job.output != job.path and not guard.may_replace(job.output, "copy", adds_nothing):
+        raise guard.refusal(job.output, "check it with --in-place, ")
 
 
-def _same_work(document: Document, copy: Path, options: ReadOptions) -> bool:
-    work = attrgetter("source", "target", "target_tags", "state", "comments")
+def _adds_nothing_to(original: Path, copy: Path) -> bool:
+    """Whether the two differ in nothing but mtqa's notes and scores, so that no work is lost with `copy`."""
+    if filecmp.cmp(original, copy, shallow=False):
+        return True
+    with copy.open("rb") as stream:
+        if stamps.state(stream, copy, "copy") == "broken":
+            return False
     try:
-        sides = (map(work, each.segments()) for each in (document, open_document(copy, options)))
-        return all(ours == theirs for ours, theirs in zip_longest(*sides))
+        return _without_notes(original) == _without_notes(copy)
     except MtqaError:
         return False
 
 
+def _without_notes(path: Path) -> Hashable:
+    from mtqa_plugin.formats.cleaning import cleaned  # A first run, and most later ones, never need it.
+
+    with cleaned(source_of(path)) as cleaning:
+        return content_of(cleaning.stream, path)
+
+
 def copy_companion(job: Job) -> None:
-    refuse_to_replace_edits(job)
-    with write_result(job, version_of(job.path)) as out, job.path.open("rb") as original:
+    with write_result(job, version_of(job.path), annotated=False) as out, job.path.open("rb") as original:
         shutil.copyfileobj(original, out)
 
 
@@ -85,7 +79,8 @@ def do_each(jobs: Iterable[Job], do: Callable[[Job], T], failures: list[MtqaErro
                 raise MtqaError("this is not a regular file; `-` reads a pipe", job.path)
             version_of(job.path)
             if job.output:
-                require_writable(job.output)
+                guard.require_writable(job.output)
+                guard.sweep(job.output)
             results.append(do(job))
         except FatalError:
             raise

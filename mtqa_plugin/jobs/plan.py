@@ -3,24 +3,26 @@
 import os
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from mtqa_plugin.engine.settings import StrPath
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import is_supported
+from mtqa_plugin.formats.traces import is_report
 from mtqa_plugin.guard import identity, require_writable
-from mtqa_plugin.reports.recognising import is_report
 
 DEFAULT_OUTPUT = Path("mtqa-out")
 FORMAT_SUFFIXES = frozenset({".tmx", ".po", ".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".html", ".zip"})
+_HISTORIES = (".git", ".hg", ".svn")
 
 
 class Job(NamedTuple):
     path: Path
     output: Path | None
     name: Path  # Its path within the folder that was named, or just its name.
-    keeps_edits: bool = False  # Nobody chose this output's path, so work saved there is not to be replaced.
+    is_named: bool = False  # The call named this file itself, not its folder.
 
 
 @dataclass
@@ -38,8 +40,12 @@ def plan(
     *,
     also_read: Collection[Path] = (),
     also_written: Collection[Path] = (),
+    every_file: bool = False,
 ) -> Plan:
-    """With no `output` and not `in_place`, the jobs have no output."""
+    """With no `output` and not `in_place`, the jobs have no output.
+
+    With `every_file`, a folder's other files are jobs too, and so are its hidden ones unless it is copied.
+    """
     if output is not None and in_place:
         raise MtqaError("give an output or --in-place, not both")
     if output == "":
@@ -50,22 +56,26 @@ def plan(
     if folder and folder.exists() and not folder.is_dir():
         raise MtqaError("this is a file, but several results need a folder", folder)
     not_jobs = {identity(path) for path in also_read}
-    result, seen, is_default = Plan(), set(), folder == DEFAULT_OUTPUT
+    result, seen = Plan(), set()
+    walk = all_files_in if every_file and not folder else files_in
     for given in paths:
-        found = list(files_in(given, folder, result.failures)) if given.is_dir() else [given]
+        found = list(walk(given, folder, result.failures)) if given.is_dir() else [given]
         keeps_shape = folder and not folder.resolve().is_relative_to(given.resolve())
         any_job, companions = False, []
         for path in found:
             name = Path(path.name) if path is given else path.relative_to(given)
-            job = Job(path, path if in_place else folder / name if folder else None, name, is_default)
-            is_job = path is given or (identity(path) not in not_jobs and holds_job(path))
+            job = Job(path, path if in_place else folder / name if folder else None, name, path is given)
+            # A link may lead to what is not part of the job.
+            belongs = not path.is_symlink() and (keeps_shape or not folder)
+            is_job = path is given or (every_file and belongs)
+            is_job = is_job or (identity(path) not in not_jobs and holds_job(path))
             any_job |= is_job
             if path.resolve() in seen:
                 continue
             if is_job:
                 seen.add(path.resolve())
                 result.jobs.append(job._replace(output=Path(output)) if single and output else job)
-            elif keeps_shape and not path.is_symlink():  # A link may lead to what is not part of the job.
+            elif keeps_shape and belongs:
                 companions.append(job)
         if any_job:
             result.companions += companions
@@ -97,17 +107,13 @@ def names_one_file(output: StrPath, inputs: Sequence[Path]) -> bool:
 
 def holds_job(path: Path) -> bool:
     """For a file found in a folder. Our own table reports have a source and a target too, but are no jobs."""
-    return is_supported(path) and not is_report(path)
+    return is_supported(path) and not (path.suffix.lower() in (".csv", ".xlsx") and is_report(path))
 
 
 def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:
     """In sorted order, without hidden files, Office's lock files and earlier results."""
-
-    def unreadable(error: OSError) -> None:
-        failures.append(MtqaError(f"cannot read: {error.strerror}", error.filename))
-
     results = output.resolve() if output else None
-    for parent, folders, names in os.walk(folder, onerror=unreadable):
+    for parent, folders, names in os.walk(folder, onerror=partial(_note_unreadable, failures)):
         folders[:] = sorted(
             name
             for name in folders
@@ -117,6 +123,21 @@ def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> It
         )
         files = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
         yield from (path for path in files if path.is_file())
+
+
+def all_files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:
+    """All that goes out if the folder is sent as it is, but for version history and installed programs."""
+    for parent, folders, names in os.walk(folder, onerror=partial(_note_unreadable, failures)):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if name not in _HISTORIES and not Path(parent, name, "pyvenv.cfg").exists()
+        )
+        yield from (path for name in sorted(names) if (path := Path(parent, name)).is_file())
+
+
+def _note_unreadable(failures: list[MtqaError], error: OSError) -> None:
+    failures.append(MtqaError(f"cannot read: {error.strerror}", error.filename))
 
 
 def refuse_clashes(

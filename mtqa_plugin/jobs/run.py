@@ -14,6 +14,7 @@ from mtqa_plugin.engine.store import Store
 from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import WriteOptions
+from mtqa_plugin.guard import guarded
 from mtqa_plugin.jobs.dismissals import file_beside, read_dismissals, with_code
 from mtqa_plugin.jobs.notices import Notices
 from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
@@ -37,6 +38,10 @@ class Run:
     ) -> RunResult:
         for report in reports:
             check_report_path(report)
+        with guarded((job.path for job in planned.jobs), reports):
+            return self._check_all(planned, reference, reports)
+
+    def _check_all(self, planned: Plan, reference: StrPath | None, reports: Sequence[Path]) -> RunResult:
         failures = list(planned.failures)
         with closing(Reading(self.settings, self.scorer, planned.jobs, reference)) as reading:
             if self.scorer.termbases:
@@ -77,7 +82,7 @@ class Run:
 
     def _check_job(self, job: Job, reading: Reading) -> FileResult:
         version, document = reading.open(job)
-        refuse_to_replace_edits(job, document, self.settings.read_options)
+        refuse_to_replace_edits(job)
         segments = reading.segments(job, document)
         dismissals = read_dismissals(job.path)
         with self._progress(str(job.name), lambda: reading.count(job)) as advance:

@@ -9,8 +9,9 @@ from mtqa_plugin.engine.progress import Progress, no_progress
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
+from mtqa_plugin.guard import identity
 from mtqa_plugin.jobs.outputs import version_of
-from mtqa_plugin.jobs.plan import Job, Plan, files_in, holds_job, identity, refuse_clashes
+from mtqa_plugin.jobs.plan import Job, Plan, files_in, holds_job, refuse_clashes
 from mtqa_plugin.jobs.run import Run
 from mtqa_plugin.reports import check_report_path
 from mtqa_plugin.reports.results import RunResult
@@ -86,7 +87,7 @@ class Inbox:
 
     def _job(self, path: Path) -> Job:
         name = path.relative_to(self._folder)
-        return Job(path, self._output / name, name, keeps_edits=True)
+        return Job(path, self._output / name, name)
 
     def _is_done(self, path: Path) -> bool:
         """A copy keeps its old date of change, so the date of arrival counts too."""

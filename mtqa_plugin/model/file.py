@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import read_bytes, write_atomically
+from mtqa_plugin.files import read_bytes
+from mtqa_plugin.guard import guarded, write_output
 from mtqa_plugin.model.model import EXTERNAL, Equation, Model, Predictor, Threshold
 from mtqa_plugin.segment import OUTCOMES
 
@@ -144,7 +145,7 @@ def _model_from(data: Mapping[str, Any]) -> Model:
     )
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Model, path: Path, *, force: bool = False) -> None:
     data = {
         "format": FORMAT,
         "schema_version": SCHEMA_VERSION,
@@ -170,5 +171,5 @@ def save_model(model: Model, path: Path) -> None:
     text = json.dumps(data, indent=1, ensure_ascii=False, allow_nan=False)
     # One line a list of numbers. A raw line end cannot be part of a JSON string, so texts are safe.
     text = re.sub(r"\[\n([-+.,\de\s]+)\]", lambda numbers: f"[{' '.join(numbers[1].split())}]", text)
-    with write_atomically(path) as stream:
+    with guarded(force=force), write_output(path) as stream:
         stream.write(f"{text}\n".encode())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from mtqa_plugin.files import write_atomically
+from mtqa_plugin.guard import write_output
 
 # Terminal escapes, characters that XML forbids, and the controls that reorder the rest of a line.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -20,9 +20,13 @@ def printable(text: str) -> str:
 
 
 def write_text(path: Path, pieces: Iterable[str]) -> None:
-    with write_atomically(path) as stream:
-        # A file name need not be valid Unicode; its stray bytes become escapes that JSON reads back.
-        stream.writelines(piece.encode("utf-8", "backslashreplace") for piece in pieces)
+    with write_output(path) as stream:
+        stream.writelines(map(to_bytes, pieces))
+
+
+def to_bytes(text: str) -> bytes:
+    """A file name need not be valid Unicode; its stray bytes become escapes that JSON reads back."""
+    return text.encode("utf-8", "backslashreplace")
 
 
 def json_object(fields: dict[str, Any], name: str, items: Iterable[str | Iterable[str]]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mtqa_plugin.guard import guarded
 from mtqa_plugin.reports.output import to_json, write_text
 from mtqa_plugin.tables.sheets import Cell, write_rows
 
@@ -63,9 +64,11 @@ class Profiles(NamedTuple):
             for tag, label in TAG_LABELS.items():
                 yield [label, *(text.tags[tag] if text.tags else None for text in self.texts)]
 
-    def write(self, path: Path) -> None:
-        if path.suffix.lower() != ".json":
-            write_rows(path, self.rows())
-            return
+    def write(self, path: Path, *, force: bool = False) -> None:
         texts = [{"name": text.name, **text.features(), "parts_of_speech": text.tags} for text in self.texts]
-        write_text(path, [to_json({"version": FORMAT_VERSION, "texts": texts, "notes": self.notes}), "\n"])
+        with guarded(force=force):
+            if path.suffix.lower() == ".json":
+                record = {"version": FORMAT_VERSION, "texts": texts, "notes": self.notes}
+                write_text(path, [to_json(record), "\n"])
+            else:
+                write_rows(path, self.rows())

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.files import write_atomically
+from mtqa_plugin.guard import guarded, write_output
 from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.reports.output import json_object, to_json, write_text
 from mtqa_plugin.tables.sheets import Cell, column_key, write_rows
@@ -71,14 +71,15 @@ class Scoreboard:
                 texts = segment.id, segment.source, segment.targets[index], segment.reference
                 yield [system.name, segment.number, *texts, *map(_rounded, row.tolist())]
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, *, force: bool = False) -> None:
         """JSON and a workbook hold all that is known; another table holds the systems' scores."""
-        if path.suffix.lower() == ".json":
-            write_text(path, json_object(self._facts(), "systems", map(_system_json, self.ranked())))
-        elif path.suffix.lower() == ".xlsx":
-            self._write_workbook(path)
-        else:
-            write_rows(path, self.system_rows())
+        with guarded(force=force):
+            if path.suffix.lower() == ".json":
+                write_text(path, json_object(self._facts(), "systems", map(_system_json, self.ranked())))
+            elif path.suffix.lower() == ".xlsx":
+                self._write_workbook(path)
+            else:
+                write_rows(path, self.system_rows())
 
     def _facts(self) -> dict[str, Any]:
         return {
@@ -98,7 +99,7 @@ class Scoreboard:
         from mtqa_plugin.tables.workbook import write_workbook
 
         described = ([name, m.description, self.signatures.get(name)] for name, m in self.measures.items())
-        with write_atomically(path) as out:
+        with write_output(path) as out:
             write_workbook(
                 out,
                 {

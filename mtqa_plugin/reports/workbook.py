@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mtqa_plugin.files import write_atomically
+from mtqa_plugin.guard import write_output
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.reports.labels import OUTCOME_LABELS, breakdown, caveats
 from mtqa_plugin.reports.results import FileResult, LanguagePair, RunResult, Tally, pair_of, risk
@@ -30,7 +30,7 @@ def write(path: Path, run: RunResult) -> None:
         "Segments": segment_rows(run),
         "About": (("About this report",), *((line,) for line in (EXPECTED_MEANING, *caveats(run)))),
     }
-    with write_atomically(path) as out:
+    with write_output(path) as out:
         write_workbook(out, sheets)
 
 

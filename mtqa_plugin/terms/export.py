@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from lxml import etree
 
-from mtqa_plugin import files
+from mtqa_plugin import guard
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.tables import sheets
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
@@ -37,7 +37,7 @@ def write_termbase(entries: Sequence[Entry], path: Path) -> None:
     elif path.suffix.lower() == ".tbx":
         if {ANY_SOURCE, ANY_TARGET} & set(languages_of(entries)):
             raise MtqaError("TBX needs the list's languages: give --source-lang and --target-lang", path)
-        with files.write_atomically(path) as out:
+        with guard.write_output(path) as out:
             _write_tbx(entries, out)
     else:
         raise MtqaError(f"a termbase's name must end in one of .tbx, {', '.join(sheets.SUFFIXES)}", path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import write_atomically
+from mtqa_plugin.guard import write_output
 from mtqa_plugin.reports.output import write_text
 from mtqa_plugin.reports.statistics.figures import READ
 from mtqa_plugin.reports.statistics.page import render
@@ -33,7 +33,7 @@ def write_report(path: Path, report: Report) -> None:
     elif path.suffix.lower() == ".json":
         write_text(path, [json.dumps(_as_data(report), indent=1, ensure_ascii=False), "\n"])
     else:
-        with write_atomically(path) as stream:
+        with write_output(path) as stream:
             write_workbook(stream, {t.name: [t.columns, *t.cells()] for t in report.all_tables()})
 
 
