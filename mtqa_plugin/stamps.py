@@ -12,12 +12,12 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
-from mtqa_plugin.limits import MEBIBYTE
+from mtqa_plugin.archive import ZIP_START
 
 # A copy of a job loses its stamp when it is cleaned. A file that mtqa made from nothing keeps it.
 Kind = Literal["copy", "new"]
 
-_TAIL_BYTES = MEBIBYTE // 4
+_TAIL_BYTES = 66 * 1024  # Enough for the longest comment of a zip.
 _BITS = 48
 _BLANKS = str.maketrans("01", " \t")
 _SIGNS = {"copy": "1011001110001011".translate(_BLANKS), "new": "1011001110001101".translate(_BLANKS)}
@@ -77,7 +77,7 @@ def _read(stream: BinaryIO, path: Path, kind: Kind) -> tuple[_Tail, _Carrier]:
     start = stream.seek(max(0, size - size % 2 - _TAIL_BYTES))
     tail = _Tail(start, stream.read().decode(encoding, "surrogatepass"), encoding)
     suffix = path.suffix.lower()
-    if head.startswith(b"PK\x03\x04"):
+    if head.startswith(ZIP_START):
         return tail, _ZIP_COMMENT
     if b"\0\0" in head[:4]:  # UTF-32
         return tail, _NO_ROOM
@@ -102,7 +102,7 @@ def _digest(stream: BinaryIO, tail: _Tail, bare: str) -> str:
     """The first bits of the SHA-256 of the file without its stamp."""
     digest = hashlib.sha256()
     stream.seek(0)
-    while chunk := stream.read(min(MEBIBYTE, tail.start - stream.tell())):
+    while chunk := stream.read(min(_TAIL_BYTES, tail.start - stream.tell())):
         digest.update(chunk)
     digest.update(bare.encode(tail.encoding, "surrogatepass"))
     return f"{int.from_bytes(digest.digest()[: _BITS // 8]):0{_BITS}b}"

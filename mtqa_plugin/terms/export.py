@@ -33,7 +33,8 @@ _ENTRY_COLUMNS: dict[str, Callable[[Entry], str]] = {
 def write_termbase(entries: Sequence[Entry], path: Path) -> None:
     """Write the format that the extension names."""
     if path.suffix.lower() in sheets.SUFFIXES:
-        sheets.write_rows(path, table_rows(entries))
+        with guard.write_output(path) as out:
+            sheets.dump_rows(out, path.suffix, table_rows(entries))
     elif path.suffix.lower() == ".tbx":
         if {ANY_SOURCE, ANY_TARGET} & set(languages_of(entries)):
             raise MtqaError("TBX needs the list's languages: give --source-lang and --target-lang", path)
