@@ -46,7 +46,7 @@ def miscased(words: tuple[str, ...], text: TermText, match: Match) -> list[str]:
         related = [
             word
             for word in words
-            if _shared_start(word.lower(), token.form) >= max(len(word) - 2, min(len(word), 3))
+            if _shared_start(word.lower(), token.text.lower()) >= max(len(word) - 2, min(len(word), 3))
         ]
         if related and not any(_same_case(word, token.text, token.gap == STOP) for word in related):
             wrong.append(token.text)

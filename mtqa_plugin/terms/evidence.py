@@ -65,7 +65,8 @@ class Evidence:
     def _search(self, term: Term, reach: Reach) -> list[Match]:
         reach = Reach.SURFACE if term.exact else reach
         if (term.text, reach) not in self._searches:
-            found = [match for words in word_lists(term.text) for match in find(words, self.target, reach)]
+            spelled = word_lists(self.target.language.fold(term.text))
+            found = [match for words in spelled for match in find(words, self.target, reach)]
             self._searches[term.text, reach] = [match for match in found if not match.in_compound]
         return self._searches[term.text, reach]
 

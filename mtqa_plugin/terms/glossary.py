@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mtqa_plugin.terms.entries import Entry, Term
 from mtqa_plugin.terms.index import Index, Words
-from mtqa_plugin.terms.morphology import morphology
+from mtqa_plugin.terms.morphology import Morphology, morphology
 from mtqa_plugin.terms.spellings import alternatives, is_list, word_lists
 
 
@@ -48,19 +48,20 @@ class Glossary:
     @cached_property
     def sources(self) -> Index[Sense]:
         senses = (Sense(term, concept) for concept in self.concepts for term in concept.sources)
-        return Index(self.source_language, _spelled(senses))
+        return Index(self.source_language, _spelled(senses, self.source_language))
 
     @cached_property
     def forbidden(self) -> Index[Sense]:
         senses = (Sense(term, c) for c in self.concepts if c.forbidden for term in c.banned())
-        return Index(self.target_language, _spelled(senses))
+        return Index(self.target_language, _spelled(senses, self.target_language))
 
     @cached_property
     def near_forbidden(self) -> Index[Sense]:
         """The allowed terms that may hold a forbidden word, or be another spelling of a forbidden term."""
         banned = {start for words, _ in self.forbidden.items() for start in _starts(words)}
         senses = (Sense(term, concept) for concept in self.concepts for term in concept.allowed)
-        near = (spelled for spelled in _spelled(senses) if not banned.isdisjoint(_starts(spelled[0])))
+        allowed = _spelled(senses, self.target_language)
+        near = (spelled for spelled in allowed if not banned.isdisjoint(_starts(spelled[0])))
         return Index(self.target_language, near)
 
 
@@ -68,7 +69,7 @@ def _starts(words: Words) -> list[str]:
     return [word[:3] for word in ("".join(words), *words)]
 
 
-def _spelled(senses: Iterator[Sense]) -> Iterator[tuple[Words, Sense]]:
+def _spelled(senses: Iterator[Sense], language: Morphology) -> Iterator[tuple[Words, Sense]]:
     for sense in senses:
-        for words in word_lists(sense.term.text):
+        for words in word_lists(language.fold(sense.term.text)):
             yield words, sense

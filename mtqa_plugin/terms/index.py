@@ -44,7 +44,7 @@ class Index(Generic[Value]):
         """False if the text surely has no term. Most have none, and this costs far less than a `TermText`."""
         if not self._values:
             return False
-        forms = plain_forms(text)
+        forms = plain_forms(self._language.fold(text))
         return forms is None or any(self._filed_under(forms))
 
     def candidates(self, text: TermText) -> Iterator[tuple[Words, list[Value]]]:

@@ -18,6 +18,7 @@ from mtqa_plugin.language.lemmas import is_known, lemma, listed_lemma
 _REMEMBERED = 50_000
 _LONGEST_WORD = 80
 _LONGEST_CHANCE_LIKENESS = 5
+_LONGEST_PROCLITICS = 5
 
 
 Stem = tuple[int, str]  # With the number of the paradigm whose ending was taken off.
@@ -66,6 +67,8 @@ class Morphology:
             _listed(text.partition("|")[0]) if "|" in text else _listed(text)[:1] for text in paradigms
         ]
         self._first_sure = len(facts["paradigms"])
+        self.knows_endings = facts["paradigms"] != language_facts("")["terms"]["paradigms"]
+        self.folding = str.maketrans(dict(pair.split("=") for pair in facts["folding"].split()))
         self.families = [_listed(family) for family in facts["families"]]
         self.shortest_stem: int = facts["shortest_stem"]
         self.trusts_endings: bool = facts["trusts_endings"]
@@ -91,6 +94,10 @@ class Morphology:
         self.initials = lru_cache(maxsize=_REMEMBERED)(self._initials)
         self.roots = lru_cache(maxsize=_REMEMBERED)(self._roots)
 
+    def fold(self, text: str) -> str:
+        """The text with the language's own replacements, which come before lower case."""
+        return text.translate(self.folding) if self.folding else text
+
     def listed(self, name: str) -> frozenset[str]:
         return self.words.get(name, frozenset())
 
@@ -110,15 +117,20 @@ class Morphology:
             return True
         if term[-1] == "*":
             return word.startswith(term[:-1])
+        if "proclitics" in self.patterns:
+            term = self.without_article(term)
         ours, theirs = self.read(term), self.read(word)
         if term in theirs.lemmas:
+            return True
+        if lenient and not self.knows_endings and word.startswith(self._rough_stem(term)):
             return True
         if self.fits("own_word", term):
             return not theirs.known and (0, term) in theirs.stems
         if not ours.lemmas.isdisjoint(theirs.lemmas):
             return True
         shared = ours.term_stems & theirs.stems
-        if shared and not (ours.known and theirs.known):
+        # Dictionaries file a word with a joined preposition under almost any lemma.
+        if shared and (not (ours.known and theirs.known) or (lenient and "proclitics" in self.patterns)):
             return True
         # A short word that heads a dictionary entry is rather itself than a form of its neighbour.
         is_chance = word in theirs.lemmas and len(word) <= _LONGEST_CHANCE_LIKENESS
@@ -129,6 +141,16 @@ class Morphology:
             return True
         return self._is_negated(term, word)
 
+    def without_article(self, term: str) -> str:
+        """A glossary may list a word with its joined article, which a text replaces or drops."""
+        bare = (term.removeprefix(article) for article in self.listed("articles"))
+        return next((word for word in bare if len(word) > 2 and self.is_common(word)), term)
+
+    def _rough_stem(self, term: str) -> str:
+        return (
+            term[: max(self.shortest_stem, len(term) - 1)] if len(term) >= self.shortest_stem else term + " "
+        )
+
     def possible_terms(self, word: str) -> set[str]:
         """Spellings that `word` might be a form of; `inflects` decides."""
         lemmas = self._lemmas(word)
@@ -136,6 +158,8 @@ class Morphology:
         for form in found.union(self._without_clitics(word)):
             for stem, ending in self._cuts(form):
                 found.update([stem + other for other in self._other_endings[ending]])
+        if "proclitics" in self.patterns:
+            found |= {article + form for article in self.listed("articles") for form in found}
         for prefix in self.listed("negation"):
             if word.startswith(prefix):
                 found |= {form.removeprefix(prefix) for form in lemmas}
@@ -192,12 +216,14 @@ class Morphology:
         return Reading(frozenset(lemmas), known, stems, term_stems, frozenset(map(unaccented, starts)))
 
     def _lemmas(self, word: str) -> set[str]:
+        if "proclitics" in self.patterns:
+            return {lemma(host, self.language) for host in (word, *self._without_proclitics(word))}
         if self.capital_nouns:
             return {lemma(word, self.language), lemma(word.capitalize(), self.language)}
         return {lemma(word, self.language)}
 
     def _beginnings(self, word: str) -> set[str]:
-        beginnings = self._lemmas(word) | {word}
+        beginnings = self._lemmas(word) | {word, *self._without_proclitics(word)}
         if word.startswith(self._prefixes):
             beginnings.update(map(word.removeprefix, self._prefixes))
         return beginnings
@@ -206,11 +232,22 @@ class Morphology:
         """The first letters of a reading's `starts`, at a tenth of the cost."""
         return frozenset([unaccented(beginning[:1]) for beginning in self._beginnings(word)])
 
-    def _without_clitics(self, word: str) -> list[str]:
-        if not (clitics := self.patterns.get("clitics")):
+    def _without_proclitics(self, word: str) -> list[str]:
+        if not (proclitics := self.patterns.get("proclitics")):
             return []
-        ends = range(self.shortest_stem, min(len(word), _LONGEST_WORD))
-        return [word[:at] for at in ends if clitics.fullmatch(word, at)]
+        starts = range(1, min(len(word) - self.shortest_stem, _LONGEST_PROCLITICS) + 1)
+        return [word[at:] for at in starts if proclitics.fullmatch(word, 0, at)]
+
+    def _without_clitics(self, word: str) -> list[str]:
+        hosts = self._without_proclitics(word)
+        if not (clitics := self.patterns.get("clitics")):
+            return hosts
+        return hosts + [
+            host[:at]
+            for host in (word, *hosts)
+            for at in range(self.shortest_stem, min(len(host), _LONGEST_WORD))
+            if clitics.fullmatch(host, at)
+        ]
 
     def _stems(self, word: str) -> list[Stem]:
         by_ending = self._paradigms_by_ending

@@ -56,7 +56,8 @@ def find_variant(
     spans = set()
     for variant in variants:
         cased = tuple(token.text for token in term_tokens(variant)) if case_sensitive else ()
-        for match in find(term_words(variant), searched, Reach.INFLECTED if lemmas else Reach.SURFACE):
+        words = term_words(searched.language.fold(variant))
+        for match in find(words, searched, Reach.INFLECTED if lemmas else Reach.SURFACE):
             if not miscased(cased, searched, match):
                 spans.add(searched.span(match.first, match.last))
     return sorted(spans, key=lambda span: (span[0], -span[1]))

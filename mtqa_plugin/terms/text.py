@@ -27,8 +27,10 @@ _TOKEN = regex.compile(
     rf"|{UNSPACED}[\p{{M}}ﾞﾟ]*",
     regex.V1,
 )
+# Hebrew and Arabic vowel signs, which are optional, and the stroke that stretches an Arabic word.
+_POINTING = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670\u0640"
 _MARKS = regex.compile(
-    rf"[{INVISIBLE}]|[&_~](?=\p{{Ll}})|(?<=\p{{Lu}})[&_~](?=\p{{Lu}}{{2}})|(?<=\p{{Lu}}{{3}})[&_~]"
+    rf"[{INVISIBLE}{_POINTING}]|[&_~](?=\p{{Ll}})|(?<=\p{{Lu}})[&_~](?=\p{{Lu}}{{2}})|(?<=\p{{Lu}}{{3}})[&_~]"
 )
 _ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};")
 _PLAIN_TOKEN = re.compile(r"[^\W_]+")
@@ -62,6 +64,9 @@ class TermText:
         if "\\" in text or "&" in text:
             spans += [match.span() for match in _ESCAPE.finditer(text)]
         self.tokens = _tokens(blank(prose(text), spans), tag_breaks(text, tags, language))
+        if self.language.folding:
+            fold = self.language.fold
+            self.tokens = [token._replace(form=_spellings(fold(token.text))[0]) for token in self.tokens]
         self.searched: dict[object, list[tuple[int, int]]] = {}  # The matcher's results for single words.
         self.places: dict[str, list[int]] = {}
         for index, token in enumerate(self.tokens):
@@ -156,7 +161,7 @@ def _tokens(text: str, breaks: Sequence[int]) -> list[Token]:
 
 @lru_cache(maxsize=50_000)
 def _spellings(word: str) -> tuple[str, str]:
-    clean = unicodedata.normalize("NFKC", _MARKS.sub("", word))
+    clean = unicodedata.normalize("NFKC", _MARKS.sub("", word) or word)
     # Turkish capitals and the optional dots of Russian do not make another word.
     return clean.replace("İ", "i").lower().replace("ё", "е"), clean
 
@@ -164,6 +169,3 @@ def _spellings(word: str) -> tuple[str, str]:
 @lru_cache(maxsize=1024)
 def _bond(between: str) -> int:
     return next((bond for bond, pattern in _BONDS if pattern.search(between)), SPACE if between else NOTHING)
-
-
-Text = TermText

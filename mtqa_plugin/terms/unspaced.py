@@ -37,6 +37,8 @@ def find_unspaced(words: tuple[str, ...], text: TermText, reach: Reach) -> Itera
                 break
         else:
             if reach == Reach.SURFACE or _stands_alone(text, first, last, reach):
+                # The long vowel belongs to the word: it tells a forbidden spelling from the allowed one.
+                last += reach > Reach.SURFACE and text.neighbour(last, 1) == "ー"
                 yield match_of([(first, last)])
 
 

@@ -76,7 +76,7 @@ def training_data(
         list(predictors),
         outcomes_of(rows, mapping),
         np.array([numbers.setdefault(group, len(numbers)) for group in groups]),
-        np.array([count_words(row.segment.target, row.segment.target_language) for row in rows]),
+        np.array([count_words(row.segment.target) for row in rows]),
         sets=[row.set for row in rows],
         external=external,
     )

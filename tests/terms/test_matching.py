@@ -62,6 +62,26 @@ PRESENT = [
     ("fr", "canal principal", "les canaux principaux"),
     ("es", "válvula de seguridad", "las válvulas de seguridad"),
     ("tr", "işlem", "İşlemleri durdurun"),
+    ("tr", "ılık su", "ILIK SUYU BOŞALTIN"),
+    ("tr", "Isı", "ısıyı ölçün"),
+    ("hu", "szivattyú", "a szivattyúinkkal"),
+    ("hu", "lámpa", "a lámpáiból"),
+    ("hu", "bokor", "a bokrokban"),
+    ("hi", "फ़ाइल", "फ़ाइलों को हटाएँ"),
+    ("hi", "खिड़की", "खिड़कियाँ बंद करें"),
+    ("hi", "डिब्बा", "डिब्बे में"),
+    ("he", "משאבה", "וכשהמשאבות פועלות"),
+    ("he", "מסך", "במסכים"),
+    ("he", "סיסמה", "הזינו את סיסמתכם"),
+    ("he", "שסתום בטיחות", "לשסתום הבטיחות"),
+    ("he", "קובץ", "הַקּוֹבֶץ"),
+    ("ar", "مضخة", "وبالمضخات"),
+    ("ar", "مضخة", "أوقف مضختك"),
+    ("ar", "صمام الأمان", "لصمام أمان"),
+    ("ar", "إعداد", "الاعدادات"),
+    ("ar", "ملف", "للملفّ"),
+    ("fa", "پرونده", "پرونده\u200cهایتان"),
+    ("ro", "setări de rețea", "setări de reţea"),
     ("en", "battery", "both batteries"),
     ("en", "valve", "the valve's seat"),
     ("en", "trackers", "a tracker"),
@@ -99,6 +119,9 @@ ACCEPTED = [
     ("de", "axiale Spannung", "die Axialspannung"),
     ("nl", "klep", "het kleppendeksel"),
     ("fi", "venttiili", "venttiilikoppa"),
+    ("hu", "kerék", "a kerekeket"),
+    ("ka", "სარქველი", "სარქველებისთვის"),
+    ("ta", "கோப்பு", "கோப்புகளை"),
     ("ko", "밸브", "안전밸브를"),
     ("ko", "섬", "홍콩섬을"),
     ("zh", "安全设置", "安全的设置"),
@@ -122,6 +145,12 @@ ABSENT = [
     ("de", "Rad", "das Radio zeigt drei Grad"),
     ("de", "einschalten", "Schalten Sie ein Gerät aus."),
     ("nl", "ventiel", "de ventilator"),
+    ("tr", "kır", "kir birikti"),
+    ("he", "שרת", "שירות לקוחות"),
+    ("he", "מסך", "המסמך נשמר"),
+    ("ar", "حساب", "أغلق الحاسوب"),
+    ("ar", "ملف", "افتح المجلد"),
+    ("hi", "कमरा", "कमरबंद"),
     ("en", "setting", "Set the value."),
     ("en", "new", "the news"),
     ("en", "C++", "written in C"),
@@ -173,6 +202,19 @@ def test_a_similar_word_is_not_the_term(language, term, text):
 )
 def test_inline_tags_neither_join_nor_break_words(text, tags):
     assert satisfies("sk", "poistný ventil", text, tags)
+
+
+@pytest.mark.parametrize(("allowed", "banned"), [("モニタ", "モニター"), ("モニター", "モニタ")])
+def test_a_final_long_vowel_can_be_forbidden_or_required(allowed, banned):
+    terms = Term("monitor", "en"), Term(allowed, "ja"), Term(banned, "ja", "forbidden")
+    termbase = Termbase([Entry(terms, Path("terms"), 1)])
+
+    def kinds(word):
+        segment = Segment("Clean the monitor.", f"{word}を掃除します。", "en", "ja")
+        return {finding.kind for finding in check_terms(segment, termbase)}
+
+    assert not kinds(allowed)
+    assert "term-forbidden" in kinds(banned)
 
 
 def test_every_language_file_loads():
