@@ -3,7 +3,7 @@
   description: Fail on major findings in translation files.
   language: python
   entry: mtqa check --no-write --quiet
-  args: [--model, light, --fail-on, major]
+  args: [--model, none, --fail-on, major]
   files: &translations (?i)\.(xlf|xliff|sdlxliff|mqxliff|mxliff|txlf|tmx|po)$
   require_serial: true
 

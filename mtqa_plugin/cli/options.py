@@ -62,7 +62,10 @@ scoring_options = together(
         "--reference", type=PATH, help="A translated file, a TMX memory, or plain text with a line a segment."
     ),
     click.option(
-        "--model", type=PATH, metavar="NAME|FILE", help="default, reference, light (no download) or a file."
+        "--model",
+        type=PATH,
+        metavar="NAME|FILE",
+        help="default, reference, light (no download), none (checks alone) or a file.",
     ),
     language_options,
     encoder_option,

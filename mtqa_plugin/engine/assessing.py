@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mtqa_plugin.engine.dismissals import EVERYTHING, GUESS, Dismissals
 from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
 from mtqa_plugin.engine.scorer import Score, Scorer
-from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.engine.settings import NO_MODEL, Settings
 from mtqa_plugin.model import Model
 from mtqa_plugin.segment import OUTCOMES, Assessment, Finding, Probability, Segment
 from mtqa_plugin.wording import Wording
@@ -74,9 +74,9 @@ class Assessing:
             replace(finding, message=self.wording.message(finding))
             for finding in sorted(standing.findings, key=urgency)
         )
-        if segment.skip:
-            note = self._note(segment, findings, None)
-            return Assessment(segment, findings=findings, flagged=bool(findings), note=note)
+        if not score.probabilities:
+            note, name = self._note(segment, findings, None), "" if segment.skip else NO_MODEL
+            return Assessment(segment, {}, (), findings, bool(findings), note, score.words, name)
         model = self.scorer.route_for(segment).model
         probabilities = {
             outcome: Probability(*values)

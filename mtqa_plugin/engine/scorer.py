@@ -8,13 +8,13 @@ import numpy as np
 
 from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.running import Checks
-from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.engine.settings import NO_MODEL, Settings
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.termbases import Termbases
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.model import Model, load_model
-from mtqa_plugin.segment import Finding, Segment, Suspect
+from mtqa_plugin.segment import Finding, Link, Segment, Suspect
 
 DECIMALS = 4
 
@@ -43,7 +43,8 @@ class Scorer:
         self.checks = Checks(settings.disabled_rules, settings.check_options)
         self.termbases = Termbases(settings.termbase, settings.forbidden_statuses)
         self._encoder = settings.encoder_folder
-        self.chosen = self._route(settings.model) if settings.model else None
+        self.has_model = settings.model != NO_MODEL
+        self.chosen = self._route(settings.model) if settings.model and self.has_model else None
 
     def route_for(self, segment: Segment) -> Route:
         if self.chosen and (segment.reference or not self.chosen.measurer.needs_reference):
@@ -51,7 +52,7 @@ class Scorer:
         return self._with_reference if segment.reference else self._without_reference
 
     def measurer_for(self, segment: Segment) -> Measurer | None:
-        return None if segment.skip else self.route_for(segment).measurer
+        return self.route_for(segment).measurer if self.has_model and not segment.skip else None
 
     def conclude(self, segments: Sequence[Segment], measurements: Sequence[Measurement]) -> list[Score]:
         scores: dict[int, Score] = {}
@@ -59,6 +60,11 @@ class Scorer:
         for place, segment in enumerate(segments):
             if segment.skip:
                 scores[place] = Score(tuple(self.checks.find(segment)))
+            elif not self.has_model:
+                text = spaced(segment)
+                scores[place] = Score(
+                    text.restore(self._findings(text.segment)), count_words(text.segment.target)
+                )
             else:
                 places_by_model.setdefault(self.route_for(segment).model, []).append(place)
         for model, places in places_by_model.items():
@@ -68,14 +74,14 @@ class Scorer:
             flags = model.flags(predicted, np.array(words)).tolist()
             rows = zip(places, texts, words, predicted.round(DECIMALS).tolist(), flags, strict=True)
             for place, text, count, probabilities, over in rows:
-                findings = text.restore(self._findings(text.segment, measurements[place]))
+                findings = text.restore(self._findings(text.segment, measurements[place].links))
                 suspects = text.restore(measurements[place].suspects)
                 scores[place] = Score(findings, count, probabilities, over, suspects)
         return [scores[place] for place in range(len(segments))]
 
-    def _findings(self, segment: Segment, measurement: Measurement) -> tuple[Finding, ...]:
+    def _findings(self, segment: Segment, links: Sequence[Link] = ()) -> tuple[Finding, ...]:
         termbase = self.termbases.for_language(segment.target_language)
-        return tuple(self.checks.find(segment, Context(termbase, measurement.links)))
+        return tuple(self.checks.find(segment, Context(termbase, links)))
 
     @cached_property
     def _with_reference(self) -> Route:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 StrPath = str | PathLike[str]
 ANY_LANGUAGE = "*"
+NO_MODEL = "none"  # The checks alone.
 SHARE = re.compile(r"\s*(\d+(?:[.,]\d*)?|[.,]\d+)\s*(%?)\s*")
 
 
@@ -64,6 +65,8 @@ class Settings:
             object.__setattr__(self, name, value)
         if self.threshold and self.budget is not None:
             raise MtqaError("give a threshold or a budget, not both")
+        if self.model == NO_MODEL and (self.threshold or self.budget is not None):
+            raise MtqaError(f"a threshold or a budget needs a model, and the model is {NO_MODEL}")
         if self.workers is not None and self.workers < 1:
             raise MtqaError("workers must be 1 or more")
 
@@ -81,14 +84,14 @@ class Settings:
         return [each for values in self.check_options.values() for each in values if isinstance(each, Path)]
 
     def changed(self, **changes: Any) -> "Settings":
-        """These settings with others on top. A new threshold ends a budget, and the other way round."""
+        """These settings with others on top. A new threshold, a new budget or no model ends the old two."""
         names = [each.name for each in fields(self)]
         for name in changes.keys() - names:
             if name not in (options := check_options()):
                 raise unknown("setting", name, [*names, *options])
             values = (as_paths if options[name].is_file else listed)(changes.pop(name) or ())
             changes["check_options"] = {**changes.get("check_options", self.check_options), name: values}
-        if "threshold" in changes or "budget" in changes:
+        if "threshold" in changes or "budget" in changes or changes.get("model") == NO_MODEL:
             changes = {"threshold": None, "budget": None} | changes
         return replace(self, **changes)
 

@@ -38,7 +38,7 @@ def explain(path: Path, id: str, settings: Settings, reference: StrPath | None =
         assessments, _ = assessor.assess(matches, read_dismissals(path), Store())
         return [
             Explanation(
-                each, {} if each.segment.skip else accounts(each, assessor.scorer.route_for(each.segment))
+                each, accounts(each, assessor.scorer.route_for(each.segment)) if each.probabilities else {}
             )
             for each in assessments
         ]

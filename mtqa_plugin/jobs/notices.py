@@ -19,7 +19,7 @@ from mtqa_plugin.segment import OUTCOMES, Segment
 class Notices:
     settings: Settings
     scorer: Scorer
-    scored: Counter[tuple[Model, LanguagePair]] = field(default_factory=Counter)
+    scored: Counter[tuple[Model | None, LanguagePair]] = field(default_factory=Counter)
     with_reference: int = 0
     confirmed: int = 0
     bare_dismissals: list[Segment] = field(default_factory=list)
@@ -27,20 +27,22 @@ class Notices:
     def count(self, segment: Segment) -> None:
         if not segment.skip:
             pair = segment.source_language, segment.target_language
-            self.scored[self.scorer.route_for(segment).model, pair] += 1
+            self.scored[self.scorer.route_for(segment).model if self.scorer.has_model else None, pair] += 1
             self.with_reference += bool(segment.reference)
             self.confirmed += segment.state == "confirmed"
 
     def uncalibrated(self) -> list[str]:
-        return [o for o in OUTCOMES if any(o not in model.calibrated for model, _ in self.scored)]
+        return [o for o in OUTCOMES if any(model and o not in model.calibrated for model, _ in self.scored)]
 
     def sentences(self, reference_given: bool) -> Iterator[str]:
         if self.settings.files:
             yield f"Settings: {', '.join(map(str, self.settings.files))}"
         yield from self.scorer.termbases.describe(list(dict.fromkeys(pair for _, pair in self.scored)))
-        if reference_given or self.with_reference:
+        if not self.scorer.has_model:
+            yield "Only terms and rules were checked; no model judged the meaning or the grammar."
+        elif reference_given or self.with_reference:
             yield self._on_references()
-        if self.confirmed and not self.settings.guess_confirmed:
+        if self.confirmed and self.scorer.has_model and not self.settings.guess_confirmed:
             yield f"Confirmed: {self.confirmed:,}, flagged for findings only (see --guess-confirmed)"
         yield from untested_pairs(self.scored)
         for segment in self.bare_dismissals[:3]:
@@ -63,7 +65,7 @@ def idle_gate(gate: Gate, scorer: Scorer) -> Iterator[str]:
         yield f"--fail-on cannot trip on {', '.join(kinds)}: that check is switched off or has no termbase."
 
 
-def untested_pairs(scored: Iterable[tuple[Model, LanguagePair]]) -> Iterator[str]:
+def untested_pairs(scored: Iterable[tuple[Model | None, LanguagePair]]) -> Iterator[str]:
     named = ((model, "-".join(primary(code) or "?" for code in pair)) for model, pair in scored)
-    if pairs := sorted({pair for model, pair in named if pair not in model.languages}):
+    if pairs := sorted({pair for model, pair in named if model and pair not in model.languages}):
         yield f"The model is untested on {', '.join(pairs)}: trust its ranking more than its percentages."

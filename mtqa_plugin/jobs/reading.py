@@ -65,7 +65,8 @@ class Reading:
 
     def count(self, job: Job) -> int | None:
         chosen = self._scorer.chosen
-        if chosen and not chosen.measurer.needs_encoder and job.path.stat().st_size > COUNTED_BYTES:
+        is_quick = not self._scorer.has_model or (chosen and not chosen.measurer.needs_encoder)
+        if is_quick and job.path.stat().st_size > COUNTED_BYTES:
             return None
         return sum(1 for _ in self.open(job)[1].segments())
 

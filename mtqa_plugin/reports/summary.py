@@ -75,11 +75,12 @@ def file_table(run: RunResult) -> Iterator[Table | Text]:
 def riskiest_lines(run: RunResult) -> Iterator[Text]:
     if not run.riskiest:
         return
-    yield plain("Riskiest segments", "bold")
+    yield plain("Riskiest segments" if run.tally.expected else "First findings", "bold")
     for file, assessment in run.riskiest:
         segment = assessment.segment
         place = segment.id if len(run.files) == 1 else f"{file.path.name}, {segment.id}"
-        yield plain(f"{percent(risk(assessment)):>4}  ", "bold red") + plain(place, "bold")
+        label = percent(risk(assessment)) if assessment.probabilities else ""
+        yield plain(f"{label:>4}  ", "bold red") + plain(place, "bold")
         for text, style in (segment.source, "dim"), (segment.target, ""), (remark(assessment), "yellow"):
             if text:
                 yield plain(f"      {shorten(text, TEXT_SHOWN)}", style)

@@ -34,7 +34,8 @@ def expect_errors(
 ) -> Expected:
     """A segment that a system left empty is an omission; one without a source has no error."""
     scorer = Scorer(Settings(model=settings.model or "reference", encoder=settings.encoder))
-    assert scorer.chosen
+    if not scorer.chosen:
+        raise MtqaError("expected errors need a model; leave out --model none")
     model = scorer.chosen.model
     statistics = np.zeros((len(rows[0].hypotheses), len(rows), len(OUTCOMES)))
     segments = {}

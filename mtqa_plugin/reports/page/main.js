@@ -168,5 +168,6 @@ new IntersectionObserver((entries) => entries.at(-1).isIntersecting && addRows()
 
 setDark(memory.get("dark") ?? matchMedia("(prefers-color-scheme: dark)").matches);
 $("segments").classList.toggle("short-ids", run.parts.length < 2 && segments.every((segment) => segment.id.length <= 5));
+document.body.classList.toggle("no-model", !segments.some((segment) => segment.probabilities[ANY]));
 drawHeading();
 choosePart();

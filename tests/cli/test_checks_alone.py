@@ -1,0 +1,31 @@
+"""`--model none`, and what can be set about the checks."""
+
+import json
+
+import jsonschema
+import pytest
+
+from mtqa_plugin import MtqaError, check_file, check_segments
+from recipes.check_tables import ROOT
+
+PAIR = {"source_language": "en", "target_language": "sk", "model": "none"}
+
+
+def test_the_findings_are_those_of_a_run_with_a_model(samples, tmp_path):
+    reports = [tmp_path / f"r.{kind}" for kind in ("json", "html", "csv", "xlsx", "md", "sarif", "xml")]
+    options = {"termbase": samples / "terms.tbx", "workers": 1}
+    alone = check_file(
+        samples / "job.xlf", model="none", report=reports, output=tmp_path / "j.xlf", **options
+    )
+    light = check_file(samples / "job.xlf", model="light", **options)
+    assert [each.findings for each in alone.assessments] == [each.findings for each in light.assessments]
+    assert alone.tally.words == light.tally.words
+    assert alone.tally.flagged > 3
+    assert not any(each.probabilities for each in alone.assessments)
+    schema = json.loads((ROOT / "schemas/report.schema.json").read_text("utf-8"))
+    jsonschema.validate(json.loads(reports[0].read_text("utf-8")), schema)
+
+
+def test_a_budget_needs_a_model():
+    with pytest.raises(MtqaError, match="needs a model"):
+        check_segments([("Stop", "Stoj")], budget="30%", **PAIR)
