@@ -14,6 +14,9 @@ of_checks = options.together(
         metavar="KIND",
         help=f"Switch a check off: {', '.join(built_in())}.",
     ),
+    click.option(
+        "--severity", multiple=True, metavar="KIND=LEVEL", help="Make a check minor, major or critical."
+    ),
     *(
         click.option(
             f"--{name.replace('_', '-')}", multiple=True, metavar="FILE" if is_file else None, help=text

@@ -70,10 +70,7 @@ class Assessing:
 
     def _assessment(self, standing: Standing, budget: Budget | None) -> Assessment:
         segment, score = standing.segment, standing.score
-        findings = tuple(
-            replace(finding, message=self.wording.message(finding))
-            for finding in sorted(standing.findings, key=urgency)
-        )
+        findings = tuple(sorted(map(self._worded, standing.findings), key=urgency))
         if not score.probabilities:
             note, name = self._note(segment, findings, None), "" if segment.skip else NO_MODEL
             return Assessment(segment, {}, (), findings, bool(findings), note, score.words, name)
@@ -97,6 +94,11 @@ class Assessing:
             model.name,
             tuple(guess.categories) if guess else (),
         )
+
+    def _worded(self, finding: Finding) -> Finding:
+        """With its message, and the severity that the user has set for its kind."""
+        severity = self.settings.severity.get(finding.kind, finding.severity)  # type: ignore[union-attr]
+        return replace(finding, message=self.wording.message(finding), severity=severity)  # type: ignore[arg-type]
 
     def _note(self, segment: Segment, findings: tuple[Finding, ...], guess: Guess | None) -> str:
         return write_note(segment, findings, guess, self.wording) if findings or guess else ""

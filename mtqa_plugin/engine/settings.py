@@ -7,10 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from mtqa_plugin.checks.registry import check_options
+from mtqa_plugin.checks.registry import check_options, kinds_named
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.formats.document import ReadOptions
-from mtqa_plugin.segment import OUTCOMES, Origin, State
+from mtqa_plugin.segment import OUTCOMES, SEVERITIES, Origin, State
 
 if TYPE_CHECKING:
     from mtqa_plugin.model import Model
@@ -38,6 +38,7 @@ class Settings:
     states: Collection[str] = ()
     guess_confirmed: bool = False
     disabled_rules: Collection[str] = ()
+    severity: Mapping[str, str] | Collection[str] = field(default_factory=dict)  # By kind, or "kind=level".
     # The values of each `Option` of a check. `changed` takes them by name, as it takes the fields.
     check_options: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     note_language: str = "en"
@@ -58,6 +59,7 @@ class Settings:
             "origins": choices_of(self.origins, "origin", get_args(Origin)),
             "states": choices_of(self.states, "state", get_args(State)),
             "disabled_rules": names_of(self.disabled_rules),
+            "severity": severities_of(self.severity),
             "forbidden_statuses": listed(self.forbidden_statuses),
             "fail_on": listed(self.fail_on),
         }
@@ -93,6 +95,8 @@ class Settings:
             changes["check_options"] = {**changes.get("check_options", self.check_options), name: values}
         if "threshold" in changes or "budget" in changes or changes.get("model") == NO_MODEL:
             changes = {"threshold": None, "budget": None} | changes
+        if "severity" in changes:
+            changes["severity"] = severities_of(self.severity) | severities_of(changes["severity"])
         return replace(self, **changes)
 
 
@@ -115,6 +119,22 @@ def thresholds_of(value: object) -> dict[str, float] | None:
     for outcome in by_outcome.keys() - OUTCOMES:
         raise unknown("category", outcome, OUTCOMES)
     return {outcome: share_of(share, "threshold") for outcome, share in by_outcome.items()}
+
+
+def severities_of(given: Mapping[str, str] | Collection[str]) -> dict[str, Any]:
+    """A severity for each kind of finding that is named, by itself or by its group."""
+    pairs = (
+        given.items()
+        if isinstance(given, Mapping)
+        else (each.partition("=")[::2] for each in names_of(given))
+    )
+    by_kind = {}
+    for name, level in pairs:
+        kinds, severity = kinds_named([name.strip()]), str(level).strip().lower()
+        if severity not in SEVERITIES:
+            raise MtqaError(f'the severity of "{name}" must be minor, major or critical, as in {name}=minor')
+        by_kind |= dict.fromkeys(kinds, severity)
+    return by_kind
 
 
 def listed(values: Collection[str]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import read_bytes, write_atomically
 from mtqa_plugin.reports.output import json_object, to_bytes, to_json
 from mtqa_plugin.reports.results import FileResult, RunResult
-from mtqa_plugin.segment import Assessment, Segment
+from mtqa_plugin.segment import SEVERITIES, Assessment, Segment
 
 FORMAT = "mtqa-baseline"
 FORMAT_VERSION = 1
@@ -86,12 +86,19 @@ class Baseline:
     def new_problems(self, file: FileResult) -> Iterator[Problem]:
         """The file's problems that are not accepted. One entry accepts one problem."""
         accepted = Counter(self.files.get(self.name_of(file), ()))
-        for problem in problems_in(file):
-            entry = entry_for(problem)
-            if accepted[entry]:
-                accepted[entry] -= 1
-            else:
-                yield problem
+        for problems in map(problems_of, file.assessments):
+            unmatched = [problem for problem in problems if not taken(accepted, entry_for(problem))]
+            # A setting or a later release may give an accepted finding another severity.
+            for problem in unmatched:
+                entry = entry_for(problem)
+                if not any(taken(accepted, entry._replace(severity=level)) for level in SEVERITIES):
+                    yield problem
+
+
+def taken(accepted: Counter[Entry], entry: Entry) -> bool:
+    """Use up one of these entries, if any is left."""
+    accepted[entry] -= 1
+    return accepted[entry] >= 0
 
 
 def entries_of(record: Any, path: Path) -> dict[str, list[Entry]]:

@@ -30,6 +30,7 @@ KEYS: dict[str, tuple[str, tuple[str, Any]]] = {
     "state": ("states", NAMES),
     "guess-confirmed": ("guess_confirmed", SWITCH),
     "disable": ("disabled_rules", NAMES),
+    "severity": ("severity", ('a table such as { length = "minor" }', dict)),
     "note-lang": ("note_language", TEXT),
     "wording": ("wording", ("a table of texts", dict)),
     "its": ("its", SWITCH),

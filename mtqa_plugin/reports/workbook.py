@@ -53,7 +53,7 @@ def band_rows(run: RunResult) -> Rows:
     yield *PLACE_COLUMNS, "Risk band", "Source words", *COUNT_COLUMNS, "Expected errors"
     for file in run.files:
         tallies, source_words = tally_bands(file)
-        for pair in file.tallies:
+        for pair in file.tallies if file.tally.expected else ():
             for start in BAND_STARTS:
                 tally = tallies[pair, start]
                 label = f"{start} to {start + BAND_WIDTH}%"

@@ -5,7 +5,7 @@ import json
 import jsonschema
 import pytest
 
-from mtqa_plugin import MtqaError, check_file, check_segments
+from mtqa_plugin import MtqaError, check_file, check_segments, find_settings
 from recipes.check_tables import ROOT
 
 PAIR = {"source_language": "en", "target_language": "sk", "model": "none"}
@@ -29,3 +29,21 @@ def test_the_findings_are_those_of_a_run_with_a_model(samples, tmp_path):
 def test_a_budget_needs_a_model():
     with pytest.raises(MtqaError, match="needs a model"):
         check_segments([("Stop", "Stoj")], budget="30%", **PAIR)
+
+
+def test_a_severity_from_the_command_line_joins_those_of_the_settings_file(tmp_path):
+    (tmp_path / "mtqa.toml").write_text('[severity]\nnumber = "critical"\nplaceholder = "major"\n')
+    settings = find_settings(tmp_path)
+    [assessment] = check_segments(
+        [("10 bar %s", "16 bar")], settings=settings, severity=["Placeholder=minor"], **PAIR
+    )
+    found = [(finding.kind, finding.severity) for finding in assessment.findings]
+    assert found == [("number", "critical"), ("placeholder", "minor")]
+
+
+@pytest.mark.parametrize(
+    ("given", "advice"), [("numbers=minor", 'did you mean "number"'), ("number", "number=minor")]
+)
+def test_a_mistyped_severity_is_refused(given, advice):
+    with pytest.raises(MtqaError, match=advice):
+        check_segments([("Stop", "Stoj")], severity=given, **PAIR)
