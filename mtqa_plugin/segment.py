@@ -76,6 +76,7 @@ class Finding:
     reason: str = ""
     details: Mapping[str, str] = field(default_factory=dict)
     its_type: str = "other"
+    replacements: tuple[str, ...] = ()  # What could stand from `start` to `end` instead, the best first.
 
 
 class Suspect(NamedTuple):

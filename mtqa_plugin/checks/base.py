@@ -64,11 +64,13 @@ class Check:
         /,
         *,
         severity: Severity | None = None,
+        replacements: Iterable[str] = (),
         **details: str,
     ) -> Finding:
         """`details` fill the message that `reason` names."""
+        kind, level = cls.id, severity or cls.severity
         return Finding(
-            cls.id, severity or cls.severity, "", *in_target, *in_source, reason, details, cls.its_type
+            kind, level, "", *in_target, *in_source, reason, details, cls.its_type, tuple(replacements)
         )
 
 

@@ -114,7 +114,8 @@ def _missing(evidence: Evidence, alignment: Alignment, forbidden: list[Finding])
     for occurrence in _unmet(evidence):
         match, sense = occurrence.match, occurrence.demanding(evidence.glossary)[0]
         place = source.span(match.first, match.last)
-        details = {"term": sense.term.text, "wanted": sense.concept.translations(sense.term)[0].text}
+        wanted = sense.concept.translations(sense.term)
+        details = {"term": sense.term.text, "wanted": wanted[0].text}
         is_kept = details["wanted"] == details["term"]
         reason = "term-keep" if is_kept else "term-missing"
         instead = NOWHERE
@@ -126,7 +127,12 @@ def _missing(evidence: Evidence, alignment: Alignment, forbidden: list[Finding])
             is_copy = details["found"].lower() == source.quote(match.first, match.last).lower()
             reason = "term-keep-became" if is_kept else "term-left" if is_copy else "term-became"
         yield TermMissing.finding(
-            reason, instead, place, severity="minor" if match.in_compound else None, **details
+            reason,
+            instead,
+            place,
+            severity="minor" if match.in_compound else None,
+            replacements=[term.text for term in wanted if instead != NOWHERE],
+            **details,
         )
 
 
@@ -229,5 +235,7 @@ def _miscased(evidence: Evidence) -> Iterator[Finding]:
             if own not in right and not (right and is_other):
                 place = source.span(occurrence.match.first, occurrence.match.last)
                 span = target.span(match.first, match.last)
-                yield TermCase.finding("term-case", span, place, found=found, term=term.text)
+                yield TermCase.finding(
+                    "term-case", span, place, replacements=[term.text], found=found, term=term.text
+                )
                 break

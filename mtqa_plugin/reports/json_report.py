@@ -88,6 +88,7 @@ def segment_record(assessment: Assessment) -> dict[str, Any]:
                 "message": finding.message,
                 "source_start": finding.source_start,
                 "source_end": finding.source_end,
+                "replacements": finding.replacements,
             }
             for finding in assessment.findings
         ],

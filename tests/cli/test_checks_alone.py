@@ -47,3 +47,11 @@ def test_a_severity_from_the_command_line_joins_those_of_the_settings_file(tmp_p
 def test_a_mistyped_severity_is_refused(given, advice):
     with pytest.raises(MtqaError, match=advice):
         check_segments([("Stop", "Stoj")], severity=given, **PAIR)
+
+
+def test_replacements_reach_the_json_report(tmp_path):
+    (tmp_path / "terms.csv").write_text("en,sk\nPowerPump,PowerPump\n")
+    (tmp_path / "job.csv").write_text("en,sk\nStart the PowerPump.,Spustite Powerpump.\n")
+    check_file(tmp_path / "job.csv", termbase=tmp_path / "terms.csv", report=tmp_path / "r.json", **PAIR)
+    [finding] = json.loads((tmp_path / "r.json").read_text("utf-8"))["files"][0]["segments"][0]["findings"]
+    assert (finding["start"], finding["end"], finding["replacements"]) == (9, 18, ["PowerPump"])
