@@ -30,7 +30,7 @@ _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
 
 
-class _Side:
+class _Amounts:
     def __init__(self, text: str, language: str) -> None:
         self.text = prose(text)
         self.words = number_words(language)
@@ -49,7 +49,7 @@ class _Side:
     def has_digits_of(self, number: Number) -> bool:
         return any(map(self.atoms.issuperset, number.readings))
 
-    def has(self, number: Number, other: "_Side") -> bool:
+    def has(self, number: Number, other: "_Amounts") -> bool:
         """Whether this side has a number of the other, in digits, in words or in another unit."""
         if self.has_digits_of(number):
             return True
@@ -68,7 +68,7 @@ class _Side:
             )
         return False
 
-    def _replaces(self, number: Number, other: "_Side") -> bool:
+    def _replaces(self, number: Number, other: "_Amounts") -> bool:
         """Whether another amount in the same unit has taken its place, which no conversion excuses."""
         return len(number.units) == 1 and any(
             own.units == number.units and not any(map(other.with_spelled.issuperset, own.readings))
@@ -92,7 +92,7 @@ class _Side:
     def units_named(self) -> set[str]:
         return self.words.units_named(self.text) - {unit for own in self.numbers for unit in own.units}
 
-    def may_hide(self, number: Number, other: "_Side") -> bool:
+    def may_hide(self, number: Number, other: "_Amounts") -> bool:
         """Whether a sound text can lack the number: "1 day", part of a name, or a word we cannot read."""
         value = number.value
         if number.in_code:
@@ -144,10 +144,10 @@ class Numbers(Check):
 
 
 def _changed_digits(check: Check, segment: Segment) -> list[Finding]:
-    source = _Side(segment.source, segment.source_language)
+    source = _Amounts(segment.source, segment.source_language)
     if source.is_bare() and _DIGITS.findall(source.text) == _DIGITS.findall(prose(segment.target)):
         return []
-    target = _Side(segment.target, segment.target_language)
+    target = _Amounts(segment.target, segment.target_language)
     missing = [number for number in source.numbers if not target.has(number, source)]
     added = [number for number in target.numbers if not source.has(number, target)]
     if missing or added:
@@ -174,7 +174,7 @@ def _blame_separator(finding: Finding) -> Finding:
     return replace(finding, reason="number-separator") if same else finding
 
 
-def _unless_regrouped(numbers: list[Number], side: _Side, other: _Side) -> list[Number]:
+def _unless_regrouped(numbers: list[Number], side: _Amounts, other: _Amounts) -> list[Number]:
     """Leave out the parts of a telephone or account number that the other side groups differently."""
     theirs = {_NO_DIGIT.sub("", run) for run in _DIGIT_RUN.findall(other.text)}
     runs = [run.span() for run in _DIGIT_RUN.finditer(side.text) if _NO_DIGIT.sub("", run[0]) in theirs]
@@ -183,7 +183,7 @@ def _unless_regrouped(numbers: list[Number], side: _Side, other: _Side) -> list[
 
 
 def _by_place(
-    source: _Side, target: _Side, missing: list[Number], added: list[Number]
+    source: _Amounts, target: _Amounts, missing: list[Number], added: list[Number]
 ) -> tuple[list[Number], list[Number]]:
     """A number that was taken to be spelled out has changed after all if a new one stands in its place."""
     pairs = [
@@ -196,7 +196,7 @@ def _by_place(
     return [old for old, _ in pairs], [new for _, new in pairs]
 
 
-def _recounted(side: _Side, other: _Side) -> list[Number]:
+def _recounted(side: _Amounts, other: _Amounts) -> list[Number]:
     """Numbers that both sides have, but this one more often: "5, 5 and 6" is not "5, 6 and 6"."""
     if len(side.numbers) != len(other.numbers) or len(side.numbers) < 2:
         return []
@@ -206,7 +206,7 @@ def _recounted(side: _Side, other: _Side) -> list[Number]:
     return [last[value] for value in surplus if value in theirs and not other.spells(value)]
 
 
-def _changed_units(source: _Side, target: _Side) -> Iterator[tuple[Number, Number]]:
+def _changed_units(source: _Amounts, target: _Amounts) -> Iterator[tuple[Number, Number]]:
     by_value: dict[float | None, list[Number]] = {}
     for number in target.numbers:
         by_value.setdefault(number.value, []).append(number)
@@ -228,7 +228,7 @@ def _changed_units(source: _Side, target: _Side) -> Iterator[tuple[Number, Numbe
             yield old, same[0]
 
 
-def _lost_unit(old: Number, same: list[Number], target: _Side) -> bool:
+def _lost_unit(old: Number, same: list[Number], target: _Amounts) -> bool:
     """Only where no word follows that could be the unit, and the unit stands nowhere else."""
     if not (old.units and target.words.complete) or not SYMBOLS.keys() >= set(old.units):
         return False
@@ -237,7 +237,7 @@ def _lost_unit(old: Number, same: list[Number], target: _Side) -> bool:
     return all(_CLAUSE_ENDS.match(target.text, new.end) for new in same)
 
 
-def _lost_sign(same: list[Number], target: _Side) -> bool:
+def _lost_sign(same: list[Number], target: _Amounts) -> bool:
     if any(dash in target.text[max(0, new.start - 2) : new.start + 1] for new in same for dash in "-−–"):
         return False
     return target.words.complete and not any(word in target.text.lower() for word in target.words.minus)

@@ -1,13 +1,16 @@
 """What a language calls its numbers, months, thousands and units. Where there are no facts, CLDR's names."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from mtqa_plugin.language.codes import normalise, primary
 from mtqa_plugin.language.facts import facts, spelling_table
+from mtqa_plugin.language.scripts import is_unspaced
 from mtqa_plugin.language.units import SYMBOLS
 
 if TYPE_CHECKING:
@@ -19,6 +22,8 @@ _ROMAN_TENS = ("", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX")
 _WORD = re.compile(r"\w+")
 _WORD_BEFORE = re.compile(r"\b([^\W\d]+)\.?\s$")
 _WORD_AFTER = re.compile(r"(?:\.|st|nd|rd|th|er)?\s(?:of\s|de\s)?([^\W\d]+)")
+_RAISED_DIGIT = re.compile("[¹²³⁴-⁹₀-₉①-⑨]")
+_SURE_STEM = 5
 _LONGEST_MONTH = 15
 _LONGEST_RUN = 12
 
@@ -27,13 +32,19 @@ class NumberWords:
     def __init__(self, language: str) -> None:
         self._language = language
         self._facts = known = facts(language).get("numbers", {})
-        self.complete = bool(known)  # Whether spelled-out numbers can be read.
+        self.complete = "words" in known  # Whether spelled-out numbers can be read.
         self.attached = known.get("attached", False)  # Whether words follow a number with no boundary.
         self.minus = tuple(known.get("minus", "").split())
         self._joiner = _alternatives(known.get("joiners", "").split())
         self.spelling = spelling_table(language)
-        scales = _table(known["scales"]) if known else self._cldr_scales()
-        self._scales = Vocabulary(scales, self.attached)
+        # Another calendar's years, less the Western ones; and the eras that a year may be counted in.
+        self.year_offsets: list[int] = known.get("year_offsets", [])
+        self.eras = {name: int(year) for name, (year,) in _table(known.get("eras", "")).items()}
+        self.tenths = tuple(known.get("tenths", "").split())
+        self._scales = Vocabulary(
+            _table(known.get("scales", "")) or self._cldr_scales("suffix"), self.attached
+        )
+        self._scales_before = {} if self.complete else self._cldr_scales("prefix")
         self._cardinals = _table(known.get("cardinals", ""))
         self._units = Vocabulary(_table(known.get("units", "")), self.attached)
 
@@ -41,6 +52,28 @@ class NumberWords:
         """The value of a word such as "million" that stands here, and its end."""
         found = self._scales.match(text, position)
         return found and (float(found[0][0]), found[1])
+
+    def is_sure_scale(self, word: str) -> bool:
+        """Whether a word that `scale_at` read can be nothing else. Turkish "bina" only begins like "bin"."""
+        word = word.lower()
+        stems = (
+            entry[:-1] for entry in self._scales.entries if entry[-1] == "*" and word.startswith(entry[:-1])
+        )
+        if self.complete or (len(word) > 2 and word in self._scales.entries):
+            return True
+        return any(word == stem or len(stem) >= _SURE_STEM - is_unspaced(stem) for stem in stems)
+
+    def scale_before(self, text: str, position: int) -> tuple[float, int] | None:
+        """The value and start of a word such as Swahili "milioni", which precedes its number."""
+        for name, (value,) in self._scales_before.items():
+            start = position - len(name)  # The star stands where the space does.
+            if (
+                start >= 0
+                and text[start : position - 1].lower() == name[:-1]
+                and text[position - 1].isspace()
+            ):
+                return float(value), start
+        return None
 
     def unit_at(self, text: str, position: int) -> tuple[list[str], int] | None:
         """The units that the symbol or word standing here can mean, and its end."""
@@ -70,6 +103,7 @@ class NumberWords:
             for tens, ones in _ROMAN.findall(text)
             if tens or ones
         }
+        values.update(map(unicodedata.digit, _RAISED_DIGIT.findall(text)))
         text = text.lower().translate(self.spelling)
         for start in self._numeral.finditer(text):
             values.update(self._values_from(text, start.end()))
@@ -163,16 +197,24 @@ class NumberWords:
         forms = [self._locale.months[context]["wide"] for context in ("format", "stand-alone")]
         return [[_stem_of(form[number]) for form in forms] for number in range(1, 13)]
 
-    def _cldr_scales(self) -> dict[str, list[str]]:
-        scales = {}
+    def _cldr_scales(self, place: str) -> dict[str, list[str]]:
+        """The words for thousand, million and so on that are a number's "prefix" or "suffix" in CLDR."""
+        values: dict[str, list[int]] = defaultdict(list)
         formats = self._locale.compact_decimal_formats if self._locale else {}
         for length, by_count in formats.items():
             for by_magnitude in by_count.values():
                 for magnitude, pattern in by_magnitude.items():
-                    name, zeros = pattern.suffix[0].strip(" \u00a0'.").lower(), pattern.pattern.count("0")
-                    if name and zeros == 1:
-                        scales[_stem_of(name) + "*" if length == "long" else name] = [magnitude]
-        return scales
+                    name = (
+                        " ".join(getattr(pattern, place)[0].replace("'", "").split()).strip(".\u200f").lower()
+                    )
+                    if name and (zeros := pattern.pattern.partition(";")[0].count("0")):
+                        value = int(magnitude) // 10 ** (zeros - 1)
+                        # A long name may lose its last letter to an ending: "miljons", "miljoniem".
+                        stems = [name, name[:-1]] if len(name) > _SURE_STEM + 1 else [name]
+                        for entry in [stem + "*" for stem in stems] if length == "long" else [name]:
+                            values[entry].append(value)
+        # A few locales give one word two values by mistake.
+        return {entry: [str(mode(each))] for entry, each in values.items()}
 
 
 class Vocabulary:
@@ -222,6 +264,8 @@ def _stem_of(name: str) -> str:
 
 
 _MULTIPLIERS = frozenset(10.0**power for power in range(1, 13))
-_SYMBOL = re.compile(rf"(?:{_alternatives(SYMBOLS)})(?:(?<![A-Za-z])|(?![A-Za-z'’\u00c0-\u024f]|\.[A-Za-z]))")
+_SYMBOL = re.compile(
+    rf"(?:{_alternatives(SYMBOLS)})(?:(?<![A-Za-z])|(?![A-Za-z'’\u00c0-\u024f\u1e00-\u1eff]|\.[A-Za-z]))"
+)
 
 number_words = lru_cache(maxsize=64)(NumberWords)

@@ -33,9 +33,8 @@ _RANGE = re.compile(r"\s?(?:[-–—~～/]|[^\W\d]{1,4})\s?[$€£]?")
 _DECADE = re.compile(r"['’]?s\b|ies|er|-?[ехt]\b|年代|년대|-?ih")
 _TIME_ZONE = re.compile(r"\s?(?:[A-Z]{2,3}T|UTC|hrs|hours)\b")
 _BEFORE_SIGN = re.compile(r"(?:^|[(=]|(?<!\d)\s)$")
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911}  # The year before each began.
-_TENTHS = ("割", "成", "할")
 _LARGEST_PLAIN = 15
+_YEARS = range(1500, 2200)
 
 
 @dataclass(slots=True)
@@ -110,11 +109,13 @@ def _read(match: re.Match[str], text: str, words: NumberWords) -> Number:
         return number
     if not match["clock"]:
         _read_scale_and_unit(number, text, words)
-    number.readings += _short_forms(number, match, before, text)
+    number.readings += _short_forms(number, match, before, text, words)
     return number
 
 
-def _short_forms(number: Number, match: re.Match[str], before: str, text: str) -> list[tuple[Atom, ...]]:
+def _short_forms(
+    number: Number, match: re.Match[str], before: str, text: str, words: NumberWords
+) -> list[tuple[Atom, ...]]:
     """What else a number can mean where it stands: an hour, a year without its century, a decade, a share."""
     value, written = number.value, match[0]
     if value is None or number.scale > 1:
@@ -124,15 +125,16 @@ def _short_forms(number: Number, match: re.Match[str], before: str, text: str) -
         forms.append((afternoon(value),))
     if number.units == ["%"]:
         forms.append((round(value / 100, 6),))
-    if era := _ERAS.get(before[-2:]):
+    if era := words.eras.get(before.rstrip()[-2:]):
         forms.append((era + value,))
-    if value < 10 and text.startswith(_TENTHS, match.end()):
+    if value < 10 and text.startswith(words.tenths, match.end()):
         forms.append((value * 10,))
     if len(written) == 2 and (number.in_code or before.endswith(("'", "’"))):
         forms += [(1900 + value,), (2000 + value,)]
     if before[-1:] == ":" and before[-2:-1].isdigit():
         forms.append(tuple(map(float, _DIGITS.findall(written))))
     if len(written) == 4 and written.isdecimal():
+        forms += [(value - offset,) for offset in words.year_offsets if value - offset in _YEARS]
         if value <= 2400 and (written[0] == "0" or _TIME_ZONE.match(text, match.end())):
             forms += _clock_readings(*divmod(value, 100))
         if value % 10 == 0 and _DECADE.match(text, match.end()):
@@ -212,19 +214,23 @@ def _read_scale_and_unit(number: Number, text: str, words: NumberWords) -> None:
     bare, digits_end = list(number.readings), number.end
     unit = words.unit_at(text, position)
     factors: list[float] = []
+    is_sure = True
     while len(factors) < 3 and (scale := words.scale_at(text, position)):
         if factors and scale[0] <= factors[-1]:
             break
         factors.append(scale[0])
+        is_sure &= words.is_sure_scale(text[position : scale[1]])
         number.end = scale[1]
         position = _after(_GAP, text, number.end)
+    if not factors and (scale := words.scale_before(text, number.start)):
+        factors, number.start = [scale[0]], scale[1]
     if factors:
         number.scale, number.terms = compose(factors), [number.value or 0, *factors]
         number.readings = _scaled(bare, number.scale) or bare
-        # It need be no scale in "5 m", "4K" or the Czech "5 mil", and a word from CLDR may be misread.
+        # It need be no scale in "5 m", "4K" or the Czech "5 mil", and a word may only begin like one.
         letter = text[digits_end : number.end].strip()
         doubtful = unit or (len(letter) == 1 and letter.isascii())
-        if (doubtful and not number.units) or not words.complete:
+        if (doubtful and not number.units) or not is_sure:
             number.readings = bare + number.readings
         unit = (
             unit if unit and not number.units else words.unit_at(text, _after(_BEFORE_UNIT, text, number.end))

@@ -1,6 +1,7 @@
 from functools import partial
 
 import pytest
+from babel.numbers import format_compact_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -171,3 +172,62 @@ def test_changed_numbers_pair_by_place_though_a_word_begins_like_one():
     )
     pairs = [(finding.details["source"], finding.details["target"]) for finding in check(segment)]
     assert pairs == [("2", "3"), ("7", "8"), ("9", "10")]
+
+
+@pytest.mark.parametrize(
+    "language",
+    [
+        "ar",
+        "bg",
+        "da",
+        "el",
+        "et",
+        "fa",
+        "he",
+        "hi",
+        "hu",
+        "id",
+        "it",
+        "lt",
+        "lv",
+        "nl",
+        "pt",
+        "ro",
+        "si",
+        "sl",
+        "sr",
+        "sv",
+        "ta",
+        "th",
+        "tr",
+        "uk",
+        "vi",
+    ],
+)
+def test_scale_words_are_read_from_cldr(language):
+    million, billion = (
+        format_compact_decimal(35 * 10**n, format_type="long", locale=language, fraction_digits=1)
+        for n in (6, 9)
+    )
+    assert check(Segment("35 million", million, "en", language)) == []
+    assert check(Segment("35 billion", billion, "en", language)) == []
+    assert check(Segment("35 million", billion, "en", language))
+    assert check(Segment("35 billion", million, "en", language))
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target", "is_sound"),
+    [
+        ("sw", "35 million people", "watu milioni 35", True),
+        ("sw", "35 million people", "watu bilioni 35", False),
+        ("tr", "45 buildings", "45 bina", True),
+        ("th", "Built in 1990", "สร้างเมื่อปี 2533", True),
+        ("th", "Built in 1990", "สร้างเมื่อปี 2534", False),
+        ("fa", "Built in 2020", "ساخته‌شده در ۱۳۹۹", True),
+        ("de", "Built in 1990", "Gebaut 2533", False),
+        ("ja", "cm³", "cm^3", True),
+        ("zh", "Hexadecimal", "16 进制", True),
+    ],
+)
+def test_a_language_has_its_own_ways_with_numbers(language, source, target, is_sound):
+    assert bool(check(Segment(source, target, "en", language))) != is_sound
