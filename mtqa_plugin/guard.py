@@ -65,7 +65,7 @@ def write_output(path: Path) -> Iterator[BinaryIO]:
     """Open a new report, conversion, model or termbase. It appears whole, or `path` stays as it was."""
     call = _current.get(_Call())
     _refuse_input(path)
-    with _replacing(path, "new", call.mode, is_untouched_report) as out:
+    with _replacing(path, call.mode, is_untouched_report) as out:
         yield out
 
 
@@ -85,7 +85,7 @@ def write_copy(
             if stamps.state(out, path, "copy") == "broken":
                 stamps.remove(out, path, "copy")
         return
-    with _replacing(path, "copy", mode_for([original], 0o777), holds_no_work, annotated) as out:
+    with _replacing(path, mode_for([original], 0o777), holds_no_work, original, annotated) as out:
         yield out
 
 
@@ -98,12 +98,21 @@ def require_replaceable(path: Path) -> None:
 
 
 def may_replace(path: Path, kind: stamps.Kind, holds_no_work: Callable[[Path], bool]) -> bool:
-    if _current.get(_Call()).force or not path.is_file() or not path.stat().st_size:
-        return True
+    return _is_free(path, kind) or holds_no_work(path)
+
+
+def _is_free(path: Path, kind: stamps.Kind) -> bool:
+    return (
+        _current.get(_Call()).force or not path.is_file() or not path.stat().st_size or _is_ours(path, kind)
+    )
+
+
+def _is_ours(path: Path, kind: stamps.Kind) -> bool:
+    """Whether mtqa wrote the file and nobody has changed it."""
     with path.open("rb") as stream:
-        if stamps.state(stream, path, kind) == "intact" or _remembered(path) == _digest(stream):
+        if stamps.state(stream, path, kind) == "intact":
             return True
-    return holds_no_work(path)
+        return (digest := _remembered(path)) != "" and digest == _digest(stream)
 
 
 def refusal(path: Path, advice: str = "") -> MtqaError:
@@ -113,19 +122,33 @@ def refusal(path: Path, advice: str = "") -> MtqaError:
 
 @contextmanager
 def _replacing(
-    path: Path, kind: stamps.Kind, mode: int, holds_no_work: Callable[[Path], bool], stamp: bool = True
+    path: Path,
+    mode: int,
+    holds_no_work: Callable[[Path], bool],
+    original: Path | None = None,
+    stamp: bool = True,
 ) -> Iterator[BinaryIO]:
+    kind: stamps.Kind = "copy" if original else "new"
     require_writable(path)
     sweep(path)
     with write_atomically(path, mode) as out:
         yield out
         # Judged last, because a person may have saved the file during a long run.
-        if not may_replace(path, kind, holds_no_work) and not _has_bytes_of(out, path):
+        if _is_free(path, kind):
+            becomes_ours = True
+        elif holds_no_work(path):
+            # A person's edits may have come round through files of ours. One file must stay theirs.
+            becomes_ours = not (original and (_is_ours(original, "copy") or _is_ours(original, "new")))
+        elif _has_bytes_of(out, path):
+            becomes_ours = False
+        else:
             raise refusal(path)
-        digest = "" if stamp and stamps.add(out, path, kind) else _digest(out)
-    if digest:
-        with suppress(MtqaError), write_atomically(_record_of(path), durable=False) as record:
-            record.write(digest.encode())
+        is_stamped = becomes_ours and stamp and stamps.add(out, path, kind)
+        digest = _digest(out) if becomes_ours and not is_stamped else ""
+        if not becomes_ours and original:
+            stamps.remove(out, path, kind)
+    with suppress(MtqaError, OSError):
+        _remember(path, digest)
 
 
 def _refuse_input(path: Path) -> None:
@@ -146,6 +169,14 @@ def _digest(stream: BinaryIO) -> str:
 def _record_of(path: Path) -> Path:
     """A file with no room for a stamp, such as a cleaned copy, has its digest kept in the cache."""
     return cache_folder() / "written" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+
+
+def _remember(path: Path, digest: str) -> None:
+    if not digest:
+        _record_of(path).unlink(missing_ok=True)
+        return
+    with write_atomically(_record_of(path), durable=False) as record:
+        record.write(digest.encode())
 
 
 def _remembered(path: Path) -> str:

@@ -53,6 +53,8 @@ def cleaned(source: Source, strict: bool = False, depth: int = 0) -> Iterator[Cl
         is_changed = bool(removed or has_stamp)
         if is_changed:
             stamps.remove(out, source.path, "copy")
+            if stamps.state(original, source.path, "new") == "intact":
+                stamps.add(out, source.path, "new")  # As if it had been converted without its notes.
             traces = traces_in(out, source.path)
             original.close()  # Windows does not replace a file that is open.
         result = out if is_changed else original
@@ -139,4 +141,4 @@ def _clean_members(
         if strict:
             raise
         return None
-    return sum(counts)
+    return sum(counts) if any(counts) else None

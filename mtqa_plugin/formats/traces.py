@@ -26,13 +26,15 @@ class Trace(NamedTuple):
     why: str = ""
 
 
+# A person's "mtqa: ignore #3f9a" is a dismissal, and no note of ours.
 _SIGNS: dict[Kind, tuple[bytes, ...]] = {
     "note": (
-        rb"mtqa:\s[^<]{0,20000}?" + SEAL.pattern.encode(),
+        rb"mtqa:\s(?!ignor)[^<]{0,20000}?" + SEAL.pattern.encode(),
         # A comment or cell that starts as our notes do, but has lost its seal.
-        rb"""mtqa(?:(?<=[>"\t,;|]mtqa)|(?<=# mtqa)):\s(?!ignor)[^\s{]""",
+        rb'mtqa(?<=[>"\t,;|]mtqa):\s(?!ignor)[^\s{]',
+        rb"# mtqa:\s(?!ignor)(?:[^\r\n]{0,9000}+[\r\n]++(?=[#m])){1,50}?msg(?:id|ctxt) ",
         rb"mtqa-scores",
-        rb"mtqa_(?:note|risk|scores)\b",
+        rb'mtqa_(?:note|risk|scores)[\w ()-]{0,20}"?[,;|\t\r\n<]',
         rb'mtqa": ?\{\s*"(?:version|flagged)"',
         rb"mtqa-\d+-\d+(?:-ns)?[\"']",
         rb"v=\d+ (?:sum=\w+ )?(?:segment=\d+ )?(?:model=\S+ )?flagged=(?:yes|no) ",
