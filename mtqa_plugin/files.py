@@ -1,5 +1,6 @@
 """Reading text and writing files, the same way everywhere."""
 
+import codecs
 import os
 import sys
 import time
@@ -14,8 +15,15 @@ UNFINISHED = ".mtqa-*.part"
 _SCRATCH = "mtqa-scratch-"
 _DAY_SECONDS = 24 * 3600
 
-# With more code pages on offer, short Slovak files are misread.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251", "cp1252"]
+# UTF-7 and HZ are ASCII with signs that software strings have too. Short Windows files pass for Mac Cyrillic.
+_NOT_GUESSED = ("utf-7", "hz", "mac-cyrillic")
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose mark it starts with.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -25,20 +33,42 @@ def read_bytes(path: Path) -> bytes:
         raise MtqaError(f"cannot read: {error.strerror}", path) from error
 
 
-def decode(data: bytes, path: Path) -> tuple[str, str]:
-    """The text of a file that does not declare its encoding, and that encoding."""
-    from charset_normalizer import from_bytes
+def decode(data: bytes, path: Path, legacy: str | None = None) -> tuple[str, str]:
+    """The text of a file that does not declare its encoding, and that encoding.
 
-    # Text full of symbols looks messy to the library, yet bytes that are valid UTF-8 are UTF-8.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=99.0, preemptive_behaviour=False)
-    match = min(matches, key=lambda m: b"\0" in data or "utf_8" not in m.could_be_from_charset, default=None)
-    if match is None:
-        raise MtqaError("this is not a text file", path)
-    return str(match), match.encoding
+    `legacy` is what the user says of files that are not in Unicode, so one run can read both kinds.
+    """
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False, exclude_encodings=_NOT_GUESSED)
+    encoding = "utf-8" if found["encoding"] in ("ascii", None) else str(found["encoding"])
+    if legacy and not (found["encoding"] and is_unicode(encoding)):
+        encoding = legacy
+    return decode_as(data, encoding, path), encoding
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)[0]
+def decode_as(data: bytes, encoding: str, path: Path) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError as error:
+        raise MtqaError(f'the encoding "{encoding}" is unknown', path) from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MtqaError(f"this is not text in {encoding}", path, line) from error
+
+
+def is_unicode(encoding: str) -> bool:
+    return encoding.lower().startswith("utf")
+
+
+def on_guess(encoding: str, legacy: str | None) -> list[str]:
+    """What the summary says of an encoding that `decode` found: nothing, unless it is a guess."""
+    is_known = legacy or is_unicode(encoding)
+    return [] if is_known else [f"read as {encoding}, which is a guess; --encoding names another"]
+
+
+def read_text(path: Path, legacy: str | None = None) -> str:
+    return decode(read_bytes(path), path, legacy)[0]
 
 
 @contextmanager

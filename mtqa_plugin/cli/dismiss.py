@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mtqa_plugin.cli.options import PATH, language_options
+from mtqa_plugin.cli.options import PATH, encoding_option, language_options
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.jobs.dismissals import dismiss
 from mtqa_plugin.reports.output import printable
@@ -15,6 +15,7 @@ from mtqa_plugin.reports.output import printable
 @click.argument("segment_id", metavar="ID")
 @click.argument("kinds", nargs=-1, metavar="[KIND]...")
 @language_options
+@encoding_option
 def command(file: str, segment_id: str, kinds: tuple[str, ...], **languages: str | None) -> None:
     """Set a segment's findings aside until its text changes: all, or kinds such as number, terms or guess.
 

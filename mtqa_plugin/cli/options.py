@@ -44,6 +44,9 @@ language_options = together(
         help="Likewise; in a TMX, table or zip, picks one of several.",
     ),
 )
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of tables and text that are not in Unicode, such as cp1250."
+)
 encoder_option = click.option(
     "--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."
 )
@@ -68,6 +71,7 @@ scoring_options = together(
         help="default, reference, light (no download), none (checks alone) or a file.",
     ),
     language_options,
+    encoding_option,
     encoder_option,
     click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="In place of mtqa.toml."),
     click.option("--no-settings", is_flag=True, help="Read no settings file."),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtqa_plugin.cli.options import force_option
+from mtqa_plugin.cli.options import encoding_option, force_option
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.guard import guarded, write_output
 
@@ -20,6 +20,7 @@ _termbases = click.argument("termbases", metavar="TERMBASE...", nargs=-1, requir
 
 def _shared_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
+        encoding_option,
         click.option(
             "--forbid-status",
             multiple=True,
@@ -34,11 +35,15 @@ def _shared_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _load(
-    paths: Sequence[Path], source_lang: str, target_lang: str, forbid_status: Sequence[str]
+    paths: Sequence[Path],
+    source_lang: str,
+    target_lang: str,
+    forbid_status: Sequence[str],
+    encoding: str | None,
 ) -> "Termbase":
     from mtqa_plugin.terms import load_termbase
 
-    termbase = load_termbase(*paths, forbidden_statuses=forbid_status)
+    termbase = load_termbase(*paths, forbidden_statuses=forbid_status, encoding=encoding)
     if source_lang and target_lang:
         termbase.describe([(source_lang, target_lang)])  # Refuses a pair that it lacks.
     return termbase.narrowed(source_lang, target_lang) if source_lang or target_lang else termbase
@@ -48,7 +53,7 @@ def _summarise(termbase: "Termbase") -> None:
     terms, forbidden = termbase.counts()
     languages = ", ".join(termbase.languages) or "not stated"
     summary = f"Entries: {len(termbase.entries):,}. Terms: {terms:,} allowed, {forbidden:,} forbidden."
-    click.echo("\n".join([f"{summary} Languages: {languages}.", *termbase.describe_statuses()]))
+    click.echo("\n".join([f"{summary} Languages: {languages}.", *termbase.describe_reading()]))
 
 
 @click.group()
@@ -142,7 +147,7 @@ def tag(
     pairs = termbase.pairs(options["source_lang"], options["target_lang"])
     if len(pairs) != 1 or not all(pairs[0]):
         raise MtqaError("name the texts' languages with --source-lang and --target-lang")
-    sources, targets = read_lines(source), read_lines(target)
+    sources, targets = (read_lines(path, options["encoding"]) for path in (source, target))
     if len(sources) != len(targets):
         raise MtqaError(f"has {len(targets):,} lines, but {source} has {len(sources):,}", target)
     outputs = [output / source.name, output / target.name]

@@ -32,6 +32,7 @@ class Settings:
     model: "Model | StrPath | None" = None  # None: `reference` for segments that have one, else `default`.
     source_language: str | None = None
     target_language: str | None = None
+    encoding: str | None = None  # Of text files and termbases that are not in Unicode. None: guessed.
     threshold: float | str | Mapping[str, float] | None = None  # For any error, or by outcome.
     budget: float | str | None = None  # The share of words to flag, in place of a threshold.
     origins: Collection[str] = ()  # Empty: all.
@@ -74,7 +75,7 @@ class Settings:
 
     @property
     def read_options(self) -> ReadOptions:
-        return ReadOptions(self.source_language, self.target_language)
+        return ReadOptions(self.source_language, self.target_language, self.encoding)
 
     @property
     def encoder_folder(self) -> Path | None:

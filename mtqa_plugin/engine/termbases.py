@@ -1,6 +1,7 @@
 """The termbases of a run, which may differ by target language."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,11 @@ LanguagePair = tuple[str, str]
 
 
 class Termbases:
-    def __init__(self, given: Any, forbidden_statuses: Collection[str] = ()):
+    def __init__(self, given: Any, forbidden_statuses: Collection[str] = (), encoding: str | None = None):
         """`given` is the `termbase` setting. A language's own termbases join those for every language."""
         listed = by_language(given)
         common = listed.pop(ANY_LANGUAGE, ())
-        self._forbidden_statuses = forbidden_statuses
+        self._read = partial(load_termbase, forbidden_statuses=forbidden_statuses, encoding=encoding)
         self.paths: list[Path] = []
         self._common = self._load(common)
         self._own: dict[str, Termbase | None] = {}
@@ -73,7 +74,7 @@ class Termbases:
             raise MtqaError("to combine termbases, give their paths, or load them in one load_termbase call")
         paths = list(dict.fromkeys(map(Path, items)))
         self.paths += paths
-        return load_termbase(*paths, forbidden_statuses=self._forbidden_statuses) if paths else None
+        return self._read(*paths) if paths else None
 
 
 def by_language(given: Any) -> dict[str, tuple[Any, ...]]:

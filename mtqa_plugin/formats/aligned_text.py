@@ -6,9 +6,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import notes
-from mtqa_plugin.formats.document import NOTE_PREFIX, Document, ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import NOTE_PREFIX, Document, ReadOptions, Remark, Source, WriteOptions
 from mtqa_plugin.formats.flat import Text, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, read_lines, split_lines
 from mtqa_plugin.language.codes import best_matches, recognise, same_language
@@ -64,11 +64,17 @@ def open_text(source: Source, options: ReadOptions) -> Document:
 class AlignedTextDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
-        self._file = Text(read_whole(source), self._path)
+        self._file = Text(read_whole(source), self._path, options.encoding)
 
     @property
     def inputs(self) -> list[Path]:
         return [self._find_source()[0]]
+
+    def remarks(self) -> Iterator[Remark]:
+        yield from self._file.remarks
+        source = self._find_source()[0]
+        for remark in Text(files.read_bytes(source), source, self._options.encoding).remarks:
+            yield Remark(f"{source.name} {remark.text}")
 
     @property
     def is_xml(self) -> bool:
@@ -84,14 +90,14 @@ class AlignedTextDocument(Document):
 
     def assessments(self) -> Iterator[Assessment]:
         source_path, languages = self._find_source()
-        sources, targets = read_lines(source_path), split_lines(self._file.text)
+        sources, targets = read_lines(source_path, self._options.encoding), split_lines(self._file.text)
         shared = min(len(sources), len(targets))
         if "".join(sources[shared:] + targets[shared:]).strip():
             message = f"has {len(targets):,} lines, but {source_path.name} has {len(sources):,}"
             raise MtqaError(f"{message}; `mtqa align` pairs texts that are not in step", self._path)
         for number, (source, line) in enumerate(zip(sources, targets, strict=False), 1):
             target, *remark = _NOTE.split(line)
-            note, typed = notes.split("".join(remark))
+            note, typed = self._file.split("".join(remark))
             values = {"id": str(number), "source": source, "target": target, **languages}
             comments = (Comment(typed),) if typed else ()
             segment = make_segment(values, self._options, self._path, number, comments=comments)
@@ -103,7 +109,7 @@ class AlignedTextDocument(Document):
         pieces = []
         for line, end, note in zip_longest(split_lines(text), LINE_END.findall(text), written, fillvalue=""):
             target, *remark = _NOTE.split(line)
-            typed = notes.split("".join(remark)).theirs
+            typed = self._file.split("".join(remark)).theirs
             # A person's words are found again by the note before them, so that note cannot go.
             ours = f"{self._file.seal(note)} {typed}".strip() if note else "".join(remark) if typed else ""
             pieces += [target, ours and f"\t{ours}", end]
@@ -111,7 +117,7 @@ class AlignedTextDocument(Document):
 
     def clean(self, out: BinaryIO) -> int:
         def strip(remark: re.Match[str]) -> str:
-            typed = notes.split(remark[1]).theirs
+            typed = self._file.split(remark[1]).theirs
             return typed and f"\t{typed}"
 
         text, places = _NOTE.subn(strip, self._file.text)

@@ -39,6 +39,7 @@ class Source:
 class ReadOptions:
     source_language: str | None = None
     target_language: str | None = None
+    encoding: str | None = None  # Of text files that are not in Unicode and do not declare one.
 
 
 @dataclass(frozen=True)

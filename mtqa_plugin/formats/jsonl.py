@@ -3,19 +3,20 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source, WriteOptions
-from mtqa_plugin.formats.flat import Edit, Layout, Text, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
+from mtqa_plugin.formats.flat import Edit, Text, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.layout import Layout, Pair
 from mtqa_plugin.formats.lines import WHOLE_LINE
 from mtqa_plugin.formats.scores import VERSION
 from mtqa_plugin.segment import Assessment, Comment, Probability, Segment, Tag
 
 KEY = "mtqa"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_OUR_KEY = f', "{KEY}": '
 
 
 class Record(NamedTuple):
@@ -41,8 +42,8 @@ def parse_records(text: str, path: Path) -> Iterator[Record]:
 class JsonLinesDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
-        self._text = Text(read_whole(source), self._path)
-        self._layouts: dict[tuple[str, ...], tuple[dict[str, int], dict[str, str]]] = {}
+        self._text = Text(read_whole(source), self._path, options.encoding)
+        self._pairs: dict[tuple[str, ...], list[Pair]] = {}
         if first := next(self._records(), None):
             self._layout(tuple(first.fields), first.line)
 
@@ -50,49 +51,57 @@ class JsonLinesDocument(Document):
         return (assessment.segment for assessment in self.assessments())
 
     def assessments(self) -> Iterator[Assessment]:
-        for number, record in enumerate(self._records(), 1):
+        for number, record, pair in self._places():
             try:
-                yield _stored(self._segment(record, number), record.fields.get(KEY))
+                stored = record.fields.get(KEY + pair.suffix, record.fields.get(KEY))
+                yield _stored(self._segment(record, number, pair), stored)
             except (TypeError, KeyError, ValueError, AttributeError) as error:
                 message = f'the tags, comments or "{KEY}" here are not laid out as mtqa writes them'
                 raise MtqaError(message, self._path, record.line) from error
 
+    def remarks(self) -> list[Remark]:
+        return self._text.remarks
+
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
+        by_record = groupby(paired(self._places(), assessments, self._path), key=lambda item: item[0][1])
         edits = [
-            self._edit(record, _stored_form(a))
-            for record, a in paired(self._records(), assessments, self._path)
+            self._edit(record, {KEY + pair.suffix: _stored_form(a) for (*_, pair), a in items})
+            for record, items in by_record
         ]
         self._text.write(out, edited(self._text.text, edits))
 
     def clean(self, out: BinaryIO) -> int:
-        edits = [self._edit(record, None) for record in self._records() if _is_ours(record.fields.get(KEY))]
+        edits = [self._edit(r, dict.fromkeys(ours)) for r in self._records() if (ours := _ours(r.fields))]
         self._text.write(out, edited(self._text.text, edits))
         return len(edits)
 
     def _records(self) -> Iterator[Record]:
         return parse_records(self._text.text, self._path)
 
-    def _edit(self, record: Record, ours: dict[str, Any] | None) -> Edit:
-        line = self._text.text[record.start : record.end]
-        if KEY in record.fields:
-            if not _is_ours(record.fields[KEY]):
-                raise MtqaError(
-                    f'the key "{KEY}" is needed for the notes; rename it', self._path, record.line
-                )
-            theirs = {key: value for key, value in record.fields.items() if key != KEY}
-            # Another program may have moved our key from the end, or spaced it otherwise.
-            shorter = line.rpartition(_OUR_KEY)[0] + "}"
-            line = shorter if _means(shorter, theirs) else json.dumps(theirs, ensure_ascii=line.isascii())
+    def _places(self) -> Iterator[tuple[int, Record, Pair]]:
+        for number, record in enumerate(self._records(), 1):
+            names = tuple(record.fields)
+            if names not in self._pairs:
+                self._pairs[names] = self._layout(names, record.line).pairs(self._options)
+            yield from ((number, record, pair) for pair in self._pairs[names])
+
+    def _edit(self, record: Record, changes: Mapping[str, dict[str, Any] | None]) -> Edit:
+        """Set our keys, or take out those that are None. Another language's key stays."""
+        line, ours = self._text.text[record.start : record.end], _ours(record.fields)
+        for key in changes.keys() & record.fields.keys() - ours.keys():
+            raise MtqaError(f'the key "{key}" is needed for the notes; rename it', self._path, record.line)
         if ours:
-            line = f"{line[:-1]}{_OUR_KEY}{json.dumps(ours, ensure_ascii=line.isascii())}}}"
+            theirs = {key: value for key, value in record.fields.items() if key not in ours}
+            # Another program may have moved our keys from the end, or spaced them otherwise.
+            shorter = line.rpartition(f', "{next(iter(ours))}": ')[0] + "}"
+            line = shorter if _means(shorter, theirs) else json.dumps(theirs, ensure_ascii=line.isascii())
+        if added := {key: value for key, value in {**ours, **changes}.items() if value}:
+            line = f"{line[:-1]}, {json.dumps(added, ensure_ascii=line.isascii())[1:]}"
         return record.start, record.end, line
 
-    def _segment(self, record: Record, number: int) -> Segment:
-        fields = record.fields
+    def _segment(self, record: Record, number: int, pair: Pair) -> Segment:
+        fields, (columns, languages, _) = record.fields, pair
         names, contents = tuple(fields), list(fields.values())
-        if names not in self._layouts:
-            self._layouts[names] = self._layout(names, record.line).resolve(self._options)
-        columns, languages = self._layouts[names]
         values = {"id": str(number), **languages}
         if isinstance(fields.get("lp"), str) and fields["lp"].count("-") == 1:
             values["source_language"], values["target_language"] = fields["lp"].split("-")
@@ -124,7 +133,7 @@ class JsonLinesDocument(Document):
         try:
             return Layout(names, self._path, line)
         except NotBilingual:
-            if "source" not in names or not self._layouts:
+            if "source" not in names or not self._pairs:
                 raise
             return Layout((*names, "target"), self._path, line)  # A segment that is not translated yet.
 
@@ -145,6 +154,10 @@ def _tags(listed: Any, text: str) -> tuple[Tag, ...]:
     ):
         raise ValueError(tags)
     return tuple(sorted(tags, key=lambda tag: tag.position))
+
+
+def _ours(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key.partition("_")[0] == KEY and _is_ours(value)}
 
 
 def _is_ours(value: Any) -> bool:

@@ -15,12 +15,17 @@ from zipfile import ZipFile
 from mtqa_plugin.archive import copy_archive, open_archive, reporting_damage
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS, open_source
-from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
+from mtqa_plugin.formats.table import TableDocument
 from mtqa_plugin.language.codes import best_matches, normalise
 from mtqa_plugin.segment import Assessment, Segment
 
 _PACKAGES = {suffix for suffix, opener in FORMATS.items() if opener.startswith("package:")} - {".zip"}
 _JOBS = {suffix for suffix, opener in FORMATS.items() if opener.startswith(("xml.", "po:"))}
+_TABLES = {".csv", ".tsv", ".xlsx", ".jsonl"}
+# Files that often hold translations, in forms that are not read inside a zip.
+_UNREADABLE = {".zip", ".7z", ".rar", ".xls", ".xlsm", ".ods", ".ttx", ".txml", ".xliff2", ".mo"}
+_MEMBERS_NAMED = 10
 _TRADOS = {".sdlppx", ".sdlrpx", ".sdlproj"}
 _HIDDEN = re.compile(r"(?:^|[/\\])(?:__MACOSX[/\\]|\.[^/\\])")
 
@@ -34,9 +39,14 @@ class PackageDocument(Document):
         if inner := next((name for name in names if _suffix(name) in _PACKAGES), None):
             raise MtqaError(f"the zip holds the package {inner!r}; unpack it and give the folder", self._path)
         self._is_trados = not _TRADOS.isdisjoint(map(_suffix, [self._path.name, *names]))
-        self._bilingual = [name for name in names if _suffix(name) in _JOBS and not name.endswith("/")]
+        self._names = [name for name in names if not name.endswith("/")]
+        # In a CAT tool's package, a table is a document to translate or to consult.
+        is_plain = _suffix(self._path.name) == ".zip" and not self._is_trados
+        tables = [name for name in self._names if is_plain and _suffix(name) in _TABLES]
+        self._headed = {name: self._has_header(name) for name in tables}
+        self._bilingual = [name for name in self._names if _suffix(name) in _JOBS or self._headed.get(name)]
         if not self._bilingual:
-            raise NotBilingual("the zip holds no XLIFF, TMX or PO file", self._path)
+            raise NotBilingual("the zip holds no XLIFF, TMX or PO file, and no bilingual table", self._path)
 
     def segments(self) -> Iterator[Segment]:
         with self._opened() as archive:
@@ -52,6 +62,25 @@ class PackageDocument(Document):
             for name in self._job_members(archive):
                 for assessment in self._document(archive, name, self._options).assessments():
                     yield replace(assessment, segment=replace(assessment.segment, part=name))
+
+    def remarks(self) -> Iterator[Remark]:
+        with self._opened() as archive:
+            checked = self._job_members(archive)
+            for name in checked:
+                if _suffix(name) in (*_TABLES, ".po"):
+                    for text, unread in self._document(archive, name, self._options).remarks():
+                        yield Remark(f"{name}: {text}", unread)
+        others = []
+        for name in sorted(set(self._names).difference(checked)):
+            if self._headed.get(name) is False:
+                yield Remark(f"{name} has no header and was not checked; head its columns", unread=True)
+            elif _suffix(name) in _UNREADABLE and _suffix(self._path.name) == ".zip" and not self._is_trados:
+                yield Remark(f"{name} is in a form that is not read here and was not checked", unread=True)
+            else:
+                others.append(name)
+        if others:
+            more = f" and {len(others) - _MEMBERS_NAMED:,} more" if len(others) > _MEMBERS_NAMED else ""
+            yield Remark(f"passed over {', '.join(others[:_MEMBERS_NAMED])}{more}")
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         pending = iter(assessments)
@@ -96,6 +125,16 @@ class PackageDocument(Document):
     def _document(self, archive: ZipFile, name: str, options: ReadOptions) -> Document:
         return open_source(Source(self._path / name, lambda: cast(BinaryIO, archive.open(name))), options)
 
+    def _has_header(self, name: str) -> bool | None:
+        """None for a table that is no job at all. One that cannot be read is reported in its turn."""
+        try:
+            with self._opened() as archive:
+                table = self._document(archive, name, self._options)
+            is_bare = isinstance(table, TableDocument) and table.may_hold_translations
+            return table.is_certain_job or (False if is_bare else None)
+        except MtqaError as error:
+            return None if isinstance(error, NotBilingual) else True
+
     def _job_members(self, archive: ZipFile) -> list[str]:
         """The members to check: no translation memory beside a job, and no copy in the source language."""
         names = [name for name in self._bilingual if _suffix(name) != ".tmx"] or self._bilingual
@@ -118,8 +157,11 @@ class PackageDocument(Document):
 
     def _declared_languages(self, archive: ZipFile, name: str) -> tuple[str, str]:
         with suppress(MtqaError):
-            for segment in self._document(archive, name, ReadOptions()).segments():
-                return segment.source_language, "" if _suffix(name) == ".tmx" else segment.target_language
+            options = ReadOptions(encoding=self._options.encoding)
+            first = list(islice(self._document(archive, name, options).segments(), 2))
+            if first:
+                has_several = _suffix(name) == ".tmx" or first[0].target_language != first[-1].target_language
+                return first[0].source_language, "" if has_several else first[0].target_language
         return "", ""
 
 

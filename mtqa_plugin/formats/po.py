@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
-from mtqa_plugin.formats.document import Document, ReadOptions, Source, WriteOptions
+from mtqa_plugin.formats.document import Document, ReadOptions, Remark, Source, WriteOptions
 from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
 from mtqa_plugin.formats.scores import read_scores, write_scores
@@ -93,7 +93,12 @@ class PoDocument(Document):
         data = read_whole(source)
         charset = _CHARSET.search(data)
         declared = charset[1].decode() if charset else ""
-        self._file = Text(data, self._path, "" if declared == "CHARSET" else declared)
+        self._file = Text(
+            data, self._path, options.encoding, "" if declared.upper() == "CHARSET" else declared
+        )
+
+    def remarks(self) -> list[Remark]:
+        return self._file.remarks
 
     def segments(self) -> Iterator[Segment]:
         return (assessment.segment for assessment in self.assessments())

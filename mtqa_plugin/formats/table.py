@@ -1,122 +1,179 @@
-"""A bilingual CSV, TSV or XLSX table as a Document. Our notes go in three columns after the last."""
+"""A CSV, TSV or XLSX table with a source and its translations, as a Document."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import count
 from typing import BinaryIO
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
-from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Source, WriteOptions
-from mtqa_plugin.formats.flat import Layout, Text, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
+from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.layout import LanguageAbsent, Layout, Pair, names_a_job
 from mtqa_plugin.formats.scores import VERSION, read_scores, write_scores
+from mtqa_plugin.formats.table_notes import NOTE, OUR_COLUMNS, SCORES, NoteColumns, find_note_columns
 from mtqa_plugin.segment import Assessment, Comment, Segment
 from mtqa_plugin.tables import delimited, sheets
+from mtqa_plugin.tables.columns import column_key
 from mtqa_plugin.tables.delimited import Cell
-from mtqa_plugin.tables.sheets import Row
+from mtqa_plugin.tables.header import find_table
+from mtqa_plugin.tables.rows import Row, Sheet
+from mtqa_plugin.tables.workbook import MAX_COLUMNS, cell_name
 
-NOTE, RISK, SCORES = OUR_COLUMNS = ("mtqa_note", "mtqa_risk", "mtqa_scores")
 KEPT_COLUMN = "comment"  # What our note column is called once it holds only a person's words.
 _BARE_HEADER = ("source", "target")
-_SCORES_TEXT = re.compile(r"v=\d+(?: [\w-]+=\S*)*")
-_PADDING = re.compile(r" pad=(\d{1,5})$")
 
 # For each sheet and line: the new value of a column, or None to take the cell out.
-Changes = dict[str, dict[int, Mapping[int, Cell]]]
+Changes = dict[str, dict[int, dict[int, Cell]]]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class JobSheet:
+    """A sheet that is checked."""
+
+    name: str
     header: Row | None
     rows: Sequence[Row]
-    layout: Layout
-    ours: Mapping[str, int]
+    pairs: Sequence[Pair]
+    ours: dict[str, NoteColumns]
     width: int
+
+    def stored(self, pair: Pair) -> NoteColumns:
+        """Version 0.1 did not say which of several languages its notes were for."""
+        unnamed = self.ours.get("") if len(self.pairs) == 1 else None
+        return self.ours.get(column_key(pair.suffix)) or unnamed or NoteColumns({})
 
 
 class TableDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
         self._data = read_whole(source)
-        self._text = None if sheets.is_workbook(self._data) else Text(self._data, self._path)
+        self._text = (
+            None if sheets.is_workbook(self._data) else Text(self._data, self._path, options.encoding)
+        )
         if self._text:
             self._dialect = delimited.find_dialect(self._text.text, self._path)
             self._records = list(delimited.records(self._text.text, self._dialect, self._path))
-            tables = sheets.filled([list(map(sheets.row_of, self._records))])
+            self._sheets = [sheets.sheet_of(self._records)]
         else:
-            tables = sheets.parse_sheets(self._data, self._path)
-        self._sheets = list(filter(None, map(self._below_header, tables)))
-        self.is_certain_job = bool(self._sheets)
-        if not self._sheets:
-            self._sheets = [self._without_header(tables[0] if tables else [])]
+            self._sheets = sheets.workbook_sheets(self._data, self._path)
+        self._notes = self._text or notes
+        self._tables = {sheet.name: find_table(sheet, self._path, names_a_job) for sheet in self._sheets}
+        self._ours = {sheet.name: find_note_columns(sheet) for sheet in self._sheets}
+        self._visible = [sheet for sheet in self._sheets if not sheet.hidden]
+        self.is_certain_job = any(self._tables[sheet.name] for sheet in self._visible)
+        if not (self.is_certain_job or any(self._ours.values())):
+            self._without_header()  # Refuses a table that is no job.
+
+    @property
+    def may_hold_translations(self) -> bool:
+        return any(map(_may_hold_translations, self._visible))
 
     def segments(self) -> Iterator[Segment]:
-        return (segment for _, _, segment in self._read())
+        return (segment for *_, segment in self._read())
 
     def assessments(self) -> Iterator[Assessment]:
-        for sheet, row, segment in self._read():
-            note = notes.split(row.cell(sheet.ours.get(NOTE))).ours
+        for sheet, row, pair, segment in self._read():
+            ours = sheet.stored(pair)
+            note = self._notes.split(ours.cell(row, NOTE)).ours
             noted = Assessment(segment, note=note, flagged=bool(note))
-            yield from read_scores(row.cell(sheet.ours.get(SCORES)), [noted])
+            yield from read_scores(ours.cell(row, SCORES), [noted])
+
+    def remarks(self) -> Iterator[Remark]:
+        yield from self._text.remarks if self._text else ()
+        checked = {sheet.name: sheet for sheet in self._checked}
+        for sheet in self._sheets:
+            label, is_job = f'sheet "{sheet.name}"', bool(self._tables[sheet.name])
+            if sheet.name in checked:
+                prefix = f"{label}: " if len(self._sheets) > 1 else ""
+                yield Remark(prefix + _describe_columns(checked[sheet.name]))
+            elif sheet.hidden:
+                yield Remark(f"{label} is hidden and was not checked", unread=is_job)
+            elif is_job:
+                yield Remark(f"{label} is in other languages and was not checked")
+            else:
+                has_pairs = _may_hold_translations(sheet)
+                advice = "; head its columns with their languages, or hide it" if has_pairs else ""
+                yield Remark(f"{label} has no header and was not checked{advice}", unread=has_pairs)
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
-        changes: Changes = {}
-        places: dict[str, list[int]] = {}
-        for (sheet, row, _), assessment in paired(self._read(), assessments, self._path):
-            if row.sheet not in places:
-                free = iter(range(sheet.width, sheet.width + len(OUR_COLUMNS)))
-                places[row.sheet] = [sheet.ours[n] if n in sheet.ours else next(free) for n in OUR_COLUMNS]
-                titles = dict(zip(places[row.sheet], OUR_COLUMNS, strict=True))
-                changes[row.sheet] = {sheet.header.line: titles} if sheet.header else {}
-            cells = self._our_cells(sheet, row, assessment, min(places[row.sheet]))
-            if cells:
-                changes[row.sheet][row.line] = dict(zip(places[row.sheet], cells, strict=True))
+        changes: Changes = defaultdict(lambda: defaultdict(dict))
+        places: dict[str, dict[str, list[int]]] = {}
+        for (sheet, row, pair, _), assessment in paired(self._read(), assessments, self._path):
+            if sheet.name not in places:
+                places[sheet.name] = self._place_columns(sheet, changes)
+            columns, line = places[sheet.name][pair.suffix], changes[sheet.name][row.line]
+            filled = max([len(row.cells), *(column + 1 for column in line)])
+            cells = self._our_cells(sheet, row, pair, assessment, min(columns) - filled)
+            line.update(zip(columns, cells, strict=False))
         self._write(out, changes)
 
     def clean(self, out: BinaryIO) -> int:
-        changes: Changes = {}
+        """From every sheet, also one that was hidden or lost its header after the check."""
+        changes: Changes = defaultdict(lambda: defaultdict(dict))
         self.rewritten = []
         for sheet in self._sheets:
-            if not sheet.ours:
-                continue
-            note = sheet.ours.get(NOTE)
-            typed = {row.line: notes.split(row.cell(note)).theirs.strip() for row in sheet.rows}
-            self.rewritten += [line for line, text in typed.items() if notes.is_rewritten(text)]
-            keeps_note = note is not None and any(typed.values())
-            if sheet.header:
-                typed[sheet.header.line] = KEPT_COLUMN
-            for row in [*filter(None, [sheet.header]), *sheet.rows]:
-                change: dict[int, Cell] = dict.fromkeys(sheet.ours.values())
-                if note is not None and keeps_note:
-                    change[note] = typed[row.line]
-                else:
-                    first, padding = min(change), _padding(sheet, row)
-                    change |= {c: None for c in range(max(first - padding, 0), first) if not row.cell(c)}
-                changes.setdefault(row.sheet, {})[row.line] = change
+            # From the right, since a line is padded only up to the last cell that stays.
+            for suffix, ours in reversed(self._ours[sheet.name].items()):
+                rows = [row for row in sheet.rows if row.line >= (ours.title_line or 0)]
+                typed = {row.line: self._notes.split(ours.cell(row, NOTE)).theirs.strip() for row in rows}
+                titles = {line for line, text in typed.items() if column_key(text) == NOTE + suffix}
+                self.rewritten += [line for line, text in typed.items() if notes.is_rewritten(text)]
+                keeps_note = any(text for line, text in typed.items() if line not in titles)
+                for row in rows:
+                    change = changes[sheet.name][row.line]
+                    is_last = not any(change.values())
+                    change.update(dict.fromkeys(ours.at.values()))
+                    if keeps_note:
+                        change[ours.at[NOTE]] = (
+                            KEPT_COLUMN + suffix if row.line in titles else typed[row.line]
+                        )
+                    elif is_last:
+                        first = min(ours.at.values())
+                        padded = range(max(first - ours.padding(row), 0), first)
+                        change.update({column: None for column in padded if not row.cell(column)})
         self._write(out, changes)
         return sum(map(len, changes.values()))
 
-    def _our_cells(self, sheet: Sheet, row: Row, assessment: Assessment, first: int) -> list[Cell]:
-        note = assessment.note.strip() and (self._text or notes).seal(assessment.note)
-        note = f"{note} {notes.split(row.cell(sheet.ours.get(NOTE))).theirs}".strip()
+    def _place_columns(self, sheet: JobSheet, changes: Changes) -> dict[str, list[int]]:
+        """Our columns for each target: those that the sheet has, and else new ones with their titles."""
+        places, free = {}, count(sheet.width)
+        for pair in sheet.pairs:
+            present = sheet.ours.get(column_key(pair.suffix), NoteColumns({})).at
+            places[pair.suffix] = [present[name] if name in present else next(free) for name in OUR_COLUMNS]
+            if sheet.header:
+                titles = (name + pair.suffix for name in OUR_COLUMNS)
+                changes[sheet.name][sheet.header.line].update(zip(places[pair.suffix], titles, strict=True))
+        if not self._text and next(free) > MAX_COLUMNS:
+            advice = "delete the columns that are not in use"
+            raise MtqaError(f'sheet "{sheet.name}" has no free column for the notes; {advice}', self._path)
+        return places
+
+    def _our_cells(
+        self, sheet: JobSheet, row: Row, pair: Pair, assessment: Assessment, lacking: int
+    ) -> list[Cell]:
+        ours = sheet.ours.get(column_key(pair.suffix), NoteColumns({}))
+        note = assessment.note.strip() and self._notes.seal(assessment.note)
+        note = f"{note} {self._notes.split(ours.cell(row, NOTE)).theirs}".strip()
         scores = write_scores([assessment])
-        # How many cells a line of CSV lacked, so that `clean` can give the same line back.
-        padding = _padding(sheet, row) or (max(first - len(row.cells), 0) if self._text else 0)
-        if padding and not (note or scores or _padding(sheet, row)):
+        padding = ours.padding(row) or (max(lacking, 0) if self._text else 0)
+        if padding and not (note or scores or ours.padding(row)):
             return []
-        if padding or not sheet.header:
+        if note or padding or not sheet.header:
             scores = (scores or f"v={VERSION}") + (f" pad={padding}" if padding else "")
         risk = assessment.probabilities.get("any")
         return [note, round(100 * risk.mean) if risk else "", scores]
 
     def _write(self, out: BinaryIO, changes: Changes) -> None:
+        changes = {name: {at: new for at, new in lines.items() if new} for name, lines in changes.items()}
         if not any(changes.values()):
             out.write(self._data)
         elif self._text:
             text, lines = self._text.text, changes[""]
-            rewrite = partial(delimited.with_cells, text, dialect=self._dialect, width=self._sheets[0].width)
+            width = self._width(self._sheets[0])
+            rewrite = partial(delimited.with_cells, text, dialect=self._dialect, width=width)
             changed = (record for record in self._records if record.line in lines)
             edits = (
                 (record.start, record.end, rewrite(record, change=lines[record.line])) for record in changed
@@ -127,58 +184,87 @@ class TableDocument(Document):
 
             splice_workbook(self._data, self._path, out, changes)
 
-    def _read(self) -> Iterator[tuple[Sheet, Row, Segment]]:
-        for sheet in self._sheets:
-            columns, languages = sheet.layout.resolve(self._options)
-            sides = columns["source"], columns["target"]
-            titles = [sheet.header.cell(side) for side in sides] if sheet.header else None
-            number = 0
-            for row in sheet.rows:
-                if [row.cell(side) for side in sides] == titles:
-                    continue
+    def _read(self) -> Iterator[tuple[JobSheet, Row, Pair, Segment]]:
+        for sheet in self._checked:
+            part = sheet.name if len(self._checked) > 1 else ""
+            for number, row in enumerate(sheet.rows, 1):
                 if self._text and "".join(row.cells[sheet.width :]).strip():
                     fault = "this row has more cells than the header"
                     advice = f'put a text with "{self._dialect.separator}" in it in quotation marks'
                     raise MtqaError(f"{fault}; {advice}", self._path, row.line)
-                number += 1
-                values = {"id": str(number), "part": row.sheet if len(self._sheets) > 1 else "", **languages}
-                values |= {field: text for field, column in columns.items() if (text := row.cell(column))}
-                typed = values.get("comments", ""), row.cell(sheet.ours.get(NOTE))
-                comments = tuple(
-                    Comment(text) for cell in typed if (text := notes.split(cell).theirs.strip())
-                )
-                yield sheet, row, make_segment(values, self._options, self._path, row.line, comments=comments)
+                for pair in sheet.pairs:
+                    values = {"id": str(number), "part": part, **pair.languages}
+                    values |= {field: text for field, at in pair.columns.items() if (text := row.cell(at))}
+                    typed = values.get("comments"), sheet.ours and sheet.stored(pair).cell(row, NOTE)
+                    said = (self._notes.split(cell).theirs.strip() for cell in typed if cell)
+                    comments = tuple(map(Comment, filter(None, said)))
+                    segment = make_segment(values, self._options, self._path, row.line, comments=comments)
+                    yield sheet, row, pair, segment
 
-    def _below_header(self, rows: Sequence[Row]) -> Sheet | None:
-        for index, row in enumerate(rows[: sheets.HEADER_ROWS]):
-            with suppress(NotBilingual):
-                layout = Layout(row.cells, self._path, row.line)
-                # Below the first of two bare columns, language names are a segment: "English, angličtina".
-                if index and not layout.is_explicit and all(map(_has_two_texts, rows[:index])):
+    @cached_property
+    def _checked(self) -> list[JobSheet]:
+        if not self.is_certain_job:
+            return [self._without_header()]
+        checked, absent = [], []
+        for sheet in self._visible:
+            if table := self._tables[sheet.name]:
+                try:
+                    pairs = Layout(table.header.cells, self._path, table.header.line).pairs(self._options)
+                except LanguageAbsent as error:
+                    absent.append(error)
                     continue
-                keys = [sheets.column_key(cell) for cell in row.cells]
-                ours = {name: keys.index(name) for name in OUR_COLUMNS if name in keys}
-                width = len(row.cells) if self._text else max(len(row.cells) for row in rows)
-                return Sheet(row, rows[index + 1 :], layout, ours, width)
-        return None
+                ours, width = self._ours[sheet.name], self._width(sheet)
+                checked.append(JobSheet(sheet.name, table.header, table.rows, pairs, ours, width))
+        if not checked:
+            raise absent[0]
+        return checked
 
-    def _without_header(self, rows: Sequence[Row]) -> Sheet:
+    def _without_header(self) -> JobSheet:
         """Two columns need no header: they are the source and the target."""
-        annotated = any(_SCORES_TEXT.fullmatch(row.cell(4)) for row in rows)
-        ours = dict(zip(OUR_COLUMNS, (2, 3, 4), strict=True)) if annotated else {}
-        width = len(_BARE_HEADER) + len(ours)
-        if not any(map(_has_two_texts, rows)) or any("".join(row.cells[width:]).strip() for row in rows):
+        sheet = self._visible[0] if self._visible else Sheet([])
+        ours = self._ours.get(sheet.name, {})
+        width = len(_BARE_HEADER) + (len(OUR_COLUMNS) if ours else 0)
+        is_bare = not any(columns.title_line for columns in ours.values())
+        is_bare = is_bare and not any("".join(row.cells[width:]).strip() for row in sheet.rows)
+        if not is_bare or not any(row.is_pair for row in sheet.rows):
             message = (
                 'found no header row with "source" and "target", or with two languages such as "en" and "sk"'
             )
             raise NotBilingual(message, self._path)
-        return Sheet(None, rows, Layout(_BARE_HEADER, self._path, 1), ours, width)
+        pairs = Layout(_BARE_HEADER, self._path, 1).pairs(self._options)
+        return JobSheet(sheet.name, None, sheet.rows, pairs, ours, width)
+
+    def _width(self, sheet: Sheet) -> int:
+        """The first column that is free. In CSV, cells beyond the header are spare."""
+        table = self._tables[sheet.name]
+        ours = (at + 1 for columns in self._ours[sheet.name].values() for at in columns.at.values())
+        widths = [len(table.header.cells) if table else len(_BARE_HEADER), *ours]
+        return max(widths if self._text else [*widths, sheet.width, *(len(row.cells) for row in sheet.rows)])
 
 
-def _has_two_texts(row: Row) -> bool:
-    return bool(row.cell(0).strip() and row.cell(1).strip())
+def _may_hold_translations(sheet: Sheet) -> bool:
+    """Whether a row has words in two cells. The first may only be the titles of figures."""
+    worded = (
+        [text for text in row.texts if any(map(str.isalpha, text))] for row in sheet.rows[1:] or sheet.rows
+    )
+    return any(Row(0, texts).is_pair for texts in worded)
 
 
-def _padding(sheet: Sheet, row: Row) -> int:
-    stated = _PADDING.search(row.cell(sheet.ours.get(SCORES)))
-    return int(stated[1]) if stated else 0
+def _describe_columns(sheet: JobSheet) -> str:
+    """Such as: checked "sk" against "en"; passed over "Owner"."""
+
+    def name(column: int) -> str:
+        title = " ".join(sheet.header.cell(column).split()) if sheet.header else ""
+        return f'"{title}"' if title else f"column {cell_name(column, 1)[:-1]}"
+
+    def target(columns: dict[str, int]) -> str:
+        if "post_edit" in columns:
+            return f"{name(columns['post_edit'])} (where empty, {name(columns['target'])})"
+        return name(columns["target"])
+
+    taken = {at for pair in sheet.pairs for at in pair.columns.values()}
+    taken.update(at for columns in sheet.ours.values() for at in columns.at.values())
+    filled = {at for row in sheet.rows for at, cell in enumerate(row.cells) if cell and at not in taken}
+    targets = ", ".join(target(pair.columns) for pair in sheet.pairs)
+    left = f"; passed over {', '.join(map(name, sorted(filled)))}" if filled else ""
+    return f"checked {targets} against {name(sheet.pairs[0].columns['source'])}{left}"

@@ -24,11 +24,11 @@ _recent: deque[Checker] = deque(maxlen=4)
 
 
 def load_termbase(
-    *paths: StrPath | Iterable[StrPath], forbidden_statuses: Sequence[str] = ()
+    *paths: StrPath | Iterable[StrPath], forbidden_statuses: Sequence[str] = (), encoding: str | None = None
 ) -> terms.Termbase:
     """Read termbases and combine them, to use in many checks."""
     listed = [path for given in paths for path in as_paths(given)]
-    return terms.load_termbase(*listed, forbidden_statuses=forbidden_statuses)
+    return terms.load_termbase(*listed, forbidden_statuses=forbidden_statuses, encoding=encoding)
 
 
 def check_segments(

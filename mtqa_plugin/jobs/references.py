@@ -29,7 +29,7 @@ SAMPLE, FEWEST_TO_JUDGE, WINS_OF_A_TRANSLATION = 400, 20, 0.7
 
 def load_references(path: Path, options: ReadOptions) -> "BySource | ByLine":
     bilingual = path.suffix.lower() in {*FORMATS, ".xml"} - {".txt"}
-    return BySource(path, options) if bilingual else ByLine(path)
+    return BySource(path, options) if bilingual else ByLine(path, options.encoding)
 
 
 class BySource:
@@ -91,9 +91,9 @@ class BySource:
 class ByLine:
     """Plain text with a line for every segment, or for every segment that has a translation to check."""
 
-    def __init__(self, path: Path):
+    def __init__(self, path: Path, encoding: str | None):
         self.path = path
-        self._lines = read_lines(path)
+        self._lines = read_lines(path, encoding)
         self._counts_skipped = True
 
     def close(self) -> None:

@@ -24,6 +24,7 @@ KEYS: dict[str, tuple[str, tuple[str, Any]]] = {
     "model": ("model", TEXT),
     "source-lang": ("source_language", TEXT),
     "target-lang": ("target_language", TEXT),
+    "encoding": ("encoding", TEXT),
     "threshold": ("threshold", ("a number, or a table of them by category", int | float | str | dict)),
     "budget": ("budget", ('a share such as "30%"', int | float | str)),
     "origin": ("origins", NAMES),

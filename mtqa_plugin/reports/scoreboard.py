@@ -11,7 +11,8 @@ import numpy as np
 from mtqa_plugin.guard import guarded, write_output
 from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.reports.output import json_object, to_json, write_text
-from mtqa_plugin.tables.sheets import Cell, column_key, write_rows
+from mtqa_plugin.tables.columns import column_key
+from mtqa_plugin.tables.sheets import Cell, write_rows
 
 FORMAT_VERSION = 1
 _DECIMALS = 4

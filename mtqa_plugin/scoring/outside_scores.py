@@ -9,8 +9,10 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.measures.reference.corpus import means
 from mtqa_plugin.reports.scoreboard import is_segment_column
 from mtqa_plugin.scoring.counting import Counted
-from mtqa_plugin.tables.sheets import Row as TableRow
-from mtqa_plugin.tables.sheets import Table, column_key, read_table
+from mtqa_plugin.tables.columns import column_key
+from mtqa_plugin.tables.header import Table
+from mtqa_plugin.tables.rows import Row
+from mtqa_plugin.tables.sheets import read_table
 
 _SEGMENT = ("segment", "line")
 
@@ -50,7 +52,7 @@ def _holds_remarks(table: Table, column: int) -> bool:
     return bool(cells) and not any(cell[-1].isdigit() or cell.endswith("%") for cell in cells)
 
 
-def _rows_by_place(table: Table, systems: Sequence[str], last: int) -> dict[tuple[int, int], TableRow]:
+def _rows_by_place(table: Table, systems: Sequence[str], last: int) -> dict[tuple[int, int], Row]:
     """Rows by system and segment. Those of systems that are not being scored are left out."""
     system_column, segment_column = table.column("system"), table.column(*_SEGMENT) or 0
     if system_column is None and len(systems) > 1:
@@ -61,7 +63,7 @@ def _rows_by_place(table: Table, systems: Sequence[str], last: int) -> dict[tupl
         *((n, i) for i, n in enumerate(systems)),
     ]
     index_of = {column_key(name): index for name, index in spellings} | dict(spellings)
-    rows: dict[tuple[int, int], TableRow] = {}
+    rows: dict[tuple[int, int], Row] = {}
     for row in table.rows:
         name = row.cell(system_column).strip()
         system = 0 if system_column is None else index_of.get(name, index_of.get(column_key(name)))

@@ -43,7 +43,7 @@ class TextFile:
 def read_text_file(path: Path, options: ReadOptions) -> TextFile:
     if path.suffix.lower() in FORMATS.keys() - {".txt"}:
         return _read_bilingual(path, options)
-    text = read_text(path)
+    text = read_text(path, options.encoding)
     if unicodedata.is_normalized("NFD", text):
         # Some programs save accents apart from their letters; no such word would match the other files'.
         text = unicodedata.normalize("NFC", text)

@@ -81,8 +81,8 @@ def find_dialect(text: str, path: Path) -> Dialect:
         return share
 
     dialect = max((d for d in DIALECTS if d.separator in text), key=fit, default=Dialect(","))
-    if dialect == Dialect("\t") and '"' in text and not _quotes_are_syntax(text, path):
-        return Dialect("\t", quoted=False)
+    if dialect.separator == "\t" and '"' in text:
+        return Dialect("\t", quoted=_quotes_are_syntax(text, path))
     return dialect
 
 

@@ -8,10 +8,12 @@ from html import escape
 from itertools import chain, count, islice, zip_longest
 from typing import BinaryIO
 
+from mtqa_plugin.limits import truncated
 from mtqa_plugin.tables.delimited import Cell
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
 MAX_CELL_CHARACTERS = 32_767
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -44,8 +46,7 @@ def cell_xml(column: int, line: int, value: Cell, prefix: str = "", style: str =
         if value is None or not math.isfinite(value):
             return ""
         return f"{start}><{prefix}v>{float(value):.15g}</{prefix}v></{prefix}c>"
-    if len(value) > MAX_CELL_CHARACTERS:
-        value = value[: MAX_CELL_CHARACTERS - 1] + "…"
+    value = truncated(value, MAX_CELL_CHARACTERS)
     text = escape(_TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value), quote=False)
     inline = f'<{prefix}is><{prefix}t xml:space="preserve">{text}</{prefix}t></{prefix}is>'
     return f'{start} t="inlineStr">{inline}</{prefix}c>' if value else ""

@@ -82,7 +82,7 @@ def _spliced_cells(xml: bytes, line: int, change: Mapping[int, Cell], prefix: st
 
 def _resized(lines: RowChanges, dimension: re.Match[bytes]) -> bytes:
     """Some readers stop at the stated last column, so it follows ours out and back."""
-    change = next(iter(lines.values()), {})
+    change = max(lines.values(), key=len, default={})
     last = column_index(dimension[2])
     if not change or not min(change) - 1 <= last <= max(change):
         return dimension[0]

@@ -1,47 +1,31 @@
 """What each column of a glossary holds, going by its heading."""
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from mtqa_plugin.language.codes import normalise, recognise
+from mtqa_plugin.language.codes import normalise
+from mtqa_plugin.tables.columns import Heading, is_numbering, read_heading
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET
 from mtqa_plugin.terms.fields import role_of
 
 TERM_ROLES = ("term", "source", "target")
 
 
-class Column(NamedTuple):
-    role: str  # From fields.toml; empty for a column that is passed over.
-    language: str = ""
+def _read_heading(text: str) -> Heading:
+    """The roles are those of fields.toml. A column with a language and no other role holds terms."""
+    role, language = read_heading(text, role_of)
+    return Heading("term" if language and role in ("", *TERM_ROLES) else role, language)
 
 
-def read_heading(heading: str) -> Column:
-    """`Status`, `sk-SK`, or both in one, as in `Slovak status` and `Term (sk)`."""
-    heading = heading.strip()
-    if role := role_of(heading):
-        return Column(role)
-    parts = list(re.finditer(r"[^\W_]+", heading))[:8]
-    for part in parts[1:]:
-        first, second = (text.strip(" _-:.[]") for text in (heading[: part.start()], heading[part.start() :]))
-        for name, label in ((first, second), (second, first)):
-            role = role_of(name.strip(" ()"))
-            if role and role != "id" and (language := recognise(label.strip(" ()"))):
-                return Column("term" if role in TERM_ROLES else role, language)
-    language = recognise(heading) if len(parts) < 8 else None
-    return Column("term", language) if language else Column("")
-
-
-def read_header(cells: Sequence[str]) -> list[Column] | None:
+def read_header(cells: Sequence[str]) -> list[Heading] | None:
     """The columns of a header row, with a language for each column of terms; None for any other row."""
-    columns = [read_heading(cell) for cell in cells]
+    columns = [_read_heading(cell) for cell in cells]
     # "No" and "ID" number the rows in the first column, and are Norwegian and Indonesian further on.
     named = sum(column.role in TERM_ROLES for column in columns)
     for index, cell in enumerate(cells):
-        if cell.strip().lower() in ("no", "id") and named and (index and columns[index - 1].role != ""):
+        if is_numbering(cell) and named and (index and columns[index - 1].role != ""):
             is_code = cell.strip().islower() or named == 1
             if is_code and any(column.language for column in columns):
-                columns[index] = Column("term", normalise(cell))
+                columns[index] = Heading("term", normalise(cell))
     roles = {column.role for column in columns}
     languages = {column.language for column in columns if column.role == "term"} - {""}
     if len(languages) > 1 or {"language", "term"} <= roles:
@@ -62,10 +46,10 @@ def read_header(cells: Sequence[str]) -> list[Column] | None:
     return None
 
 
-def _name_sides(columns: list[Column], sides: dict[str, str]) -> list[Column]:
-    def named(column: Column) -> Column:
+def _name_sides(columns: list[Heading], sides: dict[str, str]) -> list[Heading]:
+    def named(column: Heading) -> Heading:
         if column.role in sides:
-            return Column("term", column.language or sides[column.role])
-        return Column("") if column.role in TERM_ROLES and not column.language else column
+            return Heading("term", column.language or sides[column.role])
+        return Heading("") if column.role in TERM_ROLES and not column.language else column
 
     return list(map(named, columns))

@@ -35,6 +35,11 @@ def _within_term(senses: list[Sense]) -> Iterator[Conflict]:
             if other := allowed.get(term_words(banned.text)):
                 message = f'"{banned.text}" is both allowed and forbidden for "{term}"; it counts as allowed'
                 yield Conflict("contradiction", message, tuple(dict.fromkeys((other, sense.concept.entry))))
+        for term_allowed, other in sense.concept.overruled:
+            message = (
+                f'"{term_allowed.text}" is allowed for "{term}", but another file forbids it; the ban wins'
+            )
+            yield Conflict("contradiction", message, (sense.concept.entry, other))
     if not allowed:
         yield Conflict("no-translation", f'"{term}" has forbidden translations only', _entries(senses))
     by_class = defaultdict(list)

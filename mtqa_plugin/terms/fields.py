@@ -7,42 +7,36 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from mtqa_plugin.tables.columns import RoleOf, letters_of, vocabulary, yes_or_no
 from mtqa_plugin.terms.entries import Term
 
 Field = tuple[str, str]  # A role from fields.toml, and the field's value.
 
 
 @cache
-def _vocabulary(table: str) -> dict[str, str]:
-    meanings = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))[table]
-    return {key(name): meaning for meaning, names in meanings.items() for name in names}
-
-
-@lru_cache(maxsize=4096)
-def key(name: str) -> str:
-    """A name without what varies in its typing: `Part of Speech` and `partOfSpeech` are one."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+def _vocabulary(table: str) -> RoleOf:
+    return vocabulary(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))[table])
 
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> str:
     """What a field or column of this name is for; empty if it is nothing to us."""
     # Across puts a field's kind before its name.
-    return _vocabulary("roles").get(key(re.sub(r"^across_\w+?_picklist_", "", name)), "")
+    return _vocabulary("roles")(re.sub(r"^across_\w+?_picklist_", "", name))
 
 
 def answer(value: str) -> bool | None:
-    """Yes or no, as spreadsheets in several languages write them."""
-    meaning = _vocabulary("answers").get(key(value))
-    return None if meaning is None else meaning == "yes"
+    """A column of marks may say "forbidden" for yes."""
+    return letters_of(value) == "forbidden" or yes_or_no(value)
 
 
 def status_of(value: str) -> str | None:
-    return _vocabulary("statuses").get(re.sub(r"(term)?(admnsts)?$", "", key(value), count=1) or key(value))
+    name = letters_of(value)
+    return _vocabulary("statuses")(re.sub(r"(term)?(admnsts)?$", "", name, count=1) or name) or None
 
 
 def term_type(value: str) -> str:
-    return _vocabulary("types").get(key(value), value.strip())
+    return _vocabulary("types")(value) or value.strip()
 
 
 def keeps_source(fields: Iterable[Field]) -> bool:
@@ -66,7 +60,7 @@ def _properties(fields: tuple[Field, ...]) -> tuple[Any, ...]:
     part_of_speech, case_sensitive, exact, unknown = "", None, False, ""
     for role, value in fields:
         if role == "status" or (role == "approved" and answer(value) is None):
-            for part in filter(key, value.split("|")):
+            for part in filter(letters_of, value.split("|")):
                 statuses.add(status_of(part))
                 unknown = unknown if status_of(part) else part.strip()
         elif role == "approved":
@@ -74,13 +68,13 @@ def _properties(fields: tuple[Field, ...]) -> tuple[Any, ...]:
         elif role in ("forbidden", "preferred") and answer(value):
             statuses.add(role)
         elif role == "part_of_speech":
-            part_of_speech = _vocabulary("parts_of_speech").get(key(value), "")
+            part_of_speech = _vocabulary("parts_of_speech")(value)
         elif role == "case_sensitive":
             case_sensitive = answer(value)
         elif role == "exact":
             exact = bool(answer(value))
         elif role == "memoq_flags":
-            flags = set(map(key, re.split(r"[;,\s]+", value)))
+            flags = set(map(letters_of, re.split(r"[;,\s]+", value)))
             statuses.add("forbidden" if flags & {"nonterm", "forbidden"} else None)
             case_sensitive = True if flags & {"casesense", "casesensitive"} else case_sensitive
     status = next((status for status in ("forbidden", "preferred") if status in statuses), "allowed")

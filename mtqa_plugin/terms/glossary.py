@@ -15,6 +15,7 @@ class Concept(NamedTuple):
     allowed: Sequence[Term]
     forbidden: Sequence[Term]
     entry: Entry
+    overruled: Sequence[tuple[Term, Entry]] = ()  # What it allows, but an entry of another file forbids.
 
     def translations(self, source: Term) -> list[Term]:
         """The allowed terms, preferred ones first, with lists taken apart."""

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.tables.columns import letters_of
 from mtqa_plugin.terms.bulk import bulk
 from mtqa_plugin.terms.entries import Entry
-from mtqa_plugin.terms.fields import key
 from mtqa_plugin.terms.termbase import Termbase
 
 _LARGEST_FILE = 1 << 30
@@ -17,22 +17,28 @@ _XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s]*<(?:\?xml|!|[\w:]+[\s>][^\t,
 _XML_SUFFIXES = (".tbx", ".tbxm", ".xml")
 
 
-def load_termbase(*paths: str | PathLike[str], forbidden_statuses: Collection[str] = ()) -> Termbase:
-    """Read and combine termbases. `forbidden_statuses` are a termbase's own words for "do not use"."""
+def load_termbase(
+    *paths: str | PathLike[str], forbidden_statuses: Collection[str] = (), encoding: str | None = None
+) -> Termbase:
+    """Read and combine termbases. `forbidden_statuses` are a termbase's own words for "do not use".
+
+    `encoding` is that of tables that are not in Unicode; without it, it is guessed.
+    """
     entries: list[Entry] = []
+    remarks: dict[Path, list[str]] = {}
     with bulk():
         for path in dict.fromkeys(map(Path, paths)):
-            found = list(_read(path))
+            found = list(_read(path, encoding, remarks.setdefault(path, [])))
             if not found:
                 raise MtqaError("found no terms in this file", path)
             entries += found
     if forbidden_statuses:
-        statuses = set(map(key, forbidden_statuses))
+        statuses = set(map(letters_of, forbidden_statuses))
         entries = [_forbid(entry, statuses) for entry in entries]
-    return Termbase(entries)
+    return Termbase(entries, [f"{path}: {remark}." for path in remarks for remark in remarks[path]])
 
 
-def _read(path: Path) -> Iterator[Entry]:
+def _read(path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Entry]:
     if path.is_file() and path.stat().st_size > _LARGEST_FILE:
         raise MtqaError("a termbase may have up to 1 GB; export only the languages that you need", path)
     data = files.read_bytes(path)
@@ -48,12 +54,14 @@ def _read(path: Path) -> Iterator[Entry]:
         return read_xml(data, path)
     from mtqa_plugin.terms.read_table import read_table
 
-    return read_table(data, path)
+    return read_table(data, path, encoding, remarks)
 
 
 def _forbid(entry: Entry, statuses: set[str]) -> Entry:
     terms = (
-        term._replace(status="forbidden", unknown_status="") if key(term.unknown_status) in statuses else term
+        term._replace(status="forbidden", unknown_status="")
+        if letters_of(term.unknown_status) in statuses
+        else term
         for term in entry.terms
     )
     return entry._replace(terms=tuple(terms))

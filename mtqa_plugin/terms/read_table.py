@@ -1,14 +1,18 @@
 """Glossaries in CSV, TSV and XLSX, and the bare lists of OmegaT and KpopMT."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import recognise
-from mtqa_plugin.tables.sheets import HEADER_ROWS, SUFFIXES, Row, parse_sheets
-from mtqa_plugin.terms.columns import Column, read_header
+from mtqa_plugin.tables.columns import Heading
+from mtqa_plugin.tables.header import find_table
+from mtqa_plugin.tables.rows import Merge, Row, Sheet
+from mtqa_plugin.tables.sheets import SUFFIXES, is_workbook, text_sheet, workbook_sheets
+from mtqa_plugin.terms.columns import read_header
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 from mtqa_plugin.terms.fields import Field, answer, keeps_source, make_term, role_of, status_of, term_type
 
@@ -20,23 +24,48 @@ _TERM_FIELDS |= {"memoq_flags", "synonyms"}
 _KPOPMT_NAME = re.compile(r"(?:^|[-_.])(flexi|fner|slang)(?:$|[-_.])")
 
 
-def read_table(data: bytes, path: Path) -> Iterator[Entry]:
-    sheets = _list_rows(data, path) or parse_sheets(data, path)
-    headers = [_find_header(rows) for rows in sheets]
-    for rows, header in zip(sheets, headers, strict=True):
-        if header:
-            index, columns = header
-            body = [row for row in rows[index + 1 :] if row.cells != rows[index].cells]
-            yield from _Glossary(columns, body, path).entries()
-        elif not any(headers):  # Beside a real glossary, a sheet without a header is its read-me.
-            yield from _bare_entries(rows, path)
+def read_table(data: bytes, path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Entry]:
+    """What was guessed or passed over is added to `remarks`."""
+    if is_workbook(data):
+        sheets = workbook_sheets(data, path)
+    else:
+        text, found = files.decode(data, path, encoding)
+        remarks += files.on_guess(found, encoding)
+        sheets = [_list_sheet(text, path) or text_sheet(text, path)]
+    remarks += [f'sheet "{sheet.name}" is hidden and was not read' for sheet in sheets if sheet.hidden]
+    sheets = [sheet for sheet in sheets if sheet.rows and not sheet.hidden]
+    tables = [find_table(sheet, path, read_header) for sheet in sheets]
+    for sheet, table in zip(sheets, tables, strict=True):
+        if table:
+            yield from _Glossary(read_header(table.header.cells) or [], table.rows, path).entries(
+                sheet.merges
+            )
+        elif any(tables):  # Beside a real glossary, it may be a read-me.
+            remarks.append(f'sheet "{sheet.name}" has no header and was not read')
+        else:
+            yield from _bare_entries(_merged_down(sheet.rows, sheet.merges), path)
 
 
-def _list_rows(data: bytes, path: Path) -> list[list[Row]]:
-    """OmegaT and KpopMT know no quoting, and begin a comment with `#`. Empty for any other file."""
-    if path.suffix.lower() in SUFFIXES or data.startswith((b"PK\x03\x04", b"\xd0\xcf")):
-        return []
-    lines = re.split(r"\r\n?|\n", files.decode(data, path)[0])
+def _merged_down(rows: Sequence[Row], merges: Sequence[Merge]) -> Sequence[Row]:
+    """Each row with the text of the merged cells that reach into it."""
+    if not merges:
+        return rows
+    lines, filled = [row.line for row in rows], list(rows)
+    for column, span in merges:
+        first, end = bisect_left(lines, span.start), bisect_left(lines, span.stop)
+        if first < end and (text := rows[first].cell(column)):
+            for at in range(first + 1, end):
+                cells = [*filled[at].cells, *[""] * (column + 1 - len(filled[at].cells))]
+                cells[column] = text
+                filled[at] = Row(lines[at], cells)
+    return filled
+
+
+def _list_sheet(text: str, path: Path) -> Sheet | None:
+    """OmegaT and KpopMT know no quoting, and begin a comment with `#`. None for any other file."""
+    if path.suffix.lower() in SUFFIXES:
+        return None
+    lines = re.split(r"\r\n?|\n", text)
     rows = [
         Row(number, line.split("\t") if "\t" in line else _LIST_GAP.split(line.strip(), maxsplit=1))
         for number, line in enumerate(lines, 1)
@@ -45,16 +74,7 @@ def _list_rows(data: bytes, path: Path) -> list[list[Row]]:
     is_list = sum(len(row.cells) > 1 for row in rows) * 2 > len(rows)
     # Excel's "Unicode text" has tabs too, but quotes its cells.
     quoted = any(_QUOTED.fullmatch(cell) for row in rows for cell in row.cells)
-    return [rows] if is_list and not quoted else []
-
-
-def _find_header(rows: Sequence[Row]) -> tuple[int, list[Column]] | None:
-    for index, row in enumerate(rows[:HEADER_ROWS]):
-        if columns := read_header(row.cells):
-            # Far down a bare list, a row that looks like a header is a term.
-            above = [row for row in rows[:index] if row.cell(0).strip() and row.cell(1).strip()]
-            return (index, columns) if len(above) < 5 or len(columns) > 3 else None
-    return None
+    return Sheet(rows) if is_list and not quoted else None
 
 
 def _bare_entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
@@ -89,7 +109,7 @@ def _synonyms(cell: str, language: str, fields: tuple[Field, ...]) -> list[Term]
 class _Glossary:
     """The rows under one header. A field describes the terms to its left, or the row if it stands first."""
 
-    def __init__(self, columns: list[Column], rows: Sequence[Row], path: Path):
+    def __init__(self, columns: list[Heading], rows: Sequence[Row], path: Path):
         self.columns, self.rows, self.path = columns, rows, path
         self.at = {column.role: index for index, column in reversed(list(enumerate(columns)))}
         self.fields: dict[int, list[tuple[int, str]]] = {
@@ -106,7 +126,7 @@ class _Glossary:
                 for owner in self._owners(index, column):
                     self.fields[owner].append((index, column.role))
 
-    def _owners(self, index: int, column: Column) -> list[int]:
+    def _owners(self, index: int, column: Heading) -> list[int]:
         if column.language:
             named = [at for at in self.fields if self.columns[at].language == column.language]
             if not named:
@@ -125,20 +145,31 @@ class _Glossary:
             )
         ]
 
-    def entries(self) -> Iterator[Entry]:
-        entries = (self._entry(row) for row in self.rows)
-        if "language" not in self.at or any(self.columns[at].language for at in self.fields):
-            yield from (entry for entry in entries if entry.terms)
-            return
-        if "id" not in self.at:
+    def entries(self, merges: Sequence[Merge]) -> Iterator[Entry]:
+        """An entry for each row, or for the rows that share an id or a merged term."""
+        is_long = "language" in self.at and not any(self.columns[at].language for at in self.fields)
+        if is_long and "id" not in self.at:
             raise MtqaError('with one term a row, a column "id" must say which belong together', self.path)
-        concepts: dict[str, Entry] = {}
-        concept = ""
-        for row, entry in zip(self.rows, entries, strict=True):
-            concept = row.cell(self.at["id"]).strip() or concept
-            first = concepts.get(concept)
-            concepts[concept] = first._replace(terms=first.terms + entry.terms) if first else entry
-        yield from (entry for entry in concepts.values() if entry.terms)
+        spans = sorted(
+            (merge.lines for merge in merges if merge.column in self.fields), key=lambda s: s.start
+        )
+        concepts: dict[str | int, Entry] = {}
+        concept: str | int = ""
+        reach = passed = 0
+        for row in _merged_down(self.rows, merges):
+            while passed < len(spans) and spans[passed].start < row.line:
+                reach, passed = max(reach, spans[passed].stop), passed + 1
+            if is_long:
+                concept = row.cell(self.at["id"]).strip() or concept
+            elif row.line >= reach:
+                concept = row.line
+            entry = self._entry(row)
+            if first := concepts.get(concept):
+                known = {(term.text, term.language) for term in first.terms}
+                more = (term for term in entry.terms if is_long or (term.text, term.language) not in known)
+                entry = first._replace(terms=(*first.terms, *more))
+            concepts[concept] = entry
+        return (entry for entry in concepts.values() if entry.terms)
 
     def _entry(self, row: Row) -> Entry:
         terms: list[Term] = []

@@ -21,6 +21,7 @@ _TERMS = {"tig", "ntig", "termSec", "termGrp", "termGroup"}
 _WRAPPERS = {"termGrp", "descripGrp", "termNoteGrp", "adminGrp"}
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _OWN_NOTE = re.compile(r"mtqa: (\w+)=(.*)")  # What `export` writes where TBX-Basic has no field.
+_OLD_CODES = {"SH-HR": "hr", "NO-NY": "nn"}  # MultiTerm's, which today's standard reads otherwise.
 _WEBLATE_BAN = ("status", "forbidden")
 
 
@@ -128,12 +129,16 @@ def _text(element: Any) -> str:
 
 def _language(section: Any, path: Path) -> str:
     if code := section.get(_XML_LANG) or section.get("lang"):
-        return normalise(code)
+        return _OLD_CODES.get(code.upper()) or normalise(code)
     label = section.find("{*}language")
     if label is None:
         raise MtqaError("these terms have no language: xml:lang is missing", path, section.sourceline)
-    code = label.get("lang", "")
-    return recognise(code) or recognise(label.get("type", "")) or code
+    code, name = label.get("lang", ""), label.get("type", "")
+    if code.upper().startswith(
+        ("SH", "NO")
+    ):  # Each stands for several languages, which the name tells apart.
+        return recognise(name) or _OLD_CODES.get(code.upper()) or recognise(code) or code
+    return recognise(code) or recognise(name) or code
 
 
 @lru_cache(maxsize=1024)

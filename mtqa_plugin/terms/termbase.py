@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import name_of, normalise, primary, same_language, script_of
+from mtqa_plugin.terms.bans import overruled
 from mtqa_plugin.terms.bulk import bulk
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 from mtqa_plugin.terms.glossary import Concept, Glossary
@@ -24,12 +25,13 @@ class Counts(NamedTuple):
 class Termbase:
     """The entries of one or more files. It can be pickled, and shared between threads."""
 
-    def __init__(self, entries: Sequence[Entry]):
+    def __init__(self, entries: Sequence[Entry], remarks: Sequence[str] = ()):
         self.entries = entries
+        self.remarks = remarks  # Sentences on what was guessed or passed over in the files.
         self._glossaries: dict[tuple[str, str], Glossary] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Termbase, (self.entries,)
+        return Termbase, (self.entries, self.remarks)
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -63,7 +65,7 @@ class Termbase:
                 entries.append(entry._replace(terms=wanted))
         if not entries:
             self.describe([(source_language, target_language)])
-        return Termbase(entries)
+        return Termbase(entries, self.remarks)
 
     def glossary(self, source_language: str, target_language: str) -> Glossary:
         pair = source_language, target_language
@@ -98,14 +100,15 @@ class Termbase:
             raise MtqaError(f"the termbase has no terms for {wanted}; its languages are {held}", idle[0])
         sentences = [self._describe_pair(*pair) for pair in pairs]
         sentences += [f"{path} has no terms for {wanted}." for path in idle]
-        return sentences + self.describe_statuses()
+        return sentences + self.describe_reading()
 
-    def describe_statuses(self) -> list[str]:
+    def describe_reading(self) -> list[str]:
         unknown = Counter(self.unknown_statuses).most_common()
         listed = ", ".join(f'"{value}" ({count:,})' for value, count in unknown[:10])
         more = f" and {len(unknown) - 10} more" if len(unknown) > 10 else ""
         advice = "Such terms count as allowed; --forbid-status names a status that means otherwise."
-        return [f"Term statuses not understood: {listed}{more}. {advice}"] if unknown else []
+        statuses = [f"Term statuses not understood: {listed}{more}. {advice}"] if unknown else []
+        return [*self.remarks, *statuses]
 
     def _describe_pair(self, source: str, target: str) -> str:
         pair = _pair_name((source, target))
@@ -150,7 +153,7 @@ class Termbase:
                 allowed += sources
             if forbidden or (sources and allowed):
                 concepts.append(Concept(sources, allowed, forbidden, entry))
-        return concepts
+        return list(overruled(concepts)) if len(self._languages_by_file) > 1 else concepts
 
 
 def _sides(source: str, target: str, offered: set[str]) -> tuple[set[str], set[str]]:

@@ -11,6 +11,8 @@ from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
 from mtqa_plugin.jobs.plan import files_in, holds_job
 from mtqa_plugin.language.codes import normalise, same_language
 from mtqa_plugin.tables import sheets
+from mtqa_plugin.tables.header import Table
+from mtqa_plugin.tables.rows import Row as TableRow
 from mtqa_plugin.training import post_edits
 from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.json_rows import read_records, rows_of_records
@@ -87,11 +89,11 @@ def is_json(path: Path) -> bool:
     return path.name.lower().endswith(JSON_SUFFIXES)
 
 
-def table_of(path: Path, records: Sequence[tuple[int, dict]]) -> sheets.Table:
+def table_of(path: Path, records: Sequence[tuple[int, dict]]) -> Table:
     """Flat JSON objects as the table that they are."""
     keys = list({key: None for _, record in records for key in record})
-    rows = [sheets.Row(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
-    return sheets.Table(path, sheets.Row(records[0][0] if records else 1, keys), rows)
+    rows = [TableRow(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
+    return Table(path, TableRow(records[0][0] if records else 1, keys), rows)
 
 
 def _cell(value: object) -> str:
@@ -127,7 +129,7 @@ def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[Row]:
     return iter(post_edits.rows_of_one_file(path, options.languages, notes))
 
 
-def _read_table(table: sheets.Table, options: DataOptions) -> Iterator[Row]:
+def _read_table(table: Table, options: DataOptions) -> Iterator[Row]:
     reader = TableReader(table, options.languages, options.scores)
     if reader.is_annotated or options.reference_is_post_edit or not options.needs_labels:
         return _finished(((row, "") for row, _ in reader.rows()), table.path, options)

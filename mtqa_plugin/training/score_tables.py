@@ -12,6 +12,7 @@ from mtqa_plugin.measures.measurer import available
 from mtqa_plugin.measures.reference.table import MEASURES
 from mtqa_plugin.reports.statistics.report import Report
 from mtqa_plugin.tables import sheets
+from mtqa_plugin.tables.columns import column_key
 from mtqa_plugin.training.dataset import DataOptions, is_json, read_dataset, table_of
 from mtqa_plugin.training.json_rows import read_records
 from mtqa_plugin.training.measured import Resources, measure
@@ -96,6 +97,10 @@ def _stacked(
     return names, values[complete]
 
 
+def _names_metrics(cells: Sequence[str]) -> bool:
+    return sum(bool(cell.strip()) and not _NUMBER.fullmatch(cell) for cell in cells) >= MIN_METRICS
+
+
 def _scores_in(path: Path) -> dict[str, list[float | None]]:
     """The file's columns of scores; none where it holds texts that are yet to be measured."""
     if is_json(path):
@@ -103,18 +108,17 @@ def _scores_in(path: Path) -> dict[str, list[float | None]]:
     elif path.is_dir():
         return {}
     else:
-        rows = sheets.read_rows(path)
-        header = sheets.find_header(rows, lambda cell: not _NUMBER.fullmatch(cell), at_least=MIN_METRICS)
-        if header is None:
+        found = sheets.read_tables(path, _names_metrics)
+        if not found:
             raise MtqaError(f"needs a header row that names {MIN_METRICS} metrics or more", path)
-        table = sheets.Table(
-            path, rows[header], [r for r in rows[header + 1 :] if r.cells != rows[header].cells]
-        )
+        table = found[0]
+        if same := [other for other in found[1:] if other.header.cells == table.header.cells]:
+            table = replace(table, rows=[row for each in (table, *same) for row in each.rows])
     columns = {}
     for column, name in enumerate(cell.strip() for cell in table.header.cells):
         cells = [cell for row in table.rows if (cell := row.cell(column).strip())]
         numeric = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
-        if sheets.column_key(name) not in _NOT_METRICS and 2 * numeric > len(cells):
+        if column_key(name) not in _NOT_METRICS and 2 * numeric > len(cells):
             table.column(name)  # Refuses a name that occurs twice.
             columns[name.casefold() if name.casefold() in MEASURES else name] = column
     if len(columns) > MAX_METRICS:

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
-from mtqa_plugin.formats.flat import FIELDS, Layout
-from mtqa_plugin.language.codes import recognise
+from mtqa_plugin.formats.layout import FIELDS, Layout, names_a_job
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.tables import sheets
+from mtqa_plugin.tables.columns import column_key, yes_or_no
+from mtqa_plugin.tables.header import Table
+from mtqa_plugin.tables.rows import Row as TableRow
 from mtqa_plugin.training.rows import Mark, Row, split_pair
 
 # Besides the FIELDS that any bilingual table may have.
 COLUMNS = {
-    "post_edit": ("post edit", "postedit", "post edited", "postedited", "pe"),
     "label": ("category", "categories", "error category", "error type", "label", "labels", "errors"),
     "any": ("any", "any error", "has error", "error"),
     "severity": ("severity",),
@@ -36,36 +37,30 @@ CATEGORY_COLUMNS = {
     "lexical": ("lexical", "lexical semantics"),
 }
 NAMES = {
-    sheets.column_key(name)
+    column_key(name)
     for names in (FIELDS, *FIELDS.values(), *COLUMNS.values(), *CATEGORY_COLUMNS.values())
     for name in names
 }
 
-_YES = {"yes", "y", "x", "true", "✓", "áno", "ano", "pravda", "ja", "wahr"}
-_NO = {"no", "n", "false", "none", "-", "–", "[]", "nie", "ne", "nepravda", "nein", "falsch"}
+_NOTHING = {"none", "-", "–", "[]"}
 _UNKNOWN = {"?", "na", "n/a", "nan", "null"}
 _SPAN_MARK = re.compile("</?v>")  # WMT's tables mark each error inside the text.
 
 
-def read_tables(path: Path) -> list[sheets.Table]:
-    """Each sheet that has a header of known names."""
-    tables = []
-    for rows in sheets.read_sheets(path):
-        top = sheets.find_header(rows, lambda cell: sheets.column_key(cell) in NAMES or recognise(cell), 2)
-        if top is not None:
-            tables.append(
-                sheets.Table(path, rows[top], [r for r in rows[top + 1 :] if r.cells != rows[top].cells])
-            )
-    if not tables:
-        raise MtqaError('found no header row with the columns "source" and "target"', path)
-    return tables
+def read_tables(path: Path) -> list[Table]:
+    """Each sheet that has a source and a translation."""
+    if tables := sheets.read_tables(path, names_a_job):
+        return tables
+    raise MtqaError('found no header row with the columns "source" and "target"', path)
 
 
 class TableReader:
-    def __init__(self, table: sheets.Table, languages: ReadOptions, scores: Collection[str] = ()) -> None:
+    def __init__(self, table: Table, languages: ReadOptions, scores: Collection[str] = ()) -> None:
         """`scores` names the columns of outside scores to read."""
         self.table = table
-        texts, self.languages = Layout(table.header.cells, table.path, table.header.line).resolve(languages)
+        texts, self.languages, _ = Layout(table.header.cells, table.path, table.header.line).only_pair(
+            languages
+        )
         self.at = {field: texts.get(field) for field in FIELDS}
         self.at |= {field: table.column(*names) for field, names in COLUMNS.items()}
         found = {category: table.column(*names) for category, names in CATEGORY_COLUMNS.items()}
@@ -109,7 +104,7 @@ class TableReader:
             merged[key] = replace(row, marks=(*row.marks, *marks), expresses=expresses), post_edit
         return iter(merged.values())
 
-    def _row(self, line: sheets.Row, cells: dict[str, str]) -> Row:
+    def _row(self, line: TableRow, cells: dict[str, str]) -> Row:
         source_language, target_language = split_pair(cells["lp"])
         segment = Segment(
             cells["source"],
@@ -126,10 +121,10 @@ class TableReader:
             segment, cells["set"], cells["doc"] or cells["source"], system=cells["system"], metrics=metrics
         )
 
-    def _says_no(self, line: sheets.Row) -> bool:
+    def _says_no(self, line: TableRow) -> bool:
         return _answer(line.cell(self.at["any"])) is False
 
-    def _marks(self, line: sheets.Row, cells: dict[str, str]) -> tuple[list[Mark], list[str]]:
+    def _marks(self, line: TableRow, cells: dict[str, str]) -> tuple[list[Mark], list[str]]:
         """The row's marks, and the categories that it gives a verdict on."""
         severity = cells["severity"] if _answer(cells["severity"]) is not False else ""
         marks = []
@@ -161,4 +156,4 @@ def _answer(cell: str) -> bool | None:
     text = cell.strip().casefold()
     if re.fullmatch(r"\d+([.,]\d+)?(e[-+]?\d+)?", text):
         return float(text.replace(",", ".")) > 0
-    return True if text in _YES else False if text in _NO else None
+    return False if text in _NOTHING else yes_or_no(text)

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from lxml import html
 
 from mtqa_plugin.cli.main import main
-from mtqa_plugin.tables.sheets import read_rows, write_rows
+from mtqa_plugin.tables.sheets import read_sheets, write_rows
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"
 WORDS = [
@@ -86,7 +86,7 @@ def test_the_papers_method_exports_every_step_and_its_model_can_be_evaluated():
     assert "predication: left out" in output
     steps = {"scales", "gamma-accuracy", "mauchly-accuracy", "reliability-accuracy", "stepwise", "subsets"}
     assert {path.stem for path in Path("steps").iterdir()} >= steps | {"marginal", "bootstrap", "evaluation"}
-    assert len(read_rows(Path("steps/bootstrap.csv"))) == 1 + 2 * 100
+    assert len(read_sheets(Path("steps/bootstrap.csv"))[0].rows) == 1 + 2 * 100
 
     reports = [part for end in ("html", "json", "xlsx") for part in ("--report", f"r.{end}")]
     quick("evaluate", "test.csv", "--model", "m.json", *reports)

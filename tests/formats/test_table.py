@@ -54,7 +54,6 @@ def test_an_option_chooses_the_direction(tmp_path):
     ("text", "message"),
     [
         ("source,target\na,b\n", r"job.csv:2: .* --source-lang"),
-        ("en,sk,de\na,b,c\n", "choose the target column among sk, de with --target-lang"),
         ("en,sk\nYes, please,Ano\n", "job.csv:2: this row has more cells"),
         ("source,target,target\na,b,c\n", 'two columns are called "target"'),
         ("a,b,c\n1,2,3\n", "found no header row"),

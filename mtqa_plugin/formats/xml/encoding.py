@@ -8,20 +8,13 @@ from itertools import chain
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import BYTE_ORDER_MARKS
 from mtqa_plugin.formats.document import Source
 
 CHUNK_BYTES = 1 << 16
 
 # The first bytes that XML itself prescribes. These codecs keep a byte order mark as a character.
-_SIGNATURES = {
-    b"\xef\xbb\xbf": "utf-8",
-    b"\xff\xfe\0\0": "utf-32-le",
-    b"\0\0\xfe\xff": "utf-32-be",
-    b"\xff\xfe": "utf-16-le",
-    b"\xfe\xff": "utf-16-be",
-    b"<\0": "utf-16-le",
-    b"\0<": "utf-16-be",
-}
+_SIGNATURES = BYTE_ORDER_MARKS | {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
 _DECLARED = re.compile(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)""")
 
 

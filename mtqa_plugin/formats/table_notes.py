@@ -1,0 +1,45 @@
+"""The columns of a table that hold our notes: three for each target language, after the last."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mtqa_plugin.tables.columns import column_key
+from mtqa_plugin.tables.header import HEADER_ROWS
+from mtqa_plugin.tables.rows import Row, Sheet
+
+NOTE, RISK, SCORES = OUR_COLUMNS = ("mtqa_note", "mtqa_risk", "mtqa_scores")
+_TITLE = re.compile(rf"({'|'.join(OUR_COLUMNS)})((?:_[a-z0-9]+)*)")
+_SCORES_TEXT = re.compile(r"v=\d+(?: [\w-]+=\S*)+|v=1")
+_PADDING = re.compile(r" pad=(\d{1,5})\b")
+
+
+class NoteColumns(NamedTuple):
+    """One language's columns. A person may have deleted some."""
+
+    at: dict[str, int]  # By name in OUR_COLUMNS.
+    title_line: int | None = None
+
+    def cell(self, row: Row, name: str) -> str:
+        return row.cell(self.at.get(name))
+
+    def padding(self, row: Row) -> int:
+        """How many cells the line of CSV lacked, so that `clean` can give the same line back."""
+        stated = _PADDING.search(self.cell(row, SCORES))
+        return int(stated[1]) if stated else 0
+
+
+def find_note_columns(sheet: Sheet) -> dict[str, NoteColumns]:
+    """By the key of what their titles end in. They are found whatever became of the sheet's own header."""
+    found: dict[str, NoteColumns] = {}
+    for row in sheet.rows[:HEADER_ROWS]:
+        for column, cell in enumerate(row.cells):
+            if "mtqa" in cell.lower() and (title := _TITLE.fullmatch(column_key(cell))):
+                found.setdefault(title[2], NoteColumns({}, row.line)).at.setdefault(title[1], column)
+    return found or dict(_untitled(sheet))
+
+
+def _untitled(sheet: Sheet) -> Iterator[tuple[str, NoteColumns]]:
+    """A table without a header has no titles. There the scores show the place."""
+    if any(_SCORES_TEXT.fullmatch(row.cell(4)) for row in sheet.rows):
+        yield "", NoteColumns(dict(zip(OUR_COLUMNS, (2, 3, 4), strict=True)))
