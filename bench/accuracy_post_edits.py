@@ -33,7 +33,7 @@ COLUMNS = ("AUC, any edit", "AUC, categories", "Brier score", "Calibration error
 def measured(pair: str, base: Model) -> TrainingData:
     path = SHARED / "data" / "labelled" / "judge" / f"mlqepe.{pair}.jsonl.gz"
     dataset = read_dataset([path], DataOptions(reference_is_post_edit=True))
-    predictors = available(Measurer(base.predictors).needs_encoder, reference=False)
+    predictors = available(Measurer(base.predictors).encoders, reference=False)
     return training_data(dataset, load_mapping(), predictors, (), Resources())
 
 

@@ -11,7 +11,8 @@ from xml.sax.saxutils import escape
 
 from bench.harness import SHARED, Comparison, Usage, best_command_time, read_rows, run_command
 from mtqa_plugin import check_file
-from mtqa_plugin.encoder.runtime import built_folder
+from mtqa_plugin.encoder.loading import built_folder
+from mtqa_plugin.encoder.spec import LARGE
 
 Pair = tuple[str, str]
 
@@ -48,7 +49,7 @@ def start_up(folder: Path) -> Iterator[Comparison]:
 
 def after_edits(folder: Path, pairs: Sequence[Pair]) -> Comparison:
     """Through the library, after a small job has paid for start-up."""
-    options = {"termbase": NEWS_TERMS, "encoder": built_folder(), "output": folder / "edited.xlf"}
+    options = {"termbase": NEWS_TERMS, "encoder": built_folder(LARGE), "output": folder / "edited.xlf"}
     edited = [(s, f"{t} Áno." if number % 20 == 0 else t) for number, (s, t) in enumerate(pairs)]
     seconds = []
     with patch.dict(os.environ, MTQA_CACHE=str(folder / "edits-cache")):

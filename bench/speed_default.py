@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from bench.harness import Comparison, best_time, read_rows, run_command
 from bench.speed_check import NEWS_TERMS, write_xliff
 from mtqa_plugin import check_file
-from mtqa_plugin.encoder.runtime import load_encoder
+from mtqa_plugin.encoder.loading import load_encoder
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.engine.workers import usable_cores
 
 PEER_SAMPLE = 60
@@ -41,7 +42,9 @@ def run(quick: bool) -> list[Comparison]:
     pairs = [(row["source"], row["target"]) for row in read_rows("parallel/ntrex.en-sk")][
         : 300 if quick else None
     ]
-    lengths = [sum(len(load_encoder().tokenise(text)[0]) for text in pair) + SPECIAL_TOKENS for pair in pairs]
+    lengths = [
+        sum(len(load_encoder(BASE).tokenise(text)[0]) for text in pair) + SPECIAL_TOKENS for pair in pairs
+    ]
     with get_context("spawn").Pool(1) as apart:
         peer = apart.apply(peer_seconds_a_token, [lengths[:: len(lengths) // PEER_SAMPLE]]) * sum(lengths)
     with TemporaryDirectory() as name:

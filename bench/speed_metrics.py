@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from bench.harness import Comparison, best_command_time, best_time, read_rows
-from mtqa_plugin.encoder import spec
+from mtqa_plugin.encoder.spec import BASE, WEIGHTS_FILE
 from mtqa_plugin.engine.workers import usable_cores
 from mtqa_plugin.measures.reference.corpus import Corpus
 from mtqa_plugin.measures.reference.scorers import SCORERS
@@ -96,9 +96,9 @@ def bertscore(folder: Path, pairs: Pairs) -> Comparison:
     from huggingface_hub import snapshot_download
 
     torch.set_num_threads(usable_cores())
-    files = ["*.json", "*.model", spec.WEIGHTS_FILE]
-    weights = snapshot_download(spec.REPOSITORY, revision=spec.REVISION, allow_patterns=files)
-    peer = BERTScorer(model_type=weights, num_layers=spec.LAYERS, use_fast_tokenizer=True)
+    files = ["*.json", "*.model", WEIGHTS_FILE]
+    weights = snapshot_download(BASE.repository, revision=BASE.revision, allow_patterns=files)
+    peer = BERTScorer(model_type=weights, num_layers=BASE.layers, use_fast_tokenizer=True)
     system, reference = write_files(folder, pairs)
 
     def own() -> np.ndarray:

@@ -7,10 +7,21 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoTokenizer, XLMRobertaModel, logging
+from transformers import XLMRobertaModel, logging
 
 from bench.harness import SHARED, read_rows
-from mtqa_plugin.encoder import spec
+from mtqa_plugin.encoder.build import adapted_layer
+from mtqa_plugin.encoder.spec import (
+    BASE,
+    CALIBRATION,
+    EMBEDDING_MEAN,
+    LARGE,
+    PROBES,
+    STATE_MOMENTS,
+    EncoderSpec,
+)
+from mtqa_plugin.encoder.tokens import sequence_of
+from recipes.pair.fit import tokenizer
 
 OUTLIER_CHANNELS = 16
 LOUD_NEURONS = 32
@@ -19,11 +30,22 @@ PROBE_CHANNELS = 24
 PROBE_TEXTS = ("Close the valve.", "Ventil bol zatvorený.", "Закройте клапан.", "バルブを閉じる")
 
 
-def published_model(layers: int) -> XLMRobertaModel:
+def fp32_model(spec: EncoderSpec, adapted: bool) -> XLMRobertaModel:
     logging.set_verbosity_error()  # It would list every layer that is left out.
-    return XLMRobertaModel.from_pretrained(
-        spec.REPOSITORY, revision=spec.REVISION, num_hidden_layers=layers, add_pooling_layer=False
-    ).eval()
+    model = XLMRobertaModel.from_pretrained(
+        spec.repository, revision=spec.revision, num_hidden_layers=spec.layers, add_pooling_layer=False
+    )
+    published = model.requires_grad_(False).state_dict()
+    for number, layer in enumerate(model.encoder.layer if adapted else ()):
+        tensors = adapted_layer(spec, lambda name: published[name].numpy(), number)
+        layer.load_state_dict({name: torch.tensor(tensors(name)) for name in layer.state_dict()})
+    return model.eval()
+
+
+def states(model: XLMRobertaModel, *texts: str) -> list[np.ndarray]:
+    """The embeddings, then each layer's states, without the first and the last token."""
+    ids = torch.tensor(sequence_of(*(tokenizer()(text).ids for text in texts)))
+    return [layer[0, 1:-1].numpy() for layer in model(ids[None], output_hidden_states=True).hidden_states]
 
 
 def loudest(inputs: np.ndarray, count: int) -> list[int]:
@@ -60,31 +82,42 @@ def calibrate(layers: Sequence[torch.nn.Module], run: Callable[[], object]) -> l
     ]
 
 
-def main() -> None:
-    model = published_model(spec.LAYERS)
-    tokenizer = AutoTokenizer.from_pretrained(spec.REPOSITORY, revision=spec.REVISION)
+def sample_texts(spec: EncoderSpec) -> list[tuple[str, ...]]:
+    """News in many languages, whole and cut short; in pairs for the encoder that reads pairs."""
     files = sorted(file.name.split(".jsonl")[0] for file in (SHARED / "data/parallel").glob("ntrex.*"))
-    rows = [row for at, name in enumerate(files) for row in read_rows(f"parallel/{name}")[at * 9 :: 200]]
-    texts = [row["target"] for row in rows] + [row["source"] for row in rows[::3]]
-    texts += [" ".join(text.split()[:3]) for text in texts[::2]]
+    step = 500 if spec == LARGE else 200
+    rows = [row for at, name in enumerate(files) for row in read_rows(f"parallel/{name}")[at * 9 :: step]]
+    if spec == LARGE:
+        samples = [(row["source"], row["target"]) for row in rows]
+    else:
+        samples = [(row["target"],) for row in rows] + [(row["source"],) for row in rows[::3]]
+    return samples + [tuple(" ".join(text.split()[:3]) for text in texts) for texts in samples[::2]]
 
-    def states(text: str) -> torch.Tensor:
-        return model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0, 1:-1].detach()
 
-    outputs: list[torch.Tensor] = []
-    layers = calibrate(model.encoder.layer, lambda: outputs.extend(map(states, texts)))
-    tokens = torch.cat(outputs).numpy()
-    np.save(spec.STATE_MOMENTS, np.stack([tokens.mean(axis=0), tokens.std(axis=0)]))
-    np.save(
-        spec.EMBEDDING_MEAN,
-        model.embeddings.word_embeddings.weight[:COMMON_TOKENS].detach().numpy().mean(axis=0),
+def write_calibration(spec: EncoderSpec) -> None:
+    model, aligning = fp32_model(spec, adapted=False), []
+    layers = calibrate(
+        model.encoder.layer,
+        lambda: aligning.extend(states(model, *texts)[spec.aligning_layer] for texts in sample_texts(spec)),
     )
-    spec.CALIBRATION.write_text("[\n" + ",\n".join(map(json.dumps, layers)) + "\n]\n")
+    tokens = np.concatenate(aligning)
+    np.save(spec.data(STATE_MOMENTS), np.stack([tokens.mean(axis=0), tokens.std(axis=0)]))
+    spec.data(CALIBRATION).write_text("[\n" + ",\n".join(map(json.dumps, layers)) + "\n]\n")
+    if spec == BASE:
+        common = model.embeddings.word_embeddings.weight[:COMMON_TOKENS]
+        np.save(spec.data(EMBEDDING_MEAN), common.numpy().mean(axis=0))
+
+
+def write_probes(spec: EncoderSpec) -> None:
+    model = fp32_model(spec, adapted=True)
     probes = {
-        text: states(text)[:, :PROBE_CHANNELS].double().numpy().round(3).tolist() for text in PROBE_TEXTS
+        text: states(model, text)[-1][:, :PROBE_CHANNELS].astype(float).round(3).tolist()
+        for text in PROBE_TEXTS
     }
-    spec.PROBES.write_text(json.dumps(probes, ensure_ascii=False) + "\n", encoding="utf-8")
+    spec.data(PROBES).write_text(json.dumps(probes, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    for encoder in (BASE, LARGE):
+        write_calibration(encoder)
+        write_probes(encoder)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 from rich.progress import track
 
-from mtqa_plugin.encoder import spec
-from mtqa_plugin.encoder.runtime import Encoded, load_encoder
+from mtqa_plugin.encoder.loading import load_encoder
+from mtqa_plugin.encoder.runtime import Encoded
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.files import write_atomically
 from recipes.data import WORK
 
@@ -18,10 +19,10 @@ class StateStore:
     """A folder of shards. An interrupted run loses one shard at most, and runs may add side by side."""
 
     def __init__(self) -> None:
-        self.folder = WORK / spec.BUILD
+        self.folder = WORK / BASE.build
         self.folder.mkdir(parents=True, exist_ok=True)
         self.texts: dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
-        self.encoder = load_encoder()
+        self.encoder = load_encoder(BASE)
         for index in sorted(self.folder.glob("*.index")):
             self.open_shard(index.stem)
 

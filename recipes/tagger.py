@@ -12,7 +12,8 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from bench.harness import SHARED
-from mtqa_plugin.encoder.runtime import load_encoder
+from mtqa_plugin.encoder.loading import load_encoder
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.reference import tagger
 
 TREEBANK = SHARED / "data/terms/ud-slovak-snk"
@@ -44,7 +45,7 @@ def read_part(name: str) -> Part:
                         spans.append((end - len(form), end))
                         forms.append(form.lower())
                         tags.append(tagger.TAGS.index(tag))
-    encoded = load_encoder().encode(text for text, _ in sentences)
+    encoded = load_encoder(BASE).encode(text for text, _ in sentences)
     features = np.vstack([tagger.features(encoded[text], spans) for text, spans in sentences])
     return Part(forms, features, np.array(tags))
 

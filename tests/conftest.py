@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from mtqa_plugin.encoder.runtime import load_encoder
+from mtqa_plugin.encoder.loading import load_encoder
+from mtqa_plugin.encoder.spec import BASE
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -36,4 +37,4 @@ def own_cache_and_settings(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def encoder():
-    return load_encoder()
+    return load_encoder(BASE)

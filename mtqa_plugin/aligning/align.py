@@ -87,9 +87,10 @@ def sentence_vectors(
 ) -> np.ndarray:
     """The sum of each sentence's token directions, so that two rows add up to the two sentences joined."""
     from mtqa_plugin.encoder.alignment import directions
-    from mtqa_plugin.encoder.runtime import load_encoder
+    from mtqa_plugin.encoder.loading import load_encoder
+    from mtqa_plugin.encoder.spec import BASE
 
-    encoder = load_encoder(encoder_folder)
+    encoder = load_encoder(BASE, encoder_folder)
 
     def pool(start: int) -> list[tuple[np.ndarray, int]]:
         batch = sentences[start : start + BATCH]

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
 from mtqa_plugin.encoder.runtime import Encoded, even_slices
+from mtqa_plugin.encoder.spec import BASE, STATE_MOMENTS, WINDOW, EncoderSpec
 from mtqa_plugin.language.words import Word, words
 from mtqa_plugin.segment import Link
 
@@ -16,22 +16,22 @@ WEAKEST_LINK = 0.2
 
 
 @cache
-def state_moments() -> np.ndarray:
-    return np.load(spec.STATE_MOMENTS)
+def state_moments(spec: EncoderSpec) -> np.ndarray:
+    return np.load(spec.data(STATE_MOMENTS))
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-6)[:, None]
 
 
-def standardised(states: np.ndarray) -> np.ndarray:
-    mean, deviation = state_moments()
+def standardised(states: np.ndarray, spec: EncoderSpec = BASE) -> np.ndarray:
+    mean, deviation = state_moments(spec)
     return (states - mean) / deviation
 
 
-def directions(states: np.ndarray) -> np.ndarray:
+def directions(states: np.ndarray, spec: EncoderSpec = BASE) -> np.ndarray:
     """Unit vectors in which every channel counts alike. Raw states all point nearly the same way."""
-    return unit_rows(standardised(states))
+    return unit_rows(standardised(states, spec))
 
 
 def softmax(scores: np.ndarray, axis: int) -> np.ndarray:
@@ -49,24 +49,28 @@ class Piece:
     target_directions: np.ndarray
     cosines: np.ndarray  # A row a target token, a column a source token.
 
+    @classmethod
+    def of(cls, source: Encoded, target: Encoded, spec: EncoderSpec) -> "Piece":
+        left, right = directions(source.states, spec), directions(target.states, spec)
+        return cls(source, target, left, right, right @ left.T)
 
-def pieces_of(source: Encoded, target: Encoded) -> list[Piece]:
-    """Long texts are divided in proportion, which keeps the work linear in their length."""
+
+def stretches(source: Encoded, target: Encoded, count: int) -> list[tuple[Encoded, Encoded]]:
+    """Both texts divided in proportion, which keeps the work linear in their length."""
     if not len(source) or not len(target):
         return []
-    count = math.ceil(max(len(source), len(target)) / spec.WINDOW)
-    pieces = []
-    for cuts in zip(even_slices(len(source), count), even_slices(len(target), count), strict=True):
-        # A side with fewer tokens than there are pieces lends one token to several.
-        left, right = (
-            side[cut.start : max(cut.stop, cut.start + 1)]
-            for side, cut in zip((source, target), cuts, strict=True)
-        )
-        left_directions, right_directions = directions(left.states), directions(right.states)
-        pieces.append(
-            Piece(left, right, left_directions, right_directions, right_directions @ left_directions.T)
-        )
-    return pieces
+    # A side with fewer tokens than there are stretches lends one token to several.
+    left, right = (
+        [side[cut.start : max(cut.stop, cut.start + 1)] for cut in even_slices(len(side), count)]
+        for side in (source, target)
+    )
+    return list(zip(left, right, strict=True))
+
+
+def pieces_of(source: Encoded, target: Encoded) -> list[Piece]:
+    """Of two texts that the base encoder read apart."""
+    count = math.ceil(max(len(source), len(target)) / WINDOW)
+    return [Piece.of(left, right, BASE) for left, right in stretches(source, target, count)]
 
 
 def word_membership(text: str, offsets: np.ndarray) -> tuple[list[Word], np.ndarray]:

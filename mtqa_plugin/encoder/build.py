@@ -1,7 +1,8 @@
-"""Turn the published weights into the int8 encoder, once, in the cache."""
+"""Turn the published weights into an int8 encoder, once, in the cache."""
 
 import hashlib
 import json
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,20 +13,28 @@ from onnx import TensorProto
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
-from mtqa_plugin.encoder import spec
-from mtqa_plugin.encoder.checkpoint import Checkpoint, open_published
-from mtqa_plugin.encoder.graph import EPSILON, Graph, Weights
+from mtqa_plugin.encoder.checkpoint import Checkpoint, cause_of, open_published
+from mtqa_plugin.encoder.graph import MATRICES, Graph, Weights, of_layer
 from mtqa_plugin.encoder.runtime import Encoder
+from mtqa_plugin.encoder.session import onnx_runtime
+from mtqa_plugin.encoder.spec import (
+    ADAPTERS,
+    CALIBRATION,
+    EMBEDDINGS_FILE,
+    TOKENIZER_FILE,
+    WEIGHTS_FILE,
+    EncoderSpec,
+)
+from mtqa_plugin.encoder.tokens import VOCABULARY
 from mtqa_plugin.errors import MtqaError
 
-NEEDED_BYTES = 996_400_000
 ROWS_A_REQUEST = 8192
-LEAST_AGREEMENT = 0.97  # int8 gives 0.99; saturated sums or other weights fall far below.
-WAY_OUT = "Run `mtqa download` with a network, give --encoder FOLDER, or use --model light, which needs none"
+WITHOUT = "--model none checks terms and rules with no download"
 
 
-def build_encoder(destination: Path, weights_folder: Path | None) -> None:
+def build_encoder(spec: EncoderSpec, destination: Path, weights_folder: Path | None) -> None:
     """The destination appears whole or not at all, and an interrupted download goes on where it stopped."""
+    onnx_runtime()  # If it cannot run here, say so before the download.
     staging = destination.with_name(f"{destination.name}.part")
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
@@ -33,79 +42,102 @@ def build_encoder(destination: Path, weights_folder: Path | None) -> None:
             if destination.exists():
                 return
             staging.mkdir(exist_ok=True)
-            write_files(staging, weights_folder)
-            check_stored_vectors(Encoder(staging))
+            write_files(spec, staging, weights_folder)
+            fault = fault_of(spec, staging)
+            if fault:
+                shutil.rmtree(staging)
+                raise ValueError(fault)
             staging.rename(destination)
     except MtqaError:
         raise
     except Exception as error:  # The hub's client raises the errors of whichever HTTP library it uses.
-        cause = (str(error) or type(error).__name__).splitlines()[0]
         action = f"built from {weights_folder}" if weights_folder else "downloaded"
         raise MtqaError(
-            f"the encoder is not in the cache and could not be {action} ({cause}). {WAY_OUT}"
+            f"the encoder is not in the cache and could not be {action}: {cause_of(error)}. "
+            f"Run `mtqa download --model {spec.model}` to go on, or give --encoder FOLDER; {WITHOUT}, "
+            "and --model light adds rough probabilities"
         ) from error
 
 
-def write_files(folder: Path, weights_folder: Path | None) -> None:
-    with open_published(spec.TOKENIZER_FILE, weights_folder) as stream:
-        (folder / spec.TOKENIZER_FILE).write_bytes(stream.read())
-    progress = Progress(*Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True))
-    with open_published(spec.WEIGHTS_FILE, weights_folder) as stream, progress:
-        task = progress.add_task("Fetching the encoder, once", total=NEEDED_BYTES)
+def fault_of(spec: EncoderSpec, folder: Path) -> str:
+    """Why a new build is unusable, if it is. It is closed on return, or Windows could not rename it."""
+    try:
+        Encoder(spec, folder).check()
+    except ValueError as error:
+        return str(error)
+    return ""
+
+
+def write_files(spec: EncoderSpec, folder: Path, weights_folder: Path | None) -> None:
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    if not weights_folder:
+        console.print(
+            f"Downloading {spec.download_bytes / 1e9:.1f} GB of {spec.repository}, once. It will take about "
+            f"{round(spec.download_bytes / 3.8e6, -1):.0f} MB in {folder.parent}. "
+            f"You can stop and go on later; {WITHOUT}."
+        )
+    with open_published(spec, TOKENIZER_FILE, weights_folder) as stream:
+        (folder / TOKENIZER_FILE).write_bytes(stream.read())
+    progress = Progress(*Progress.get_default_columns(), DownloadColumn(), console=console)
+    with open_published(spec, WEIGHTS_FILE, weights_folder) as stream, progress:
+        advance = partial(
+            progress.advance, progress.add_task("Building the encoder", total=spec.download_bytes)
+        )
         checkpoint = Checkpoint(stream)
+        write_embeddings(spec, folder / EMBEDDINGS_FILE, checkpoint, advance)
+        for number in range(spec.layers):
+            path = folder / f"layer-{number + 1:02}.onnx"
+            if not path.exists():
+                unfinished = folder / "layer.part"
+                unfinished.write_bytes(layer_graph(spec, checkpoint.read, number))
+                unfinished.replace(path)
+            advance(spec.layer_bytes)
 
-        def read(name: str) -> np.ndarray:
-            tensor = checkpoint.read(name)
-            progress.advance(task, tensor.nbytes)
-            return tensor
 
-        write_embeddings(folder / spec.EMBEDDINGS_FILE, checkpoint, partial(progress.advance, task))
-        (folder / spec.GRAPH_FILE).write_bytes(encoder_graph(read))
-        progress.update(task, completed=NEEDED_BYTES)
-
-
-def write_embeddings(path: Path, checkpoint: Checkpoint, advance: Callable[[int], None]) -> None:
+def write_embeddings(
+    spec: EncoderSpec, path: Path, checkpoint: Checkpoint, advance: Callable[[int], None]
+) -> None:
     with path.open("ab") as out:
-        rows_done = out.tell() // spec.EMBEDDING_ROW.itemsize
-        out.truncate(rows_done * spec.EMBEDDING_ROW.itemsize)
-        advance(4 * spec.WIDTH * rows_done)
-        for first in range(rows_done, spec.VOCABULARY, ROWS_A_REQUEST):
+        rows_done = out.tell() // spec.embedding_row.itemsize
+        out.truncate(rows_done * spec.embedding_row.itemsize)
+        advance(4 * spec.width * rows_done)
+        for first in range(rows_done, VOCABULARY, ROWS_A_REQUEST):
             vectors = checkpoint.read("embeddings.word_embeddings.weight", first, ROWS_A_REQUEST)
-            rows = np.empty(len(vectors), spec.EMBEDDING_ROW)
+            if vectors.shape[1] != spec.width:
+                break
+            rows = np.empty(len(vectors), spec.embedding_row)
             rows["scale"] = np.maximum(np.abs(vectors).max(axis=1), 1e-12) / np.float32(127)
             rows["values"] = np.round(vectors / rows["scale"][:, None])
             out.write(rows.tobytes())
             advance(vectors.nbytes)
     with path.open("rb") as written:
         digest = hashlib.file_digest(written, "sha256").hexdigest()
-    if digest != spec.EMBEDDINGS_SHA256:
+    if digest != spec.embeddings_sha256:
         path.unlink()
-        raise ValueError(f"the weights are not those of {spec.REPOSITORY} at {spec.REVISION[:8]}")
+        raise ValueError(f"the weights are not those of {spec.repository} at {spec.revision[:8]}")
 
 
-def encoder_graph(weights: Weights) -> bytes:
-    graph = Graph()
-    # The checkpoint counts positions from 2, and has one token type.
-    positions = weights("embeddings.position_embeddings.weight")[2:]
-    positions = positions + weights("embeddings.token_type_embeddings.weight")
-    x = graph.op("Add", "embeddings", graph.op("Gather", positions, "positions"))
-    gain, shift = weights("embeddings.LayerNorm.weight"), weights("embeddings.LayerNorm.bias")
-    x = graph.op("LayerNormalization", x, gain, shift, epsilon=EPSILON)
-    for number, calibration in enumerate(json.loads(spec.CALIBRATION.read_bytes())):
-        x = graph.layer(x, partial(layer_tensor, weights, number), calibration)
-    inputs = {"embeddings": (TensorProto.FLOAT, [None, spec.WIDTH]), "positions": (TensorProto.INT64, [None])}
-    return graph.serialise(inputs, x)
+def layer_graph(spec: EncoderSpec, weights: Weights, number: int) -> bytes:
+    """The first layer takes `embeddings` and `positions`, and each later one the states `x`."""
+    graph, states = Graph(), (TensorProto.FLOAT, [None, spec.width])
+    inputs = {"x": states} if number else {"embeddings": states, "positions": (TensorProto.INT64, [None])}
+    calibration = json.loads(spec.data(CALIBRATION).read_bytes())[number]
+    x = "x" if number else graph.embedded(weights)
+    return graph.serialise(inputs, graph.layer(x, adapted_layer(spec, weights, number), calibration))
 
 
-def layer_tensor(weights: Weights, number: int, name: str) -> np.ndarray:
-    return weights(f"encoder.layer.{number}.{name}")
-
-
-def check_stored_vectors(encoder: Encoder) -> None:
-    """Compare a few states with those of the fp32 model, to catch wrong weights or a processor's fault."""
-    probes = json.loads(spec.PROBES.read_bytes())
-    for text, encoded in encoder.encode(probes).items():
-        expected = np.array(probes[text])
-        agreement = np.corrcoef(encoded.states[:, : expected.shape[1]].ravel(), expected.ravel())[0, 1]
-        if not agreement >= LEAST_AGREEMENT:
-            raise ValueError(f"its states agree with the stored ones at only {agreement:.3f}")
+def adapted_layer(spec: EncoderSpec, weights: Weights, number: int) -> Weights:
+    """A layer's tensors, with the encoder's adapters, if it has any, merged into them."""
+    changes: dict[str, np.ndarray] = {}
+    if spec.data(ADAPTERS).exists():
+        with np.load(spec.data(ADAPTERS)) as adapters:
+            for matrix, names in MATRICES.items():
+                if f"{number}.{matrix}.narrow" in adapters:
+                    # In double precision, so that every processor rounds to the same int8 weights.
+                    narrow, widen = (
+                        adapters[f"{number}.{matrix}.{half}"].astype(float) for half in ("narrow", "widen")
+                    )
+                    parts = np.split((narrow @ widen).T.astype(np.float32), len(names))
+                    changes |= {f"{name}.weight": part for name, part in zip(names, parts, strict=True)}
+    published = of_layer(weights, number)
+    return lambda name: published(name) + changes[name] if name in changes else published(name)

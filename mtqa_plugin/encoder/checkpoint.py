@@ -9,27 +9,39 @@ from typing import IO
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
+from mtqa_plugin.encoder.spec import EncoderSpec
 from mtqa_plugin.errors import MtqaError
 
 LONGEST_HEADER = 1 << 20
 
 
 @contextmanager
-def open_published(name: str, folder: Path | None) -> Iterator[IO[bytes]]:
+def open_published(spec: EncoderSpec, name: str, folder: Path | None) -> Iterator[IO[bytes]]:
     if folder:
         if not (folder / name).is_file():
-            raise MtqaError(f"no {name} of {spec.REPOSITORY} here, and no encoder built by mtqa", folder)
+            raise MtqaError(f"no {name} of {spec.repository} here, and no encoder built by mtqa", folder)
         with (folder / name).open("rb") as local:
             yield local
         return
     from huggingface_hub import HfFileSystem
 
     # Without read-ahead, each read is one request for exactly those bytes.
-    with HfFileSystem().open(
-        f"{spec.REPOSITORY}/{name}", revision=spec.REVISION, cache_type="none"
+    # The model is public, so no token is sent.
+    with HfFileSystem(token=False).open(
+        f"{spec.repository}/{name}", revision=spec.revision, cache_type="none"
     ) as remote:
         yield remote
+
+
+def cause_of(error: BaseException) -> str:
+    """What went wrong, in one line. The hub's client wraps a refusal or a lost connection in "not found"."""
+    while error.__cause__ and not hasattr(error, "response"):
+        error = error.__cause__
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return f"the hub, or a proxy on the way to it, answered with HTTP status {status}"
+    return (
+        (getattr(error, "strerror", None) or str(error) or type(error).__name__).splitlines()[0].rstrip(".")
+    )
 
 
 class Checkpoint:

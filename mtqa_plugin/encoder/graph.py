@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from mtqa_plugin.encoder.spec import HEADS, WIDTH
+from mtqa_plugin.encoder.spec import HEAD_WIDTH
 
 Weights = Callable[[str], np.ndarray]
 Dense = tuple[np.ndarray, np.ndarray]  # Weights as (inputs, outputs), and the bias.
@@ -20,6 +20,22 @@ Dense = tuple[np.ndarray, np.ndarray]  # Weights as (inputs, outputs), and the b
 WEIGHT_LIMIT = 63
 EPSILON = 1e-5
 CONTRIB_OPERATORS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+# A layer's four matrices, by their names in the checkpoint. Query, key and value count as one.
+MATRICES = {
+    "attention": ("attention.self.query", "attention.self.key", "attention.self.value"),
+    "mix": ("attention.output.dense",),
+    "up": ("intermediate.dense",),
+    "down": ("output.dense",),
+}
+
+
+def dense(weights: Weights, matrix: str) -> Dense:
+    weight = np.concatenate([weights(f"{name}.weight") for name in MATRICES[matrix]])
+    return weight.T, np.concatenate([weights(f"{name}.bias") for name in MATRICES[matrix]])
+
+
+def of_layer(weights: Weights, number: int) -> Weights:
+    return lambda name: weights(f"encoder.layer.{number}.{name}")
 
 
 class Graph:
@@ -55,9 +71,11 @@ class Graph:
         quantised = self.op("QuantizeLinear", x, step, np.uint8(zero))
         return self.op("MatMulIntegerToFloat", quantised, rounded, step, scales, np.uint8(zero), "", bias)
 
-    def row_scaled_product(self, x: str, weight: np.ndarray, after_gelu: bool = False) -> str:
+    def row_scaled_product(
+        self, x: str, weight: np.ndarray, after_gelu: bool = False, floor: float = 1e-6
+    ) -> str:
         # GELU never falls below -0.17, which 20 steps cover once the row's scale is 2 or more.
-        floor, zero = (2.0, 20) if after_gelu else (1e-6, 128)
+        floor, zero = (2.0, 20) if after_gelu else (floor, 128)
         peak = self.op("Max", self.op("ReduceMax", x if after_gelu else self.op("Abs", x), axes=[1]), floor)
         return self.op(
             "Mul", self.int8_product(self.op("Div", x, peak), weight, 1 / (255 - zero), zero), peak
@@ -70,19 +88,23 @@ class Graph:
         product = self.int8_product(x, ordinary, calibration["limit"] / 127, 128, bias)
         return self.op("Gemm", self.op("Gather", x, outliers, axis=1), weight[outliers], product)
 
-    def attention(self, packed: str) -> str:
+    def attention(self, packed: str, width: int) -> str:
         """Self-attention over rows that hold the query, the key and the value side by side."""
         step, going, done = self.name(), self.name(), self.name()
         outer, self.nodes = self.nodes, []
         group = self.op("Gather", "groups", step)
         start, end, length = (self.op("Gather", group, [column]) for column in range(3))
-        shape = self.op("Concat", [-1], length, [WIDTH], axis=0)
+        shape = self.op("Concat", [-1], length, [width], axis=0)
         parts = [
             self.op("Slice", packed, *(self.op("Concat", row, [at], axis=0) for row, at in edges))
-            for edges in (((start, part * WIDTH), (end, (part + 1) * WIDTH)) for part in range(3))
+            for edges in (((start, part * width), (end, (part + 1) * width)) for part in range(3))
         ]
-        mixed = self.op("MultiHeadAttention", *(self.op("Reshape", p, shape) for p in parts), num_heads=HEADS)
-        grown = self.op("SequenceInsert", done, self.op("Reshape", mixed, [-1, WIDTH]))
+        mixed = self.op(
+            "MultiHeadAttention",
+            *(self.op("Reshape", p, shape) for p in parts),
+            num_heads=width // HEAD_WIDTH,
+        )
+        grown = self.op("SequenceInsert", done, self.op("Reshape", mixed, [-1, width]))
         still_going = self.op("Identity", going)
         body = helper.make_graph(
             self.nodes,
@@ -102,23 +124,29 @@ class Graph:
         groups = self.op("Loop", steps, True, self.op("SequenceEmpty"), body=body)
         return self.op("ConcatFromSequence", groups, axis=0)
 
+    def embedded(self, weights: Weights) -> str:
+        """The first layer's input, from the inputs `embeddings` and `positions`."""
+        # The checkpoint counts positions from 2, and has one token type.
+        positions = weights("embeddings.position_embeddings.weight")[2:]
+        positions = positions + weights("embeddings.token_type_embeddings.weight")
+        x = self.op("Add", "embeddings", self.op("Gather", positions, "positions"))
+        gain, shift = weights("embeddings.LayerNorm.weight"), weights("embeddings.LayerNorm.bias")
+        return self.op("LayerNormalization", x, gain, shift, epsilon=EPSILON)
+
     def layer(self, x: str, weights: Weights, calibration: Mapping[str, Any]) -> str:
         """One layer of a BERT-like model, from tensors named as its checkpoints name them."""
-
-        def dense(*names: str) -> Dense:
-            weight = np.concatenate([weights(f"{name}.weight") for name in names])
-            return weight.T, np.concatenate([weights(f"{name}.bias") for name in names])
 
         def add_and_normalise(change: str, before: str, name: str, bias: np.ndarray) -> str:
             gain, shift = weights(f"{name}.LayerNorm.weight"), weights(f"{name}.LayerNorm.bias")
             return self.op("SkipLayerNormalization", change, before, gain, shift, bias, epsilon=EPSILON)
 
-        projections = dense(*(f"attention.self.{part}" for part in ("query", "key", "value")))
-        mixed = self.attention(self.fixed_scale_dense(x, projections, calibration["attention"]))
-        weight, bias = dense("attention.output.dense")
+        projections = dense(weights, "attention")
+        packed = self.fixed_scale_dense(x, projections, calibration["attention"])
+        mixed = self.attention(packed, len(projections[0]))
+        weight, bias = dense(weights, "mix")
         x = add_and_normalise(self.row_scaled_product(mixed, weight), x, "attention.output", bias)
 
-        (up, up_bias), (down, down_bias) = dense("intermediate.dense"), dense("output.dense")
+        (up, up_bias), (down, down_bias) = dense(weights, "up"), dense(weights, "down")
         loud = calibration["loud_neurons"]
         quiet = np.setdiff1d(np.arange(len(up_bias)), loud)
         hidden = self.fixed_scale_dense(x, (up[:, quiet], up_bias[quiet]), calibration["feed_forward"])

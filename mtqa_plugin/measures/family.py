@@ -2,33 +2,56 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from mtqa_plugin.segment import Segment, Suspect
-
-if TYPE_CHECKING:
-    from mtqa_plugin.encoder.alignment import Piece
-    from mtqa_plugin.encoder.runtime import Encoded
+from mtqa_plugin.encoder.alignment import Piece, pieces_of, word_links
+from mtqa_plugin.encoder.loading import load_encoder
+from mtqa_plugin.encoder.pairs import ScoredPiece, read_pairs
+from mtqa_plugin.encoder.runtime import Encoded
+from mtqa_plugin.encoder.spec import BASE, LARGE, EncoderSpec
+from mtqa_plugin.segment import Link, Segment, Suspect
 
 
 @dataclass
 class Batch:
-    """Segments, and the encoder's view of their texts when a family in use needs it."""
+    """Segments, and the encoders' views of them. Each view is made once, when a family first asks for it."""
 
     segments: Sequence[Segment]
-    encoded: Mapping[str, "Encoded"] = field(default_factory=dict)  # By text.
-    pieces: Sequence[Sequence["Piece"]] = ()  # Each segment's source and target side by side.
+    encoder_folder: Path | None = None
+    with_references: bool = False
     suspects: dict[int, tuple[Suspect, ...]] = field(default_factory=dict)  # By index; families add to it.
+    _aligned: Sequence[Sequence[Piece]] = ()
 
-    @classmethod
-    def of_states(cls, segments: Sequence[Segment], encoded: Mapping[str, "Encoded"]) -> "Batch":
-        from mtqa_plugin.encoder.alignment import pieces_of
+    @cached_property
+    def encoded(self) -> Mapping[str, Encoded]:
+        """Each text, as the base encoder reads it alone."""
+        texts = [text for segment in self.segments for text in (segment.source, segment.target)]
+        texts += [segment.reference or "" for segment in self.segments if self.with_references]
+        return load_encoder(BASE, self.encoder_folder).encode(texts)
 
-        return cls(
-            segments, encoded, [pieces_of(encoded[each.source], encoded[each.target]) for each in segments]
-        )
+    @cached_property
+    def pieces(self) -> Sequence[Sequence[Piece]]:
+        """Each segment's source and target from `encoded`, side by side."""
+        self._aligned = [
+            pieces_of(self.encoded[each.source], self.encoded[each.target]) for each in self.segments
+        ]
+        return self._aligned
+
+    @cached_property
+    def pairs(self) -> Sequence[Sequence[ScoredPiece]]:
+        """Each segment's source and target, as the large encoder reads them together."""
+        texts = [(segment.source, segment.target) for segment in self.segments]
+        pairs = read_pairs(load_encoder(LARGE, self.encoder_folder), texts)
+        self._aligned = [[each.piece for each in scored] for scored in pairs]
+        return pairs
+
+    def links(self, at: int) -> tuple[Link, ...]:
+        """The words of a segment that translate each other, by whichever view was made."""
+        segment, pieces = self.segments[at], self._aligned[at] if self._aligned else ()
+        return tuple(link for piece in pieces for link in word_links(segment.source, segment.target, piece))
 
 
 @dataclass(frozen=True)
@@ -36,8 +59,13 @@ class Family:
     """Predictors that are computed together. A segment's values never depend on the rest of its batch."""
 
     name: str
-    signature: str  # Changes whenever any value would.
+    version: str  # Changes whenever any value would.
     predictors: Mapping[str, str]  # Each name, with what it measures in plain words.
     measure: Callable[[Batch], np.ndarray]  # A finite row a segment, a column a predictor.
-    needs_encoder: bool = False
+    encoders: tuple[EncoderSpec, ...] = ()  # Those that must be fetched and loaded first.
     needs_reference: bool = False
+
+    @property
+    def signature(self) -> str:
+        """What a model file records, so that it is never given other values than it was fitted on."""
+        return "|".join([self.version, *(encoder.build for encoder in self.encoders)])

@@ -1,12 +1,14 @@
 """The table of predictor families, and measuring a batch with those that a model needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
+from mtqa_plugin.encoder.loading import load_encoder
+from mtqa_plugin.encoder.spec import EncoderSpec
 from mtqa_plugin.errors import unknown
 from mtqa_plugin.measures.family import Batch, Family
 from mtqa_plugin.measures.measurement import Measurement
@@ -15,6 +17,7 @@ from mtqa_plugin.segment import Segment
 # Modules under measures/, each with a FAMILY. The cheap ones come first: a lookup stops at its family.
 FAMILIES = [
     "surface",
+    "pair_errors",
     "cues",
     "similarity",
     "word_errors",
@@ -35,7 +38,7 @@ def family_of(predictor: str) -> Family:
     for family in families():
         if predictor in family.predictors:
             return family
-    raise unknown("predictor", predictor, available(encoder=True, reference=True))
+    raise unknown("predictor", predictor, [name for family in families() for name in family.predictors])
 
 
 def describe(predictor: str) -> str:
@@ -46,12 +49,12 @@ def signature_of(predictor: str) -> str:
     return family_of(predictor).signature
 
 
-def available(encoder: bool, reference: bool) -> list[str]:
-    """The predictors that can be measured with, or without, the encoder and a reference."""
+def available(encoders: Collection[EncoderSpec], reference: bool) -> list[str]:
+    """The predictors that can be measured with these encoders, and with or without a reference."""
     return [
         predictor
         for family in families()
-        if (encoder or not family.needs_encoder) and (reference or not family.needs_reference)
+        if set(family.encoders).issubset(encoders) and (reference or not family.needs_reference)
         for predictor in family.predictors
     ]
 
@@ -62,7 +65,8 @@ class Measurer:
     def __init__(self, predictors: Sequence[str], encoder_folder: Path | None = None):
         self.predictors = tuple(predictors)
         self.encoder_folder = encoder_folder
-        self.needs_encoder = any(family.needs_encoder for family in self.families)
+        self.encoders = tuple(dict.fromkeys(spec for family in self.families for spec in family.encoders))
+        self.needs_encoder = bool(self.encoders)
         self.needs_reference = any(family.needs_reference for family in self.families)
         self.signature = " ".join([*(family.signature for family in self.families), *self.predictors])
         measured = [name for family in self.families for name in family.predictors]
@@ -73,11 +77,9 @@ class Measurer:
         return list({family.name: family for family in map(family_of, self.predictors)}.values())
 
     def prepare(self) -> None:
-        """Fetch and load the encoder now, if it is needed, instead of inside the first batch."""
-        if self.needs_encoder:
-            from mtqa_plugin.encoder.runtime import load_encoder
-
-            load_encoder(self.encoder_folder)
+        """Fetch and load the encoders now, instead of inside the first batch."""
+        for spec in self.encoders:
+            load_encoder(spec, self.encoder_folder)
 
     def measure(self, segments: Sequence[Segment]) -> list[Measurement]:
         measurements: list[Measurement] = []
@@ -90,21 +92,10 @@ class Measurer:
         return measurements
 
     def measure_together(self, segments: Sequence[Segment]) -> list[Measurement]:
-        if not self.needs_encoder:
-            return [Measurement(row) for row in self.values(Batch(segments))]
-        from mtqa_plugin.encoder.alignment import word_links
-        from mtqa_plugin.encoder.runtime import load_encoder
-
-        texts = [text for segment in segments for text in (segment.source, segment.target)]
-        if any(family.needs_encoder and family.needs_reference for family in self.families):
-            texts += [segment.reference or "" for segment in segments]
-        batch = Batch.of_states(segments, load_encoder(self.encoder_folder).encode(texts))
-        values = self.values(batch)
-        links = (
-            tuple(link for piece in pieces for link in word_links(segment.source, segment.target, piece))
-            for segment, pieces in zip(segments, batch.pieces, strict=True)
-        )
-        return [Measurement(values[at], batch.suspects.get(at, ()), each) for at, each in enumerate(links)]
+        with_references = any(family.encoders and family.needs_reference for family in self.families)
+        batch = Batch(segments, self.encoder_folder, with_references)
+        rows = enumerate(self.values(batch))
+        return [Measurement(row, batch.suspects.get(at, ()), batch.links(at)) for at, row in rows]
 
     def values(self, batch: Batch) -> np.ndarray:
         blocks = [np.empty((len(batch.segments), 0)), *(family.measure(batch) for family in self.families)]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
 from mtqa_plugin.encoder.alignment import Piece
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.family import Batch, Family
 
 UNMATCHED_BELOW = 0.3
@@ -33,4 +33,4 @@ def measure(batch: Batch) -> np.ndarray:
     return np.array([similarities(pieces) for pieces in batch.pieces], np.float32)
 
 
-FAMILY = Family("similarity", f"similarity-1|{spec.BUILD}", PREDICTORS, measure, needs_encoder=True)
+FAMILY = Family("similarity", "similarity-1", PREDICTORS, measure, (BASE,))

@@ -1,16 +1,16 @@
 """Predictors from the word head: how many errors of each kind it expects, and how sure it is of the worst."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
-from mtqa_plugin.encoder.alignment import Piece
+from mtqa_plugin.encoder.alignment import Piece, word_membership
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.family import Batch, Family
-from mtqa_plugin.measures.suspects import find_suspects
-from mtqa_plugin.measures.word_head import CHANNELS, HEAD_VERSION, PLANTED, TokenScores, token_scores
-from mtqa_plugin.segment import CATEGORIES
+from mtqa_plugin.measures.suspects import NO_TOKENS, add_odds, spans, word_probabilities
+from mtqa_plugin.measures.word_head import CHANNELS, HEAD_VERSION, MARKED, PLANTED, TokenScores, token_scores
+from mtqa_plugin.segment import CATEGORIES, Suspect
 
 FAULTS = {
     "predication": "agreement or tense errors",
@@ -39,11 +39,14 @@ PREDICTORS = SUMS | {
 }
 # People mark the target alone, so these channels learnt nothing of the source.
 TARGET_ONLY = [at for at, name in enumerate(CHANNELS) if name.startswith("marked_")]
-NO_TOKENS = -12.0
+LEAST_PROBABILITY = 0.5
 
 
-def add_odds(log_odds: np.ndarray) -> np.ndarray:
-    return np.logaddexp.reduce(log_odds, axis=0, initial=NO_TOKENS)
+def suspects_in(target: str, piece: Piece, scores: np.ndarray) -> Iterator[Suspect]:
+    words, membership = word_membership(target, piece.target.offsets)
+    by_category = word_probabilities(membership, np.maximum(scores[:, MARKED], scores[:, PLANTED]))
+    marked = word_probabilities(membership, scores[:, [CHANNELS.index("marked_any")]])
+    return spans(words, np.hstack([by_category, marked]).max(axis=1), by_category, LEAST_PROBABILITY)
 
 
 def pooled(scores: Sequence[TokenScores]) -> np.ndarray:
@@ -66,10 +69,12 @@ def measure(batch: Batch) -> np.ndarray:
     for at, (segment, pieces) in enumerate(zip(batch.segments, batch.pieces, strict=True)):
         scores = list(islice(remaining, len(pieces)))
         rows.append(pooled(scores))
-        batch.suspects[at] = batch.suspects.get(at, ()) + find_suspects(segment, pieces, scores)
+        batch.suspects[at] = tuple(
+            each
+            for piece, scored in zip(pieces, scores, strict=True)
+            for each in suspects_in(segment.target, piece, scored.target)
+        )
     return np.array(rows)
 
 
-FAMILY = Family(
-    "word_errors", f"word-errors-{HEAD_VERSION}|{spec.BUILD}", PREDICTORS, measure, needs_encoder=True
-)
+FAMILY = Family("word_errors", f"word-errors-{HEAD_VERSION}", PREDICTORS, measure, (BASE,))

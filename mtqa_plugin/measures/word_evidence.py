@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
 from mtqa_plugin.encoder.alignment import SHARPNESS, Piece, softmax, standardised, unit_rows
 from mtqa_plugin.encoder.runtime import Encoded, dequantised
+from mtqa_plugin.encoder.spec import BASE, EMBEDDING_MEAN
 
-VECTORS = 3 * spec.WIDTH
+VECTORS = 3 * BASE.width
 FACTS = 20
 
 
@@ -27,7 +27,7 @@ class TextVectors(NamedTuple):
 
 @cache
 def _embedding_mean() -> np.ndarray:
-    return np.load(spec.EMBEDDING_MEAN)
+    return np.load(BASE.data(EMBEDDING_MEAN))
 
 
 def _side(encoded: Encoded, tokens: np.ndarray) -> TextVectors:
@@ -65,8 +65,8 @@ def _fill(
     counterpart, bare = chooses @ other.tokens, own.bare_tokens @ other.bare_tokens.T
     state, opposite, product = np.split(vectors, 3, axis=1)
     state[:] = standardised(own.encoded.states)
-    np.multiply(counterpart, spec.WIDTH**0.5, out=opposite)
-    np.multiply(counterpart, own.tokens * (spec.WIDTH / 2), out=product)
+    np.multiply(counterpart, BASE.width**0.5, out=opposite)
+    np.multiply(counterpart, own.tokens * (BASE.width / 2), out=product)
     token_facts = (
         8 * (cosines.max(axis=1) - 0.45),
         4 * (chooses * chosen).sum(axis=1) - 2,

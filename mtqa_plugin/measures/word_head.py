@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mtqa_plugin.encoder.alignment import Piece
-from mtqa_plugin.encoder.session import PackedSession, like_length_batches
+from mtqa_plugin.encoder.session import PackedSession, like_length_batches, split_rows
 from mtqa_plugin.measures.word_evidence import evidence
-from mtqa_plugin.segment import CATEGORIES, OUTCOMES
+from mtqa_plugin.segment import CATEGORIES
 
 HEAD_FILE = Path(__file__).with_name("word_head.onnx")
 HEAD_VERSION = 1  # Names this head in model files and in the result cache.
@@ -20,7 +20,7 @@ HEAD_VERSION = 1  # Names this head in model files and in the result cache.
 CHANNELS = (
     *(f"marked_{name}" for name in ("any", "major", *CATEGORIES)),
     *(f"planted_{name}" for name in CATEGORIES),
-    *(f"segment_{name}" for name in (*OUTCOMES, "agreed", "penalty")),
+    *(f"segment_{name}" for name in ("any", *CATEGORIES, "agreed", "penalty")),
 )
 MARKED, PLANTED = (
     slice(CHANNELS.index(f"{kind}_{CATEGORIES[0]}"), CHANNELS.index(f"{kind}_{CATEGORIES[-1]}") + 1)
@@ -57,5 +57,5 @@ def token_scores(pieces: Sequence[Piece]) -> list[TokenScores]:
         vectors, facts = map(np.concatenate, zip(*(evidence(pieces[at]) for at in batch), strict=True))
         sizes = [lengths[at] for at in batch]
         outputs = _session().run(sizes, vectors=vectors, facts=facts, neighbours=neighbours(sizes))
-        scores.update(zip(batch, outputs, strict=True))
+        scores.update(zip(batch, split_rows(outputs, sizes), strict=True))
     return [TokenScores(*np.split(scores[at], [len(piece.source)])) for at, piece in enumerate(pieces)]

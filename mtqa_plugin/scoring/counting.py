@@ -123,9 +123,10 @@ class Counting:
 
 
 def encode(texts: Sequence[str], folder: Path | None) -> Mapping[str, "Encoded"]:
-    from mtqa_plugin.encoder.runtime import load_encoder
+    from mtqa_plugin.encoder.loading import load_encoder
+    from mtqa_plugin.encoder.spec import BASE
 
-    return load_encoder(folder).encode(texts)
+    return load_encoder(BASE, folder).encode(texts)
 
 
 def batches(items: Sequence[T], size_of: Callable[[T], int], for_encoder: bool) -> Iterator[Sequence[T]]:

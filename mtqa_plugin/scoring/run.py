@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.engine.progress import Progress, no_progress
 from mtqa_plugin.engine.settings import Settings, StrPath, as_paths, names_of
 from mtqa_plugin.errors import MtqaError, unknown
@@ -165,7 +165,7 @@ def _signatures(
         "lemmas": primary(counting.language)
         if _uses_lemmas(chosen) and has_lemmas(counting.language)
         else "no",
-        "encoder": spec.BUILD,
+        "encoder": BASE.build,
         "systems": len(rows[0].hypotheses),
         "tagger": tagger.SIGNATURE,
         "tags": "conllu" if counting.has_tags else tagger.SIGNATURE,

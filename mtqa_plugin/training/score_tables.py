@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.measures.measurer import available
 from mtqa_plugin.measures.reference.table import MEASURES
@@ -58,7 +59,9 @@ def analyse_metrics(
         outside = [name for name in dataset.rows[0].metrics if name not in MEASURES]
         outside = [name for name in outside if all(name in row.metrics for row in dataset.rows)]
         own = [
-            name for name in available(encoder, True) if name in MEASURES and MEASURES[name].kind in SCALES
+            name
+            for name in available([BASE] if encoder else [], True)
+            if name in MEASURES and MEASURES[name].kind in SCALES
         ]
         names = _chosen([*own, *outside], only)
         values = measure(dataset, names, [name for name in outside if name in names], resources)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.measures.measurer import Measurer, available
 from mtqa_plugin.measures.reference.table import MEASURES
@@ -84,9 +85,9 @@ def evaluate_model(dataset: Dataset, mapping: LabelMapping, model: Model, resour
 def _measures(base: Model, paper: bool) -> list[str]:
     kind = Measurer(base.predictors)
     if paper:
-        names = available(kind.needs_encoder, True)
+        names = available([BASE] if kind.needs_encoder else [], True)
         return [name for name in names if name in MEASURES and MEASURES[name].in_paper]
-    return available(kind.needs_encoder, kind.needs_reference)
+    return available(kind.encoders, kind.needs_reference)
 
 
 def _screened(data: TrainingData, everything: bool, report: Report) -> list[str]:

@@ -3,18 +3,18 @@ import onnx
 import pytest
 from onnx import numpy_helper
 
-from mtqa_plugin.encoder import spec
 from mtqa_plugin.encoder.alignment import pieces_of, word_links
-from mtqa_plugin.encoder.build import check_stored_vectors
-from mtqa_plugin.encoder.runtime import built_folder
+from mtqa_plugin.encoder.loading import built_folder
+from mtqa_plugin.encoder.spec import BASE, LARGE, WINDOW
+from mtqa_plugin.encoder.tokens import CLOSE
 from mtqa_plugin.measures.word_head import HEAD_FILE
 
 TEXTS = ["Zatvorte ventil.", "Zatvorte klapku.", "Čerpadlo sa nesmie spustiť nasucho, inak sa poškodí.", "OK"]
 
 
 def test_states_agree_with_the_fp32_model(encoder):
-    check_stored_vectors(encoder)
-    assert encoder.encode(["Close the valve."])["Close the valve."].states.shape == (5, spec.WIDTH)
+    encoder.check()
+    assert encoder.encode(["Close the valve."])["Close the valve."].states.shape == (5, BASE.width)
 
 
 def test_a_text_gets_the_same_states_in_any_batch(encoder):
@@ -24,7 +24,7 @@ def test_a_text_gets_the_same_states_in_any_batch(encoder):
 
 
 def test_no_weight_can_saturate_a_processor_without_vnni():
-    for graph in (built_folder() / spec.GRAPH_FILE, HEAD_FILE):
+    for graph in (max(built_folder(BASE).glob("*.onnx")), max(built_folder(LARGE).glob("*.onnx")), HEAD_FILE):
         tensors = onnx.load(graph).graph.initializer
         weights = [numpy_helper.to_array(each) for each in tensors if each.data_type == onnx.TensorProto.INT8]
         assert 2 * 255 * max(int(np.abs(weight).max()) for weight in weights) < 2**15
@@ -33,7 +33,7 @@ def test_no_weight_can_saturate_a_processor_without_vnni():
 def test_text_longer_than_the_window_is_encoded_to_its_end(encoder):
     text = "Zatvorte hlavný ventil. " * 130 + "Koniec"
     encoded = encoder.encode([text])[text]
-    assert len(encoded) > spec.WINDOW
+    assert len(encoded) > WINDOW
     assert encoded.offsets[-1, 1] == len(text)
     assert np.all(encoded.states.std(axis=1) > 0.1)
 
@@ -48,7 +48,7 @@ def test_offsets_count_code_points_and_markup_is_plain_text(encoder):
     text = "😀 kôň </s> ventil"
     ids, offsets = encoder.tokenise(text)
     assert offsets[-1, 1] == len(text)
-    assert spec.CLOSE not in ids
+    assert CLOSE not in ids
 
 
 def test_one_word_is_set_against_every_piece_of_a_long_source(encoder):

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from mtqa_plugin import Checker, MtqaError, check_segments
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.engine import measuring, termbases
 from mtqa_plugin.engine.cache import FILE_NAME
 from mtqa_plugin.measures.measurer import Measurer, available
@@ -83,7 +84,7 @@ def test_a_damaged_cache_row_is_rebuilt_and_changes_no_result(own_cache_and_sett
 
 
 def test_another_onnxruntime_has_its_own_cache_rows_for_what_the_encoder_measures(monkeypatch):
-    measurers = [Measurer(available(encoder, reference=False)) for encoder in (True, False)]
+    measurers = [Measurer(available(encoders, reference=False)) for encoders in ([BASE], [])]
     segment = Segment(*VALVE[0], "en", "sk")
     before = [measuring.cache_key(each, segment) for each in measurers]
     monkeypatch.setattr(measuring, "installed_version", lambda name: "0.1")

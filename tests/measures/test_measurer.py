@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.measures.measurement import Measurement
 from mtqa_plugin.measures.measurer import Measurer, available
@@ -21,7 +22,7 @@ SEGMENTS = [Segment(source, target, "en", "sk") for source, target in TEXTS]
 
 
 def test_measurements_are_finite_and_the_same_in_any_batch():
-    measurer = Measurer(available(encoder=True, reference=False))
+    measurer = Measurer(available([BASE], reference=False))
     together = measurer.measure(SEGMENTS)
     assert np.isfinite([each.values for each in together]).all()
     assert [measurer.measure([each])[0].to_bytes() for each in SEGMENTS] == [

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.family import Batch
 from mtqa_plugin.measures.reference.corpus import Scores, means, with_count
 from mtqa_plugin.measures.reference.predictors import family
@@ -83,4 +84,4 @@ def _score(batch: Batch) -> Scores:
     return scores(np.array(rows).reshape(-1, len(NAMES) + 1))
 
 
-FAMILY = family("bertscore", BERTSCORE_MEASURES, _score, needs_encoder=True)
+FAMILY = family("bertscore", BERTSCORE_MEASURES, _score, (BASE,))

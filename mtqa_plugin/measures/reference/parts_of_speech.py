@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.family import Batch
 from mtqa_plugin.measures.reference import bleu, tagger
 from mtqa_plugin.measures.reference.corpus import Corpus, Scores, sums
@@ -61,4 +62,4 @@ def _score(batch: Batch) -> Scores:
     return bleu_scores(rows) | class_scores(class_statistics(corpus, tags))
 
 
-FAMILY = family("parts-of-speech", POS_BLEU_MEASURES | WORD_CLASS_MEASURES, _score, needs_encoder=True)
+FAMILY = family("parts-of-speech", POS_BLEU_MEASURES | WORD_CLASS_MEASURES, _score, (BASE,))

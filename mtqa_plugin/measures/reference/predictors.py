@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from mtqa_plugin.encoder import spec
+from mtqa_plugin.encoder.spec import EncoderSpec
 from mtqa_plugin.language.scripts import unspaced_language
 from mtqa_plugin.measures.family import Batch, Family
 from mtqa_plugin.measures.reference.corpus import Corpus, Scores
@@ -31,7 +31,7 @@ def family(
     name: str,
     measures: Mapping[str, Measure],
     score: Callable[[Batch], Scores],
-    needs_encoder: bool = False,
+    encoders: tuple[EncoderSpec, ...] = (),
 ) -> Family:
     def measure(batch: Batch) -> np.ndarray:
         scores = score(batch)
@@ -40,5 +40,4 @@ def family(
         return np.column_stack(columns)
 
     descriptions = {predictor: entry.description for predictor, entry in measures.items()}
-    signature = f"{name}:{VERSION}" + (f"|{spec.BUILD}" if needs_encoder else "")
-    return Family(name, signature, descriptions, measure, needs_encoder, needs_reference=True)
+    return Family(name, f"{name}:{VERSION}", descriptions, measure, encoders, needs_reference=True)
