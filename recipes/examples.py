@@ -46,6 +46,7 @@ class Example:
     expressible: tuple[str, ...] = CATEGORIES
     penalty: float = 0.0  # MQM points, averaged over the raters.
     share: float = 0.0  # Of the raters, those who marked anything.
+    major_share: float = 0.0  # Those who marked a major error.
     human: bool = False
     reference: str | None = None
 
@@ -56,13 +57,14 @@ class Example:
 
 def example_of(record: Row, split: str) -> Example:
     row = row_of(record)
-    spans, points = [], defaultdict(int)
+    spans, points, found_major = [], defaultdict(int), set()
     for mark in row.marks:
         meaning = MAPPING.meaning(row.set, mark.label, mark.severity)
         if not meaning.is_error:
             continue
         major = str(mark.severity).lower() in MAJOR
         points[mark.rater] += MAJOR_PENALTY if major else 1
+        found_major |= {mark.rater} if major else set()
         maybe = CATEGORIES if meaning.kind in ("untyped", "unlisted") else tuple(meaning.one_of)
         for in_source, start, end in (
             (False, mark.start, mark.end),
@@ -80,6 +82,7 @@ def example_of(record: Row, split: str) -> Example:
         expressible=MAPPING.expressible(row.set, record["lp"]),
         penalty=sum(points.values()) / raters,
         share=len(points) / raters,
+        major_share=len(found_major) / raters,
         human=record["human"],
         reference=record["reference"],
     )

@@ -7,12 +7,12 @@ import pickle
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from gettext import GNUTranslations
 from importlib.resources import files
 from pathlib import Path
 from random import Random
 
 import numpy as np
+from translate.storage.mo import mofile
 
 from mtqa_plugin.jobs.references import likeness
 from mtqa_plugin.language.words import count_words
@@ -55,12 +55,10 @@ def interface_examples() -> Iterator[Example]:
     for language, count in INTERFACE_STRINGS.items():
         pairs = {}
         for path in sorted(Path(str(files("django"))).glob(f"**/locale/{language}/LC_MESSAGES/*.mo")):
-            with path.open("rb") as stream:
-                pairs |= GNUTranslations(stream)._catalog
-        usable = [
-            pair for pair in pairs.items() if isinstance(pair[0], str) and pair[0] and "\4" not in pair[0]
-        ]
-        for source, target in Random(0).sample(usable, min(count, len(usable))):
+            units = mofile.parsefile(str(path)).units
+            plain = (unit for unit in units if unit.source and not unit.hasplural() and not unit.getcontext())
+            pairs |= {str(unit.source): str(unit.target) for unit in plain}
+        for source, target in Random(0).sample(list(pairs.items()), min(count, len(pairs))):
             yield sound_example(source, target, f"en-{language}", "interface", source)
 
 

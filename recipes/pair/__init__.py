@@ -1,0 +1,1 @@
+"""Train the adapters and the head with which XLM-R large reads a source and its target together."""

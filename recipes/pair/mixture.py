@@ -1,0 +1,140 @@
+"""What the network learns from, stage by stage, and the development rows that it never sees."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+
+from babel.messages.pofile import read_po
+
+from bench.harness import SHARED, read_rows
+from mtqa_plugin.segment import CATEGORIES
+from recipes.data import Row
+from recipes.examples import Example, annotated_examples, example_of
+from recipes.splits import document_number
+
+# Of a set's documents, the percentage kept for development. The Slovak ones also calibrate the regression.
+DEV_SHARES = {"mt-flores": 27, "mt-wmt": 7, "written": 12, "ntrex": 15, "interface": 15}
+RATED_ROWS = {
+    "en-hr": 700,
+    "en-sr": 400,
+    "en-ru": 900,
+    "en-de": 1200,
+    "en-es": 250,
+    "en-fr": 250,
+    "zh-en": 300,
+}
+RATED_ROWS_OF_OTHER_PAIRS = 100
+PROSE = ("cs", "pl", "ru", "hr", "de", "es", "fr", "ja", "zh", "ko")
+INTERFACES = ("sk", "cs", "pl", "ru", "hr", "de", "es", "fr", "it", "uk", "hu", "fi", "tr", "ar", "ja", "ko")
+
+
+def split_by(name: str, doc: str) -> str:
+    return "dev" if document_number(doc) < DEV_SHARES[name] else "train"
+
+
+def sound(source: str, target: str, pair: str, name: str, doc: str, split: str) -> Example:
+    return Example(
+        source, target, pair, name, doc, split, outcomes=(0.0,) * (1 + len(CATEGORIES)), human=True
+    )
+
+
+@cache
+def given_rows() -> list[Row]:
+    paths = sorted((SHARED / "data/model-labelled/train").glob("*.jsonl.gz"))
+    return [
+        row for path in paths for row in read_rows(f"model-labelled/train/{path.name.split('.jsonl')[0]}")
+    ]
+
+
+@cache
+def dev_sources() -> set[str]:
+    """Several sets translate the same sources, so a development source is kept out of all of them."""
+    return {row["source"] for row in given_rows() if split_by(row["set"], row["doc"]) == "dev"}
+
+
+def machine_examples(rows: Iterable[Row]) -> list[Example]:
+    distinct = {(row["source"], row["target"]): row for row in rows}.values()
+    return [example_of(row, "dev" if row["source"] in dev_sources() else "train") for row in distinct]
+
+
+def sound_versions(field: str) -> list[Example]:
+    """The labeller's post-edits, or people's references, one for each source and language."""
+    rows = {(row["source"], row["lp"]): row for row in given_rows() if row[field] and row["errors"]}.values()
+    return [
+        sound(
+            row["source"],
+            row[field],
+            row["lp"],
+            field,
+            row["doc"],
+            "dev" if row["source"] in dev_sources() else "train",
+        )
+        for row in rows
+    ]
+
+
+def prose(language: str) -> list[Example]:
+    return [
+        sound(row["source"], row["target"], row["lp"], "ntrex", row["doc"], split_by("ntrex", row["doc"]))
+        for row in read_rows(f"parallel/ntrex.en-{language}")
+    ]
+
+
+def interface(language: str) -> list[Example]:
+    """People's translations of Django. Strings have no documents, so they are split by their source."""
+    pairs = {}
+    for path in sorted(Path(str(files("django"))).glob(f"**/locale/{language}/LC_MESSAGES/*.po")):
+        with path.open("rb") as stream:
+            pairs |= {
+                each.id: each.string for each in read_po(stream) if not each.pluralizable and not each.fuzzy
+            }
+    return [
+        sound(source, target, f"en-{language}", "interface", source, split_by("interface", source))
+        for source, target in pairs.items()
+        if source and target and source != target
+    ]
+
+
+def rated(chance: Random) -> Iterator[Example]:
+    """A sample of people's annotations, with one translation of a source."""
+    by_pair = defaultdict(dict)
+    examples = training(annotated_examples())
+    for each in chance.sample(examples, len(examples)):
+        if len(each.source) < 260:
+            by_pair[each.pair][each.source] = each
+    for pair, by_source in by_pair.items():
+        yield from list(by_source.values())[: RATED_ROWS.get(pair, RATED_ROWS_OF_OTHER_PAIRS)]
+
+
+def training(examples: Iterable[Example]) -> list[Example]:
+    return [each for each in examples if each.split == "train" and each.source not in dev_sources()]
+
+
+def some(examples: Iterable[Example], count: int, chance: Random) -> list[Example]:
+    usable = training(examples)
+    return chance.sample(usable, min(count, len(usable)))
+
+
+def shuffled(
+    singles: Iterable[Example], groups: Iterable[Sequence[Example]], chance: Random
+) -> list[Example]:
+    """A group's versions stay side by side, so that one step sees what sets them apart."""
+    every = [*([each] for each in singles), *groups]
+    chance.shuffle(every)
+    return [each for group in every for each in group]
+
+
+def first_stage() -> list[Example]:
+    chance = Random(1)
+    examples = [
+        *training(machine_examples(given_rows())),
+        *rated(chance),
+        *some(sound_versions("post_edit"), 800, chance),
+        *some(prose("sk"), 500, chance),
+        *(each for language in PROSE for each in some(prose(language), 60, chance)),
+        *(each for language in INTERFACES for each in some(interface(language), 50, chance)),
+    ]
+    return shuffled(examples, (), chance)
