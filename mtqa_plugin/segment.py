@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 CATEGORIES = ("predication", "modality", "correlativeness", "compound", "lexical")
-OUTCOMES = ("any", *CATEGORIES)
+OUTCOMES = ("any", "major", *CATEGORIES)
 
 Severity = Literal["minor", "major", "critical"]
 SEVERITIES: tuple[Severity, ...] = ("minor", "major", "critical")
@@ -80,7 +80,7 @@ class Finding:
 
 
 class Suspect(NamedTuple):
-    """Words that the model doubts. An omission has a place in the source only."""
+    """Words that the model doubts."""
 
     start: int | None
     end: int | None
@@ -98,6 +98,11 @@ class Probability(NamedTuple):
     high: float
 
 
+def per_word(probability: float, words: int) -> float:
+    """The order in which segments repay reading. Rounded, so that a long document has few distinct values."""
+    return round(probability / max(words, 1), 5)
+
+
 @dataclass(frozen=True, slots=True)
 class Assessment:
     """All that mtqa has to say about one segment."""
@@ -110,4 +115,6 @@ class Assessment:
     note: str = ""  # Without the leading "mtqa: "; empty when no note is to be written.
     words: int = 0  # Target words, the unit of reading effort.
     model: str = ""
-    doubted: tuple[str, ...] = ()  # The outcomes that the model flags, likeliest first.
+    doubted: tuple[
+        str, ...
+    ] = ()  # Where the model flags the segment: the categories that it names, or `any`.

@@ -1,6 +1,6 @@
 """From the scores of a whole document to its assessments: repeats, dismissals, flags and notes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,13 +8,18 @@ from mtqa_plugin.engine.dismissals import EVERYTHING, GUESS, Dismissals
 from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
 from mtqa_plugin.engine.scorer import Score, Scorer
 from mtqa_plugin.engine.settings import NO_MODEL, Settings
-from mtqa_plugin.model import Model
-from mtqa_plugin.segment import OUTCOMES, Assessment, Finding, Probability, Segment
+from mtqa_plugin.segment import (
+    CATEGORIES,
+    OUTCOMES,
+    Assessment,
+    Finding,
+    Probability,
+    Segment,
+    Suspect,
+    per_word,
+)
 from mtqa_plugin.wording import Wording
-from mtqa_plugin.wording.note import Guess, urgency, write_note
-
-# Below this, a category that no threshold chose says less than "an error" does.
-NAMING_FLOOR = 0.2
+from mtqa_plugin.wording.note import LIKELY_FROM, Guess, urgency, write_note
 
 
 class Standing(NamedTuple):
@@ -27,7 +32,7 @@ class Standing(NamedTuple):
     open_to_guess: bool
 
     def claim(self) -> Claim:
-        risk = self.score.probabilities[0][0]
+        risk = per_word(self.score.probabilities[0][0], self.score.words)
         language = self.segment.target_language
         return Claim(language, self.score.words, risk, bool(self.findings), self.open_to_guess)
 
@@ -82,7 +87,8 @@ class Assessing:
         }
         over = over_threshold(score, self.settings.threshold)  # type: ignore[arg-type]
         doubted = budget.admits(standing.claim()) if budget else standing.open_to_guess and bool(over)
-        guess = guess_of(probabilities, over, score, model) if doubted else None
+        named = named_categories(probabilities, score.suspects) if doubted else ()
+        guess = Guess(probabilities["any"].mean, named, score.suspects) if doubted else None
         return Assessment(
             segment,
             probabilities,
@@ -92,7 +98,7 @@ class Assessing:
             self._note(segment, findings, guess),
             score.words,
             model.name,
-            tuple(guess.categories) if guess else (),
+            named,
         )
 
     def _worded(self, finding: Finding) -> Finding:
@@ -104,12 +110,13 @@ class Assessing:
         return write_note(segment, findings, guess, self.wording) if findings or guess else ""
 
 
-def guess_of(probabilities: dict[str, Probability], over: list[str], score: Score, model: Model) -> Guess:
-    """Name the categories that are over their thresholds, then that of the most suspect words."""
-    by_probability = sorted(list(probabilities)[1:], key=lambda category: -probabilities[category].mean)
-    plausible = [category for category in by_probability if probabilities[category].mean >= NAMING_FLOOR]
-    named = [category for category in by_probability if category in over]
-    strongest = max(score.suspects, key=lambda suspect: suspect.probability, default=None)
-    if strongest and strongest.category in plausible and strongest.category not in named:
-        named.append(strongest.category)
-    return Guess(probabilities, named or plausible[:1] or ["any"], score.suspects, model.calibrated)
+def named_categories(
+    probabilities: Mapping[str, Probability], suspects: Sequence[Suspect]
+) -> tuple[str, ...]:
+    """The categories of the suspect words, the worst word's first; else one that is likely; else "any"."""
+    of_words = [each.category for each in sorted(suspects, key=lambda each: -each.probability)]
+    likely = [
+        name for name in CATEGORIES if name in probabilities and probabilities[name].mean >= LIKELY_FROM
+    ]
+    likeliest = max(likely, key=lambda name: probabilities[name].mean, default="any")
+    return tuple(dict.fromkeys(of_words or [likeliest]))

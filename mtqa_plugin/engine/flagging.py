@@ -9,17 +9,17 @@ from mtqa_plugin.segment import OUTCOMES
 
 
 class Claim(NamedTuple):
-    """A scored segment's call on the reader's time."""
+    """What a budget needs to know of a scored segment."""
 
     language: str
     words: int
-    risk: float
+    risk: float  # Per word.
     certain: bool  # It has a finding, and so is read whatever its risk.
     open_to_guess: bool
 
 
 def over_threshold(score: Score, thresholds: Mapping[str, float] | None) -> list[str]:
-    """The outcomes that flag the segment. A user's threshold for any error ends all of the model's own."""
+    """The outcomes that flag the segment. A user's threshold for any error replaces the model's own."""
     own = [outcome for outcome, over in zip(OUTCOMES, score.over_threshold, strict=True) if over]
     if not thresholds:
         return own
@@ -28,7 +28,7 @@ def over_threshold(score: Score, thresholds: Mapping[str, float] | None) -> list
 
 
 class Budget:
-    """The riskiest segments up to a share of each language's words, findings counted in.
+    """The segments with most risk per word, up to a share of each language's words, findings counted in.
 
     Risks are rounded, so their histogram is small however long the document is.
     """

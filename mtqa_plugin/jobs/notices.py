@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from mtqa_plugin.checks.registry import kinds_named
 from mtqa_plugin.engine.fingerprint import text_code
@@ -11,6 +12,7 @@ from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.jobs.gate import Gate
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.model import Model
+from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.results import LanguagePair
 from mtqa_plugin.segment import OUTCOMES, Segment
 
@@ -32,7 +34,11 @@ class Notices:
             self.confirmed += segment.state == "confirmed"
 
     def uncalibrated(self) -> list[str]:
-        return [o for o in OUTCOMES if any(model and o not in model.calibrated for model, _ in self.scored)]
+        return [
+            o
+            for o in OUTCOMES
+            if any(model and o in model.outcomes and o not in model.calibrated for model, _ in self.scored)
+        ]
 
     def sentences(self, reference_given: bool) -> Iterator[str]:
         if self.settings.files:
@@ -44,12 +50,31 @@ class Notices:
             yield self._on_references()
         if self.confirmed and self.scorer.has_model and not self.settings.guess_confirmed:
             yield f"Confirmed: {self.confirmed:,}, flagged for findings only (see --guess-confirmed)"
+        yield from self._flag_rules()
         yield from untested_pairs(self.scored)
         for segment in self.bare_dismissals[:3]:
             yield (
                 f"Segment {segment.id}: to dismiss its note, the comment needs the note's code: "
                 f'"ignore #{text_code(segment)}".'
             )
+
+    def _flag_rules(self) -> Iterator[str]:
+        """What decided the model's flags, so that the user can see it and move it."""
+        models = dict.fromkeys(model for model, _ in self.scored if model)
+        for rule in dict.fromkeys(map(self._flag_rule, models)):
+            yield f"Flagged: findings, and {rule}."
+
+    def _flag_rule(self, model: Model) -> str:
+        if self.settings.budget is not None:
+            return f"the most risk per word, up to {self.settings.budget:.0%} of the words"
+        given: Any = self.settings.threshold or {}
+        limits = ({"any": model.threshold} if model.threshold else {}) | given
+        rules = [
+            f"a risk of {100 * limit:g}% or more ({OUTCOME_LABELS[outcome].lower()})"
+            for outcome, limit in limits.items()
+        ]
+        own = [] if "any" in limits else [f"a risk over the thresholds in the model {model.name}"]
+        return " or ".join(rules + own)
 
     def _on_references(self) -> str:
         sentence = f"References: {self.with_reference:,} of {self.scored.total():,} segments have one"

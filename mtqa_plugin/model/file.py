@@ -16,8 +16,8 @@ from mtqa_plugin.model.model import EXTERNAL, Equation, Model, Predictor, Thresh
 from mtqa_plugin.segment import OUTCOMES
 
 FORMAT = "mtqa-model"
-SCHEMA_VERSION = 1
-SHIPPED = ("default", "reference", "light", "paper")
+SCHEMA_VERSION = 2  # Version 1 is the same without `major`, and with a threshold for every outcome.
+SHIPPED = ("default", "reference", "fast", "light", "paper")
 SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 MAX_BYTES = 50_000_000
 MAX_FITS = 1000
@@ -44,7 +44,7 @@ def read_model(path: Path) -> Model:
         raise MtqaError("not an mtqa model: it is not JSON", path, getattr(error, "lineno", None)) from error
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise MtqaError("not an mtqa model; `mtqa train` writes one", path)
-    if data.get("schema_version") != SCHEMA_VERSION:
+    if data.get("schema_version") not in range(1, SCHEMA_VERSION + 1):
         raise MtqaError(
             f"this mtqa cannot read schema version {data.get('schema_version')}; upgrade it", path
         )
@@ -114,14 +114,20 @@ def _equation_from(outcome: str, data: Mapping[str, Any], known: set[str]) -> Eq
         coefficients.shape[1:] == (1 + len(names),) and 2 <= len(coefficients) <= MAX_FITS,
         f'the coefficients of "{outcome}" do not match its predictors',
     )
-    words, limits = _numbers([data["threshold"][key] for key in Threshold._fields], "thresholds")
+    threshold = (
+        _threshold_from(outcome, data["threshold"]) if outcome == "any" or "threshold" in data else None
+    )
+    return Equation(names, coefficients, threshold, str(data.get("intercept_set", "")))
+
+
+def _threshold_from(outcome: str, data: Mapping[str, Any]) -> Threshold:
+    words, limits = _numbers([data[key] for key in Threshold._fields], "thresholds")
     _require(
         words.ndim == 1 and len(words) and words[0] >= 0 and (np.diff(words) > 0).all(),
         f'the threshold of "{outcome}" needs rising numbers of words',
     )
     _require(((limits >= 0) & (limits <= 1)).all(), f'the threshold of "{outcome}" is not from 0 to 1')
-    threshold = Threshold(tuple(words.tolist()), tuple(limits.tolist()))
-    return Equation(names, coefficients, threshold, str(data.get("intercept_set", "")))
+    return Threshold(tuple(words.tolist()), tuple(limits.tolist()))
 
 
 def _model_from(data: Mapping[str, Any]) -> Model:
@@ -162,7 +168,7 @@ def save_model(model: Model, path: Path, *, force: bool = False) -> None:
             outcome: {
                 "predictors": equation.predictors,
                 "intercept_set": equation.intercept_set,
-                "threshold": equation.threshold._asdict(),
+                **({"threshold": equation.threshold._asdict()} if equation.threshold else {}),
                 "coefficients": equation.coefficients.tolist(),
             }
             for outcome, equation in model.equations.items()

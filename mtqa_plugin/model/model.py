@@ -40,10 +40,17 @@ def standardise(values: np.ndarray, predictors: Sequence[Predictor]) -> np.ndarr
 
 
 class Threshold(NamedTuple):
-    """The probability above which a segment is flagged, by its number of target words."""
+    """The probability above which a segment is flagged, by its number of target words.
 
-    words: tuple[float, ...] = (1.0,)
-    probabilities: tuple[float, ...] = (0.5,)
+    `train` sets one number, for any error. Files of format 1 hold a curve for each outcome.
+    """
+
+    words: tuple[float, ...]
+    probabilities: tuple[float, ...]
+
+    @classmethod
+    def level(cls, probability: float) -> "Threshold":
+        return cls((1.0,), (probability,))
 
     def at(self, words: np.ndarray) -> np.ndarray:
         return logistic(np.interp(np.log1p(words), np.log1p(self.words), logit(np.array(self.probabilities))))
@@ -55,7 +62,7 @@ class Equation:
 
     predictors: tuple[str, ...]
     coefficients: np.ndarray  # A row a fit: the intercept, then a slope for each standardised predictor.
-    threshold: Threshold = field(default_factory=Threshold)
+    threshold: Threshold | None = None  # Without one, this outcome flags nothing.
     intercept_set: str = ""  # The set whose raters' strictness the intercept carries.
 
 
@@ -65,7 +72,7 @@ class Model:
     inputs: tuple[Predictor, ...]
     equations: Mapping[str, Equation]  # By outcome; "any" is always there.
     refused: Mapping[str, str] = field(default_factory=dict)  # Why a category has no equation.
-    calibrated: tuple[str, ...] = ()  # Outcomes whose calibration was tested on people's labels.
+    calibrated: tuple[str, ...] = ()  # Outcomes whose calibration was tested.
     languages: tuple[str, ...] = ()  # The pairs it was tested on, such as "en-hr".
     description: str = ""
     credits: tuple[str, ...] = ()
@@ -83,6 +90,14 @@ class Model:
     @property
     def outcomes(self) -> tuple[str, ...]:
         return tuple(outcome for outcome in OUTCOMES if outcome in self.equations)
+
+    @property
+    def threshold(self) -> float | None:
+        """The probability of any error that flags a segment, if that number alone decides."""
+        limits = {
+            name: each.threshold.probabilities for name, each in self.equations.items() if each.threshold
+        }
+        return limits["any"][0] if list(limits) == ["any"] and len(limits["any"]) == 1 else None
 
     @cached_property
     def coefficients(self) -> np.ndarray:
@@ -109,7 +124,7 @@ class Model:
             mean, margin = fits.mean(axis=-1), 1.96 * fits.std(axis=-1, ddof=1)
             result[start : start + _CHUNK] = np.stack([mean, mean - margin, mean + margin], axis=-1)
         result[:, [outcome not in self.equations for outcome in OUTCOMES]] = np.nan
-        # Each category's error is also an error, which separate regressions do not know.
+        # A major error, or one of a category, is also an error, which separate regressions do not know.
         result[:, 0] = np.fmax.reduce(result, axis=1)
         return np.clip(result, 0, 1)
 
@@ -117,7 +132,8 @@ class Model:
         """(segments, OUTCOMES): the probability above which each is flagged."""
         result = np.full((len(words), len(OUTCOMES)), np.nan)
         for outcome, equation in self.equations.items():
-            result[:, OUTCOMES.index(outcome)] = equation.threshold.at(words)
+            if equation.threshold:
+                result[:, OUTCOMES.index(outcome)] = equation.threshold.at(words)
         return result
 
     def flags(self, probabilities: np.ndarray, words: np.ndarray) -> np.ndarray:

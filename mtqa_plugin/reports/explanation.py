@@ -1,4 +1,4 @@
-"""What `mtqa explain` prints: the way from an average segment's probability to this one's."""
+"""What `mtqa explain` prints: where to look in a segment, and how the model reached its probabilities."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -12,9 +12,8 @@ from mtqa_plugin.reports.labels import OUTCOME_LABELS, counted, pair_label, perc
 from mtqa_plugin.reports.results import pair_of, risk
 from mtqa_plugin.reports.summary import plain
 from mtqa_plugin.segment import Assessment
-from mtqa_plugin.wording.note import is_omission
 
-PARTS_FOR_ANY, PARTS_FOR_A_CATEGORY = 8, 3
+PARTS_SHOWN = 5
 
 
 class Part(NamedTuple):
@@ -39,16 +38,22 @@ class Explanation(NamedTuple):
 
 
 def print_explanation(explanation: Explanation, console: Console, every_part: bool = False) -> None:
+    """What a translator needs comes first. The sums follow for any error, or for each outcome if asked."""
     assessment, accounts = explanation
-    for line in segment_lines(assessment):
+    for line in (*segment_lines(assessment), *verdict_lines(explanation)):
         console.print(line, soft_wrap=True)
-    for outcome in sorted(accounts, key=lambda outcome: -assessment.probabilities[outcome].mean):
-        account = accounts[outcome]
-        shown = PARTS_FOR_ANY if outcome == "any" else PARTS_FOR_A_CATEGORY
-        console.print()
-        console.print(plain(heading(assessment, outcome, account), "bold"))
-        console.print(steps(account, every_part, shown))
+    for outcome, account in accounts.items():
+        if every_part or outcome == "any":
+            console.print()
+            console.print(plain(f"How the model got there: {OUTCOME_LABELS[outcome].lower()}", "dim"))
+            console.print(steps(account, every_part))
     console.print()
+
+
+def verdict_lines(explanation: Explanation) -> Iterator[RenderableType]:
+    assessment, accounts = explanation
+    for outcome in sorted(accounts, key=lambda outcome: -assessment.probabilities[outcome].mean):
+        yield plain(heading(assessment, outcome, accounts[outcome]), "bold" if outcome == "any" else "")
 
 
 def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
@@ -63,14 +68,16 @@ def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
     for finding in assessment.findings:
         yield plain(f"Finding: {finding.message} ({finding.kind}, {finding.severity})", "red")
     for suspect in assessment.suspects:
-        omitted = is_omission(suspect)
-        words = (
-            segment.source[suspect.source_start : suspect.source_end]
-            if omitted
-            else segment.target[suspect.start : suspect.end]
+        words, label = segment.target[suspect.start : suspect.end], OUTCOME_LABELS[suspect.category].lower()
+        yield plain(
+            f'Look at: "{words}" ({label}; {percent(suspect.probability)} likely to be wrong)', "yellow"
         )
-        label = "perhaps left out" if omitted else OUTCOME_LABELS[suspect.category].lower()
-        yield plain(f'Suspect: "{words}" ({label})', "yellow")
+    if assessment.probabilities:
+        yield plain(
+            "The model doubts this segment: read it against the source."
+            if assessment.doubted
+            else "The model does not flag this segment, which may still have an error."
+        )
 
 
 def heading(assessment: Assessment, outcome: str, account: Account) -> str:
@@ -84,12 +91,12 @@ def heading(assessment: Assessment, outcome: str, account: Account) -> str:
     return text
 
 
-def steps(account: Account, every_part: bool, shown: int) -> Table:
+def steps(account: Account, every_part: bool) -> Table:
     numbers = (Column(name, justify="right") for name in ("Odds", "So far"))
     table = Table(
         Column("What was measured", ratio=1), "Here", *numbers, box=None, header_style="dim", expand=True
     )
-    listed = account.parts if every_part else account.parts[:shown]
+    listed = account.parts if every_part else account.parts[:PARTS_SHOWN]
     rows = [
         (
             part.description + (f" ({part.predictor} = {part.value:.3g})" if every_part else ""),

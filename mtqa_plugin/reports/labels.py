@@ -8,6 +8,7 @@ from mtqa_plugin.segment import Assessment
 
 OUTCOME_LABELS = {
     "any": "Any error",
+    "major": "Major error",
     "predication": "Agreement, tense",
     "modality": "Negation, modality",
     "correlativeness": "Case, word order",
@@ -34,6 +35,7 @@ def reading_counts(tally: Tally) -> list[str]:
 def caveats(run: RunResult) -> list[str]:
     """What a reader who sees only the report must know before trusting it."""
     lines = [*(f"Not checked: {error}" for error in run.failures), *run.notices]
+    lines += filter(None, [left_unflagged(run.tally)])
     if run.uncalibrated:
         labels = "; ".join(OUTCOME_LABELS[outcome].lower() for outcome in run.uncalibrated)
         lines.append(f"These figures rank segments, but were not tested as percentages: {labels}.")
@@ -62,6 +64,15 @@ def headline(tally: Tally) -> str:
         f"({tally.flagged_words:,} of {counted(tally.words, 'word')}, "
         f"{percent(tally.flagged_words, tally.words)})"
     )
+
+
+def left_unflagged(tally: Tally) -> str:
+    """What the model expects a reader to miss who reads the flagged segments alone."""
+    if not tally.unflagged:
+        return ""
+    major = f", {tally.unflagged['major']:,.0f} with a major one" if "major" in tally.unflagged else ""
+    segments = counted(round(tally.unflagged["any"]), "segment")
+    return f"Outside the flags, expect about {segments} with an error{major}."
 
 
 def remark(assessment: Assessment) -> str:

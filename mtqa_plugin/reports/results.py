@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.segment import SEVERITIES, Assessment, Segment
+from mtqa_plugin.segment import SEVERITIES, Assessment, Segment, per_word
 
 RISKIEST_KEPT = 5
 
@@ -23,6 +23,11 @@ def risk(assessment: Assessment) -> float:
     """The probability of any error; 0 for a segment that was not scored."""
     probability = assessment.probabilities.get("any")
     return probability.mean if probability else 0.0
+
+
+def risk_per_word(assessment: Assessment) -> float:
+    """What reading the segment is worth for the time that it takes."""
+    return per_word(risk(assessment), assessment.words)
 
 
 def has_result(assessment: Assessment) -> bool:
@@ -50,10 +55,13 @@ class Tally:
     needing_attention: int = 0  # Flagged or with a finding, scored or not.
     skipped_with_findings: int = 0
     expected: dict[str, float] = field(default_factory=dict)  # Summed probabilities, by outcome.
+    unflagged: dict[str, float] = field(default_factory=dict)  # The same, of segments without a flag.
     skipped: Counter[str] = field(default_factory=Counter)  # By reason.
     findings: Counter[str] = field(default_factory=Counter)  # By kind.
     models: set[str] = field(default_factory=set)
-    riskiest: list[Assessment] = field(default_factory=list)  # The first few of the flagged, by risk.
+    riskiest: list[Assessment] = field(
+        default_factory=list
+    )  # The first few of the flagged, by risk per word.
 
     def add(self, assessment: Assessment) -> None:
         for finding in assessment.findings:
@@ -69,10 +77,14 @@ class Tally:
         if assessment.flagged:
             self.flagged += 1
             self.flagged_words += assessment.words
-            if len(self.riskiest) < RISKIEST_KEPT or risk(assessment) > risk(self.riskiest[-1]):
-                self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=risk)
+            if len(self.riskiest) < RISKIEST_KEPT or risk_per_word(assessment) > risk_per_word(
+                self.riskiest[-1]
+            ):
+                self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=risk_per_word)
         for outcome, probability in assessment.probabilities.items():
             self.expected[outcome] = self.expected.get(outcome, 0.0) + float(probability.mean)
+            if not assessment.flagged:
+                self.unflagged[outcome] = self.unflagged.get(outcome, 0.0) + float(probability.mean)
 
     @classmethod
     def merge(cls, tallies: Iterable["Tally"]) -> "Tally":
@@ -84,12 +96,12 @@ class Tally:
             total.flagged_words += tally.flagged_words
             total.needing_attention += tally.needing_attention
             total.skipped_with_findings += tally.skipped_with_findings
-            for outcome, expected in tally.expected.items():
-                total.expected[outcome] = total.expected.get(outcome, 0.0) + expected
+            for sums, more in (total.expected, tally.expected), (total.unflagged, tally.unflagged):
+                sums.update({outcome: sums.get(outcome, 0.0) + each for outcome, each in more.items()})
             total.skipped.update(tally.skipped)
             total.findings.update(tally.findings)
             total.models |= tally.models
-            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=risk)
+            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=risk_per_word)
         return total
 
 
@@ -124,7 +136,7 @@ class RunResult:
     failures: Sequence[MtqaError] = ()  # Files that could not be checked.
     notices: Sequence[str] = ()  # Sentences on termbases, untested language pairs and the like.
     reports: Sequence[Path] = ()
-    uncalibrated: Sequence[str] = ()  # Outcomes whose probabilities no one has tested on people's labels.
+    uncalibrated: Sequence[str] = ()  # Outcomes whose probabilities have not been tested.
 
     @cached_property
     def tally(self) -> Tally:
@@ -139,4 +151,4 @@ class RunResult:
     @cached_property
     def riskiest(self) -> list[tuple[FileResult, Assessment]]:
         candidates = ((file, assessment) for file in self.files for assessment in file.tally.riskiest)
-        return heapq.nlargest(RISKIEST_KEPT, candidates, key=lambda candidate: risk(candidate[1]))
+        return heapq.nlargest(RISKIEST_KEPT, candidates, key=lambda candidate: risk_per_word(candidate[1]))

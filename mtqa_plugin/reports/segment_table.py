@@ -24,7 +24,7 @@ COLUMNS = (
         "Risk high %",
     ),
     *("Severity", "Kinds", "Findings", "Suspect words", "Note"),
-    *(f"{OUTCOME_LABELS[category]} %" for category in CATEGORIES),
+    *(f"{OUTCOME_LABELS[outcome]} %" for outcome in (*CATEGORIES, "major")),
 )
 
 
@@ -59,7 +59,7 @@ def cells(assessment: Assessment) -> Sequence[Cell]:
         "; ".join(finding.message for finding in findings),
         "; ".join(suspect_words),
         assessment.note,
-        *(percentages(assessment, category)[0] for category in CATEGORIES),
+        *(percentages(assessment, outcome)[0] for outcome in (*CATEGORIES, "major")),
     )
 
 

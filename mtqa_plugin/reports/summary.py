@@ -11,6 +11,7 @@ from mtqa_plugin.reports.labels import (
     breakdown,
     counted,
     headline,
+    left_unflagged,
     pair_label,
     percent,
     reading_counts,
@@ -56,6 +57,8 @@ def count_lines(run: RunResult) -> Iterator[Text]:
     if models := sorted(tally.models - {""}):
         yield plain(f"Model: {', '.join(models)}")
     yield from map(plain, run.notices)
+    if unread := left_unflagged(tally):
+        yield plain(unread)
     if not tally.scored:
         yield plain("Nothing could be scored.", "yellow")
 
@@ -75,7 +78,9 @@ def file_table(run: RunResult) -> Iterator[Table | Text]:
 def riskiest_lines(run: RunResult) -> Iterator[Text]:
     if not run.riskiest:
         return
-    yield plain("Riskiest segments" if run.tally.expected else "First findings", "bold")
+    yield plain(
+        "Read these first (most risk for their length)" if run.tally.expected else "First findings", "bold"
+    )
     for file, assessment in run.riskiest:
         segment = assessment.segment
         place = segment.id if len(run.files) == 1 else f"{file.path.name}, {segment.id}"

@@ -20,7 +20,7 @@ from mtqa_plugin.scoring.lining_up import Row
 from mtqa_plugin.segment import OUTCOMES, Segment
 
 NAMES = {outcome: f"expected-{outcome}" for outcome in OUTCOMES}
-_OMISSION = [float(outcome in ("any", "lexical")) for outcome in OUTCOMES]
+_OMISSION = [float(outcome in ("any", "major", "lexical")) for outcome in OUTCOMES]
 
 
 class Expected(NamedTuple):

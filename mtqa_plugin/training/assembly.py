@@ -1,4 +1,4 @@
-"""Putting the fitted outcomes together as one model, with its thresholds, figures and tables."""
+"""Putting the fitted outcomes together as one model, with its threshold, figures and tables."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.data import Fitted
 from mtqa_plugin.training.outcome import Outcome
 from mtqa_plugin.training.ranking import auc
-from mtqa_plugin.training.thresholds import with_thresholds
+from mtqa_plugin.training.thresholds import threshold_for, with_threshold
 
 MIN_SOUND = 20  # Fewer sound segments say too little about false alarms.
 STEPS = {
@@ -55,12 +55,10 @@ def assemble(outcomes: Sequence[Outcome], inputs: Sequence[Predictor], training:
     sound = data.labels[:, 0] == 0
     if sound.sum() < MIN_SOUND:
         # Sound segments score no higher than the rest, so this errs towards fewer alarms.
-        fitted.notes.append(
-            f"only {sound.sum()} segments are sound, so the thresholds are set by all segments"
-        )
+        fitted.notes.append(f"only {sound.sum()} segments are sound, so the threshold is set by all segments")
         sound[:] = True
-    values = data.columns(model.predictors)[sound]
-    model = with_thresholds(model, values, data.words[sound], options.false_alarms)
+    risks = model.predict(data.columns(model.predictors)[sound])[:, 0, 0]
+    model = with_threshold(model, threshold_for(risks, options.false_alarms))
     fitted.model = replace(model, validation=plain_data(_validate(outcomes, fitted)))
     return fitted
 

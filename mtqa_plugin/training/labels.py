@@ -52,6 +52,7 @@ class LabelMapping:
     labels: dict[tuple[str, str], Meaning] = field(default_factory=dict)  # By set ("" for all) and label.
     expresses: dict[str, tuple[str, ...]] = field(default_factory=dict)
     harmless_severities: set[str] = field(default_factory=set)
+    is_major: dict[str, bool] = field(default_factory=dict)  # By severity.
     _answers: dict[tuple[str, str | None, str | None], Meaning] = field(default_factory=dict, repr=False)
 
     def meaning(self, set_name: str, label: str | None, severity: str | None = None) -> Meaning:
@@ -61,6 +62,10 @@ class LabelMapping:
             parts = [self._look_up(set_name, part) for part in (label or "").split("+")]
             self._answers[key] = Meaning("not_an_error") if harmless else _combine(parts)
         return self._answers[key]
+
+    def major(self, severity: str | None) -> bool | None:
+        """Whether an error of this severity is major; None if the severity does not say."""
+        return self.is_major.get(plain(severity or ""))
 
     def expressible(
         self, set_name: str, pair: str = "", labels: Iterable[str | None] = ()
@@ -115,10 +120,25 @@ def load_mapping(*paths: Path) -> LabelMapping:
 
 
 def _add(mapping: LabelMapping, tables: Mapping[str, Any]) -> None:
-    _among(tables, ("format", "harmless_severities", "labels", "coarse", "expresses", "sets"))
+    _among(
+        tables,
+        (
+            "format",
+            "harmless_severities",
+            "major_severities",
+            "minor_severities",
+            "labels",
+            "coarse",
+            "expresses",
+            "sets",
+        ),
+    )
     if str(tables.get("format", 1)) != "1":
         raise ValueError(f'this mtqa reads format 1, not "{tables["format"]}"')
     mapping.harmless_severities.update(map(plain, _names(tables.get("harmless_severities", []))))
+    for grade in ("minor", "major"):
+        severities = map(plain, _names(tables.get(f"{grade}_severities", [])))
+        mapping.is_major.update(dict.fromkeys(severities, grade == "major"))
     for set_name, groups in {"": tables.get("labels", {}), **tables.get("sets", {})}.items():
         for group in _among(groups, tuple(_GROUPS)):
             mapping.labels.update(

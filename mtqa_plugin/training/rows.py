@@ -54,6 +54,12 @@ def split_pair(pair: str) -> tuple[str, str]:
     return ("-".join(parts[:2]), "-".join(parts[2:])) if len(parts) == 4 else ("", "")
 
 
+def _grades(row: Row, mapping: LabelMapping) -> list[bool | None]:
+    """For each of the row's errors, whether it is major."""
+    errors = (mark for mark in row.marks if mapping.meaning(row.set, mark.label, mark.severity).is_error)
+    return [mapping.major(mark.severity) for mark in errors]
+
+
 def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
     """A row of OUTCOMES for each row: 1 if any rater marked such an error, 0 if none did, NaN if unknown."""
     used: dict[str, set[str | None]] = defaultdict(set)
@@ -63,10 +69,15 @@ def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
         key: mapping.expressible(*key, used[key[0]]) for key in {(row.set, row.pair) for row in rows}
     }
 
+    graded = {row.set for row in rows if any(mapping.major(mark.severity) is not None for mark in row.marks)}
+
     outcomes = np.full((len(rows), len(OUTCOMES)), np.nan)
     for row, cells in zip(rows, outcomes, strict=True):
         meanings = [mapping.meaning(row.set, mark.label, mark.severity) for mark in row.marks]
         cells[0] = any(meaning.is_error for meaning in meanings)
+        grades = _grades(row, mapping)
+        if row.set in graded and (True in grades or None not in grades):
+            cells[1] = True in grades
         for category in expressible[row.set, row.pair] if row.expresses is None else row.expresses:
             if any(category in meaning.categories for meaning in meanings):
                 cells[OUTCOMES.index(category)] = 1
@@ -81,6 +92,7 @@ def error_counts(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
     for row, cells in zip(rows, counts, strict=True):
         meanings = [mapping.meaning(row.set, mark.label, mark.severity) for mark in row.marks]
         cells[0] = sum(meaning.is_error for meaning in meanings)
-        cells[1:] = [sum(category in meaning.categories for meaning in meanings) for category in CATEGORIES]
+        cells[1] = _grades(row, mapping).count(True)
+        cells[2:] = [sum(category in meaning.categories for meaning in meanings) for category in CATEGORIES]
         cells /= max(len(row.raters), len({mark.rater for mark in row.marks}), 1)
     return counts

@@ -2,11 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtqa_plugin.engine.assessing import guess_of
+from mtqa_plugin.engine.assessing import Standing, named_categories
 from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
 from mtqa_plugin.engine.scorer import Score
-from mtqa_plugin.model import load_model
-from mtqa_plugin.segment import Probability, Suspect
+from mtqa_plugin.segment import Probability, Segment, Suspect
 
 
 def admitted(share, claims):
@@ -38,8 +37,8 @@ def test_each_language_has_its_own_budget():
 
 
 def test_thresholds():
-    means = (0.6, 0.3, 0.1, 0.1, 0.1, 0.5)
-    score = Score(probabilities=[(p, p, p) for p in means], over_threshold=(False, True, *[False] * 4))
+    means = (0.6, 0.2, 0.3, 0.1, 0.1, 0.1, 0.5)
+    score = Score(probabilities=[(p, p, p) for p in means], over_threshold=(False, False, True, *[False] * 4))
     assert over_threshold(score, None) == ["predication"]
     assert over_threshold(score, {"any": 0.6}) == ["any"]
     assert over_threshold(score, {"any": 0.7}) == []
@@ -47,18 +46,32 @@ def test_thresholds():
     assert over_threshold(score, {"predication": 0.4}) == []
 
 
+@given(
+    st.lists(st.tuples(st.integers(1, 30), st.sampled_from([0, 0.1, 0.5, 1]), st.booleans())),
+    st.integers(0, 9),
+)
+def test_a_wider_budget_keeps_every_flag_of_a_narrower_one(rows, tenths):
+    claims = [claim(*row) for row in rows]
+    narrow, wide = admitted(tenths / 10, claims), admitted((tenths + 1) / 10, claims)
+    assert all(now for before, now in zip(narrow, wide, strict=True) if before)
+
+
+def test_a_budget_prefers_the_short_segment_of_two_with_like_risks():
+    def standing(words, risk):
+        return Standing(Segment("a", "b"), Score(words=words, probabilities=[(risk, 0, 1)]), [], 0, True)
+
+    assert admitted(0.5, [standing(20, 0.9).claim(), standing(4, 0.8).claim()]) == [False, True]
+
+
 @pytest.mark.parametrize(
-    ("lexical", "over", "suspected", "named"),
+    ("lexical", "suspected", "named"),
     [
-        (0.5, ["predication", "lexical"], None, ["lexical", "predication"]),
-        (0.5, ["lexical"], "predication", ["lexical", "predication"]),
-        (0.5, ["any"], "predication", ["predication"]),
-        (0.5, ["any"], "compound", ["lexical"]),
-        (0.1, ["any"], None, ["predication"]),
+        (0.9, ["compound", "predication"], ("predication", "compound")),
+        (0.6, [], ("lexical",)),
+        (0.4, [], ("any",)),
     ],
 )
-def test_which_categories_a_guess_names(lexical, over, suspected, named):
-    means = {"any": 0.7, "predication": 0.3, "compound": 0.01, "lexical": lexical}
-    score = Score(suspects=(Suspect(0, 3, suspected, 0.6),) if suspected else ())
-    probabilities = {name: Probability(p, p, p) for name, p in means.items()}
-    assert guess_of(probabilities, over, score, load_model("light")).categories == named
+def test_which_categories_a_guess_names(lexical, suspected, named):
+    means = {"any": 0.95, "major": 0.9, "predication": 0.3, "compound": 0.01, "lexical": lexical}
+    suspects = [Suspect(0, 3, category, 0.6 + at / 10) for at, category in enumerate(suspected)]
+    assert named_categories({name: Probability(p, p, p) for name, p in means.items()}, suspects) == named

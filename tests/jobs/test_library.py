@@ -7,7 +7,6 @@ import pytest
 
 import mtqa_plugin
 from mtqa_plugin import MtqaError, Segment, check_file, check_segments, clean_file, load_model, load_termbase
-from mtqa_plugin.segment import OUTCOMES
 from tests.job_files import EN_SK, LIGHT, SOUND, WRONG_NUMBER, numbered_pairs, write_job
 
 
@@ -23,7 +22,7 @@ def test_pairs_triples_and_segments():
     assert [finding.kind for finding in wrong.findings] == ["number"]
     assert wrong.flagged
     assert wrong.findings[0].message in wrong.note
-    assert tuple(wrong.probabilities) == OUTCOMES
+    assert tuple(wrong.probabilities) == load_model(wrong.model).outcomes
     assert all(0 <= p.low <= p.mean <= p.high <= 1 for p in wrong.probabilities.values())
     assert (wrong.model, referenced.model, own.segment.id) == ("default", "reference", "x")
     assert (empty.segment.skip, empty.probabilities) == ("not-translated", {})

@@ -36,13 +36,15 @@ def test_a_version_1_file_gives_the_mean_and_the_bootstraps_interval(model):
 
 def test_a_refused_category_has_no_probability_and_no_flag(model):
     probabilities = model.predict(np.array([[5, 10]]))
-    assert np.isnan(probabilities[0, 1:5]).all()
-    assert model.flags(probabilities, np.array([3])).tolist() == [[True, False, False, False, False, True]]
+    assert np.isnan(probabilities[0, 1:6]).all()
+    assert model.flags(probabilities, np.array([3])).tolist() == [
+        [True, False, False, False, False, False, True]
+    ]
 
 
 def test_any_error_is_never_less_likely_than_a_category(model):
     probabilities = model.predict(np.array([[-3, 10]]))[0]
-    assert probabilities[0].tolist() == probabilities[5].tolist()
+    assert probabilities[0].tolist() == probabilities[6].tolist()
     assert probabilities[0, 0] > 0.99
 
 
@@ -56,16 +58,18 @@ def test_the_threshold_follows_the_length(model):
 
 def test_contributions_are_the_parts_of_the_log_odds(model):
     parts = model.contributions(np.array([[3, 2]]))[0]
-    assert (parts[0].tolist(), parts[5].tolist(), model.intercepts[5]) == ([1, 0], [0, 2], -5)
+    assert (parts[0].tolist(), parts[6].tolist(), model.intercepts[6]) == ([1, 0], [0, 2], -5)
 
 
 def test_a_segments_probabilities_do_not_depend_on_its_batch():
     model = load_model("reference")
     values = np.random.default_rng(0).random((700, len(model.predictors)), dtype=np.float32)
     together = model.predict(values)
-    assert np.array_equal(together, np.concatenate([model.predict(row[None]) for row in values]))
-    assert np.array_equal(together[::-1], model.predict(values[::-1]))
-    assert model.predict(values[:0]).shape == (0, 6, 3)
+    assert np.array_equal(
+        together, np.concatenate([model.predict(row[None]) for row in values]), equal_nan=True
+    )
+    assert np.array_equal(together[::-1], model.predict(values[::-1]), equal_nan=True)
+    assert model.predict(values[:0]).shape == (0, 7, 3)
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -73,7 +77,7 @@ def test_shipped_models_follow_the_schema_and_survive_saving(name, tmp_path):
     path = SHIPPED_FOLDER / f"{name}.json"
     jsonschema.validate(json.loads(path.read_bytes()), SCHEMA)
     model = load_model(name)
-    assert model.coefficients.shape[1:] == (6, 100)
+    assert model.coefficients.shape[1:] == (7, 100)
     assert not model.refused
     save_model(model, tmp_path / "copy.json")
     assert json.loads((tmp_path / "copy.json").read_bytes()) == json.loads(path.read_bytes())
@@ -89,7 +93,7 @@ def test_predicting_loads_no_statistics_library():
     ("change", "message"),
     [
         (lambda d: d.update(format="other"), "not an mtqa model"),
-        (lambda d: d.update(schema_version=2), "schema version 2"),
+        (lambda d: d.update(schema_version=3), "schema version 3"),
         (lambda d: d["outcomes"].pop("any"), "'any' is missing"),
         (lambda d: d["outcomes"]["any"].update(predictors=["c"]), "invents a predictor"),
         (lambda d: d["outcomes"]["any"].update(coefficients=[[0], [0], [0]]), "do not match"),

@@ -30,11 +30,14 @@ def write(tmp_path):
 
 
 def read(path, **options):
-    """Each translation with its outcomes as six signs."""
+    """Each translation with its outcomes as six signs, for any error and the categories."""
     rows = read_dataset(
         [path], DataOptions(**{"source_language": "en", "target_language": "sk"} | options)
     ).rows
-    signs = ["".join("?" if np.isnan(x) else str(int(x)) for x in row) for row in outcomes_of(rows, MAPPING)]
+    signs = [
+        "".join("?" if np.isnan(x) else str(int(x)) for x in row)
+        for row in np.delete(outcomes_of(rows, MAPPING), 1, axis=1)
+    ]
     return [(row.segment.target, sign) for row, sign in zip(rows, signs, strict=True)]
 
 

@@ -11,7 +11,7 @@ CASES = RANDOM.random(400) < SCORES
 
 
 def columns(values):
-    table = np.full((len(values), 6), np.nan)
+    table = np.full((len(values), 7), np.nan)
     table[:, 0] = values
     return table
 
@@ -49,7 +49,7 @@ def test_copies_of_a_segment_do_not_narrow_the_interval():
 
 def test_length_alone_stands_beside_the_model_and_gaps_are_explained():
     labels, probabilities = columns(CASES), columns(SCORES)
-    labels[:, 1], labels[:, 2], probabilities[:, 2] = CASES, 0, 0.1
+    labels[:, 2], labels[:, 3], probabilities[:, 3] = CASES, 0, 0.1
     result = evaluate(labels, probabilities, 5 + 10 * CASES, np.arange(400), flagged=SCORES > 0.5)
     figures = result.outcomes["any"]
     assert figures["length_alone"]["auc"]["value"] == 1

@@ -13,7 +13,6 @@ from mtqa_plugin.training.fit import fit
 from mtqa_plugin.training.logistic import Regression
 from mtqa_plugin.training.ranking import auc
 from mtqa_plugin.training.resampling import bootstrap_samples, folds
-from mtqa_plugin.training.thresholds import with_thresholds
 from tests.training.made_up import NAMES, made_up
 
 QUICK = FitOptions(replications=12)
@@ -155,18 +154,12 @@ def test_samples_and_folds_keep_documents_whole():
         assert not np.ptp(counts.reshape(-1, 4), axis=1).any()
 
 
-def test_short_and_long_sound_segments_are_flagged_equally_seldom(fitted):
-    def sound(seed, rows):
-        random = np.random.default_rng(seed)
-        words = np.exp(random.uniform(0, 4.5, rows)).astype(int)
-        values = random.normal(size=(rows, len(fitted.model.predictors))) * 0.4
-        return values + 0.6 * np.log(words)[:, None] - 1, words
-
-    model = with_thresholds(fitted.model, *sound(0, 2000), 0.1)
-    values, words = sound(1, 8000)
-    flagged = model.flags(model.predict(values), words).any(axis=1)
-    for band in (words <= 3, (words > 3) & (words <= 25), words > 25):
-        assert flagged[band].mean() == pytest.approx(0.1, abs=0.035)
+def test_one_number_flags_no_more_sound_segments_than_allowed(fitted):
+    data = made_up(4000, seed=3)
+    probabilities = fitted.model.predict(data.columns(fitted.model.predictors))
+    flagged = fitted.model.flags(probabilities, data.words).any(axis=1)
+    assert np.array_equal(flagged, probabilities[:, 0, 0] > fitted.model.threshold)
+    assert flagged[data.labels[:, 0] == 0].mean() == pytest.approx(0.1, abs=0.03)
 
 
 def test_adapting_learns_the_users_error_rate_and_keeps_the_ranking(fitted):
@@ -188,7 +181,7 @@ def test_a_category_without_labels_moves_with_any_error(fitted):
     few = made_up(300, seed=1, shift=-2)
     few.labels[:, 1:] = np.nan
     result = adapt(fitted.model, few, QUICK)
-    assert risk(result.model, few, 5).mean() < 0.5 * risk(fitted.model, few, 5).mean()
+    assert risk(result.model, few, 6).mean() < 0.5 * risk(fitted.model, few, 6).mean()
     assert list(result.model.validation) == ["any"]
     assert "lexical: stays close to the base model, as the labels cannot express it" in result.notes
 

@@ -13,8 +13,9 @@ MAPPING = load_mapping()
 
 
 def outcomes(*rows):
-    """Each row as six signs, in the order of OUTCOMES."""
-    return ["".join("?" if np.isnan(x) else str(int(x)) for x in row) for row in outcomes_of(rows, MAPPING)]
+    """Each row as six signs, for any error and the categories."""
+    table = np.delete(outcomes_of(rows, MAPPING), 1, axis=1)
+    return ["".join("?" if np.isnan(x) else str(int(x)) for x in row) for row in table]
 
 
 def row(set_name, *labels, language="sk", target="x"):
@@ -74,11 +75,22 @@ def test_an_unlisted_set_expresses_what_its_labels_name():
     ]
 
 
+def test_a_major_error_is_known_only_where_severities_tell():
+    def graded(set_name, *severities):
+        return Row(Segment("x", "y"), set_name, "doc", tuple(Mark("CASE", each) for each in severities))
+
+    rows = [graded("a", "Minor", "Critical"), graded("a", "minor"), graded("a"), graded("a", "Neutral")]
+    assert outcomes_of(rows, MAPPING)[:, 1].tolist() == [1, 0, 0, 0]
+    assert np.isnan(
+        outcomes_of([*rows, graded("a", None), graded("b", None), graded("b")], MAPPING)[4:, 1]
+    ).all()
+
+
 def test_errors_are_counted_for_each_rater():
     marked = Row(
         Segment("x", "y"), "qrev", "doc", (Mark("CASE"), Mark("NE"), Mark("SOURCE_ERROR")), ("a", "b")
     )
-    assert error_counts([marked], MAPPING).tolist() == [[1, 0, 0, 0.5, 0, 0.5]]
+    assert error_counts([marked], MAPPING).tolist() == [[1, 0, 0, 0, 0.5, 0, 0.5]]
 
 
 def test_a_users_mapping_is_laid_over_the_shipped_one(tmp_path):

@@ -1,4 +1,4 @@
-from mtqa_plugin.segment import Finding, Probability, Segment, Suspect
+from mtqa_plugin.segment import Finding, Segment, Suspect
 from mtqa_plugin.wording import Wording
 from mtqa_plugin.wording.note import Guess, urgency, write_note
 
@@ -7,9 +7,8 @@ FORBIDDEN = Finding("term-forbidden", "major", '"klapiek" is forbidden', 7, 14)
 AGREEMENT = Suspect(15, 27, "predication", 0.7)
 
 
-def guess(suspects=(AGREEMENT,), calibrated=("predication",), **means):
-    means = means or {"predication": 0.64}
-    return Guess({name: Probability(p, p, p) for name, p in means.items()}, list(means), suspects, calibrated)
+def guess(suspects=(AGREEMENT,), risk=0.64, categories=("predication",)):
+    return Guess(risk, categories, suspects)
 
 
 def note(findings=(), doubt=None, language="en"):
@@ -20,7 +19,7 @@ def test_facts_come_first_and_then_the_guess():
     missing = Finding("term-missing", "major", 'use "ventil" for "valve"')
     assert note([FORBIDDEN, missing], guess()) == (
         'use "ventil" for "valve"; "klapiek" is forbidden. '
-        'Likely agreement or tense error (64%) near "bol odoslaný".'
+        'Likely error (64%): agreement or tense error near "bol odoslaný".'
     )
 
 
@@ -28,24 +27,24 @@ def test_a_graver_finding_comes_earlier():
     assert note([FORBIDDEN, Finding("number", "critical", "10 became 16")]).startswith("10 became 16; ")
 
 
-def test_no_percentage_for_a_category_that_was_not_calibrated():
-    assert note(doubt=guess(calibrated=())) == 'Likely agreement or tense error near "bol odoslaný".'
-    assert note(doubt=guess((), (), compound=0.3)) == "Possible error in linking clauses."
+def test_the_note_shows_the_risk_that_decided_and_a_category_without_words():
+    assert note(doubt=guess((), 0.9, ["compound"])) == "Likely error (90%): error in linking clauses."
+    assert note(doubt=guess((), 0.3, ["any"])) == "Possible error (30%)."
+
+
+def test_the_worst_word_comes_first():
+    assert note(doubt=guess([AGREEMENT, Suspect(0, 6, "lexical", 0.9)])) == (
+        'Likely error (64%): error of meaning or word choice near "Správa"; '
+        'agreement or tense error near "bol odoslaný".'
+    )
 
 
 def test_a_guess_is_never_certain():
-    assert "(99%)" in note(doubt=guess(predication=0.9999))
-
-
-def test_an_omission_quotes_the_source():
-    omitted = Suspect(None, None, "modality", 0.8, 29, 32)
-    assert '"not" may be missing' in note(doubt=guess([omitted], modality=0.8))
+    assert "(99%)" in note(doubt=guess(risk=0.9999))
 
 
 def test_the_guess_does_not_repeat_a_finding():
-    assert (
-        note([FORBIDDEN], guess([Suspect(7, 14, "lexical", 0.9)], lexical=0.9)) == '"klapiek" is forbidden.'
-    )
+    assert note([FORBIDDEN], guess([Suspect(7, 14, "lexical", 0.9)])) == '"klapiek" is forbidden.'
 
 
 def test_no_guess_on_a_segment_that_must_be_redone():
@@ -64,5 +63,5 @@ def test_many_findings_are_cut_short():
 def test_slovak():
     assert (
         note(doubt=guess(), language="sk-SK")
-        == "Pravdepodobne chyba v zhode alebo čase (64 %) pri „bol odoslaný“."
+        == "Pravdepodobne chyba (64 %): chyba v zhode alebo čase pri „bol odoslaný“."
     )

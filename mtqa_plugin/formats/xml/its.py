@@ -18,7 +18,6 @@ _ID_PREFIX = "mtqa-"
 _WE_DECLARED = "-ns"  # Ends the id of a list whose reference brought the namespace declaration with it.
 _OUR_MARKERS = ("x-its", "its:generic")
 _SUSPECT_TYPES = {
-    "omission": "omission",
     "predication": "grammar",
     "modality": "mistranslation",
     "correlativeness": "grammar",
@@ -179,13 +178,11 @@ def _issues(slot: Slot, assessment: Assessment) -> list[Issue]:
         for finding in assessment.findings
     ]
     for suspect in assessment.suspects if assessment.flagged else ():
-        kind = "omission" if suspect.start is None and suspect.source_start is not None else suspect.category
-        comment = f"possible {kind if kind == 'omission' else 'error'} ({suspect.category})"
-        issues.append(
-            _issue(
-                slot, suspect, _SUSPECT_TYPES.get(kind, "other"), comment, round(100 * suspect.probability)
-            )
+        its_type, comment = (
+            _SUSPECT_TYPES.get(suspect.category, "other"),
+            f"possible error ({suspect.category})",
         )
+        issues.append(_issue(slot, suspect, its_type, comment, round(100 * suspect.probability)))
     return issues
 
 

@@ -3,7 +3,7 @@
 
 const run = JSON.parse(document.getElementById("run").textContent);
 const ANY = 0;
-const CATEGORIES = run.outcomes.map((_, outcome) => outcome).slice(1);
+const CATEGORIES = run.outcomes.map((_, outcome) => outcome).slice(2);
 const RISK_BANDS = 10;
 const CATEGORY_FLOOR = 0.2;
 
