@@ -29,10 +29,11 @@ class Trace(NamedTuple):
 # A person's "mtqa: ignore #3f9a" is a dismissal, and no note of ours.
 _SIGNS: dict[Kind, tuple[bytes, ...]] = {
     "note": (
-        rb"mtqa:\s(?!ignor)[^<]{0,20000}?" + SEAL.pattern.encode(),
+        # Each try ends where the next begins, which keeps the time linear.
+        rb"mtqa:\s(?!ignor)(?:[^<m\[]{1,20000}+|m(?!tqa:\s)|\[){0,4000}?" + SEAL.pattern.encode(),
         # A comment or cell that starts as our notes do, but has lost its seal.
         rb'mtqa(?<=[>"\t,;|]mtqa):\s(?!ignor)[^\s{]',
-        rb"# mtqa:\s(?!ignor)(?:[^\r\n]{0,9000}+[\r\n]++(?=[#m])){1,50}?msg(?:id|ctxt) ",
+        rb"# mtqa:\s(?!ignor)(?:(?:[^\r\n#]++|#(?! mtqa:))*+[\r\n]++(?=[#m])){1,50}?msg(?:id|ctxt) ",
         rb"mtqa-scores",
         rb'mtqa_(?:note|risk|scores)[\w ()-]{0,20}"?[,;|\t\r\n<]',
         rb'mtqa": ?\{\s*"(?:version|flagged)"',
@@ -45,7 +46,7 @@ _SIGNS: dict[Kind, tuple[bytes, ...]] = {
         rb'<testsuites name="mtqa"',
         rb'"driver": \{\s*"name": "mtqa"',
         rb"## Translation check\s+\*\*",
-        rb"Risk low %(?s:.{1,200}?)Risk high %(?s:.{1,800}?)Suspect words",
+        rb"Risk low %[^%]{1,200}?Risk high %[^%]{1,800}?Suspect words",
     ),
     "dismissals": (rb"mtqa dismissals, format \d",),
 }
