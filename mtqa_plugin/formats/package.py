@@ -1,6 +1,5 @@
 """A zipped job as one Document: the packages of Trados, memoQ and WorldServer, and plain zips."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
@@ -8,13 +7,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import BinaryIO, cast
 from zipfile import ZipFile
 
 from mtqa_plugin.archive import copy_archive, open_archive, reporting_damage
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS, open_source
+from mtqa_plugin.formats.cleaning import cleaned
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
 from mtqa_plugin.formats.table import TableDocument
 from mtqa_plugin.language.codes import best_matches, normalise
@@ -94,27 +94,10 @@ class PackageDocument(Document):
             copy_archive(archive, out, {name: partial(write, name) for name in self._job_members(archive)})
 
     def clean(self, out: BinaryIO) -> int:
-        self.rewritten = []
-        places, writers = 0, {}
-        with self._opened() as archive, Path(os.devnull).open("wb") as nowhere:
-            for name in self._bilingual:
-                try:
-                    document = self._document(archive, name, ReadOptions())
-                    found = document.clean(nowhere)
-                except MtqaError:
-                    if name in self._job_members(archive):
-                        raise
-                    continue  # A faulty memory beside the job, which a check passes over too.
-                if found:
-                    places += found
-                    writers[name] = document.clean
-                    self.rewritten += document.rewritten
-            if writers:
-                copy_archive(archive, out, writers)
-            else:
-                with self._source.open() as original:
-                    shutil.copyfileobj(original, out)
-        return places
+        with cleaned(self._source, strict=True) as cleaning:
+            shutil.copyfileobj(cleaning.stream, out)
+        self.rewritten = [trace.line for trace in cleaning.remains if trace.kind == "note"]
+        return cleaning.removed + len(self.rewritten)
 
     @contextmanager
     def _opened(self) -> Iterator[ZipFile]:

@@ -36,7 +36,7 @@ _SIGNS: dict[Kind, tuple[bytes, ...]] = {
         rb"# mtqa:\s(?!ignor)(?:(?:[^\r\n#]++|#(?! mtqa:))*+[\r\n]++(?=[#m])){1,50}?msg(?:id|ctxt) ",
         rb"mtqa-scores",
         rb'mtqa_(?:note|risk|scores)[\w ()-]{0,20}"?[,;|\t\r\n<]',
-        rb'mtqa": ?\{\s*"(?:version|flagged)"',
+        rb'mtqa(?:_[\w-]{2,12})?": ?\{\s*"(?:version|flagged)"',
         rb"mtqa-\d+-\d+(?:-ns)?[\"']",
         rb"v=\d+ (?:sum=\w+ )?(?:segment=\d+ )?(?:model=\S+ )?flagged=(?:yes|no) ",
     ),
