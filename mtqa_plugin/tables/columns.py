@@ -11,6 +11,7 @@ from mtqa_plugin.language.codes import recognise
 _YES = "true yes y x 1 ✓ ✔ áno ano pravda ja wahr oui vrai sí sì verdadero vero tak prawda igen igaz"
 _NO = "false no n 0 nie ne nepravda nein falsch non faux falso fałsz nem hamis"
 _ANSWERS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+MISSING = frozenset({"?", "na", "n/a", "#n/a", "nan", "null"})  # How programs and people say "not known".
 _MOST_WORDS = 8
 
 # Tells what a column of a given name is for; empty for a name that it does not know.
@@ -24,7 +25,7 @@ class Heading(NamedTuple):
 
 def column_key(name: str) -> str:
     """A column's name without what typing varies: "Source text " and "source_text" are one."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +42,7 @@ def vocabulary(names: Mapping[str, Iterable[str]]) -> RoleOf:
 
 def read_heading(text: str, role_of: RoleOf) -> Heading:
     """`Status`, `sk-SK`, or both in one, as in `Slovak status` and `Target (sk)`."""
-    text = unicodedata.normalize("NFC", text).strip()
+    text = unicodedata.normalize("NFKC", text).strip()
     if role := role_of(text):
         return Heading(role)
     words = list(re.finditer(r"[^\W_]+", text[:200]))

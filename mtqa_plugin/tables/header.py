@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import recognise
-from mtqa_plugin.tables.columns import column_key, is_numbering
+from mtqa_plugin.tables.columns import MISSING, column_key, is_numbering
 from mtqa_plugin.tables.rows import Row, Sheet
 
 HEADER_ROWS = 30  # How far down a header is looked for.
@@ -37,9 +38,9 @@ class Table:
         return None
 
     def number(self, row: Row, column: int) -> float | None:
-        """A cell with a decimal point or a decimal comma; None where it is empty."""
-        text = row.cell(column).strip()
-        if not text:
+        """A cell with a decimal point or a decimal comma; None where it is empty or marked as missing."""
+        text = unicodedata.normalize("NFKC", row.cell(column)).strip()
+        if not text or text.casefold() in MISSING:
             return None
         try:
             value = float(re.sub(r"\s|%$", "", text).replace(",", ".").replace("−", "-"))

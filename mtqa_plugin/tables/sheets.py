@@ -15,6 +15,7 @@ from mtqa_plugin.tables.header import IsHeader, Table, find_table
 from mtqa_plugin.tables.rows import Row, Sheet
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
+_FENCE = "```"  # Around a table that was copied from a chat.
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -63,7 +64,8 @@ def sheet_of(records: Iterable[delimited.Record]) -> Sheet:
         for record in records
         if "".join(record.cells).strip()
     ]
-    return Sheet(rows)
+    is_fenced = len(rows) > 1 and rows[0].cell(0).startswith(_FENCE) and rows[-1].texts == [_FENCE]
+    return Sheet(rows[1:-1] if is_fenced else rows)
 
 
 def dump_rows(out: BinaryIO, suffix: str, rows: Iterable[Sequence[Cell]]) -> None:

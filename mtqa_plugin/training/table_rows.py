@@ -10,7 +10,7 @@ from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.formats.layout import FIELDS, Layout, names_a_job
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.tables import sheets
-from mtqa_plugin.tables.columns import column_key, yes_or_no
+from mtqa_plugin.tables.columns import MISSING, column_key, yes_or_no
 from mtqa_plugin.tables.header import Table
 from mtqa_plugin.tables.rows import Row as TableRow
 from mtqa_plugin.training.rows import Mark, Row, split_pair
@@ -43,7 +43,6 @@ NAMES = {
 }
 
 _NOTHING = {"none", "-", "–", "[]"}
-_UNKNOWN = {"?", "na", "n/a", "nan", "null"}
 _SPAN_MARK = re.compile("</?v>")  # WMT's tables mark each error inside the text.
 
 
@@ -129,7 +128,7 @@ class TableReader:
         severity = cells["severity"] if _answer(cells["severity"]) is not False else ""
         marks = []
         for cell in (cells["label"], cells["any"]):
-            if _answer(cell) is None and cell.casefold() not in _UNKNOWN:
+            if _answer(cell) is None and cell.casefold() not in MISSING:
                 marks += [
                     Mark(label.strip(), severity) for label in re.split(r"[;,|\n]", cell) if label.strip()
                 ]
@@ -141,7 +140,7 @@ class TableReader:
         for category, column in self.categories.items():
             cell = line.cell(column).strip()
             answer = _answer(cell)
-            if answer is None and cell and cell.casefold() not in _UNKNOWN:
+            if answer is None and cell and cell.casefold() not in MISSING:
                 message = f'"{cell}" in column "{self.table.header.cell(column)}" is not a count, yes or no'
                 raise MtqaError(message, self.table.path, line.line)
             if answer is not None or not (cell or self.spells_out_no & set(self.categories.values())):
