@@ -41,7 +41,7 @@ class Scorer:
 
     def __init__(self, settings: Settings):
         self.checks = Checks(settings.disabled_rules, settings.check_options)
-        self.termbases = Termbases(settings.termbase, settings.forbidden_statuses)
+        self.termbases = Termbases(settings.termbase, settings.forbidden_statuses, settings.encoding)
         self._encoder = settings.encoder_folder
         self.has_model = settings.model != NO_MODEL
         self.chosen = self._route(settings.model) if settings.model and self.has_model else None

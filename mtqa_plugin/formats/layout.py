@@ -77,7 +77,7 @@ class Layout:
         if (wanted := options.target_language) and (len(targets) > 1 or not self._headings[targets[0]].role):
             chosen = self._serving(wanted, targets) or [at for at in targets if not self._language(at)]
             if not chosen:
-                raise self._choose("target", targets, LanguageAbsent)
+                raise self._choose("target", targets, wanted)
         return [self._pair(source, target, targets) for target in chosen]
 
     def only_pair(self, options: ReadOptions) -> Pair:
@@ -93,7 +93,7 @@ class Layout:
         if wanted := options.source_language:
             fitting = self._serving(wanted, free)
             if len(fitting) != 1:
-                raise self._choose("source", free, MtqaError if fitting else LanguageAbsent)
+                raise self._choose("source", free, "" if fitting else wanted)
             return fitting[0]
         taken = self._serving(options.target_language or "", free)
         return next((at for at in free if at not in taken), free[0])
@@ -159,6 +159,9 @@ class Layout:
             raise MtqaError(f'two columns are called "{name}"', self._path, self._line)
         return best
 
-    def _choose(self, side: str, columns: Sequence[int], kind: type[MtqaError] = MtqaError) -> MtqaError:
+    def _choose(self, side: str, columns: Sequence[int], absent: str = "") -> MtqaError:
         offered = ", ".join(self._names[column] for column in columns)
-        return kind(f"choose the {side} column among {offered} with --{side}-lang", self._path, self._line)
+        advice = f"choose the {side} column among {offered} with --{side}-lang"
+        if absent:
+            return LanguageAbsent(f'no {side} column is in "{absent}"; {advice}', self._path, self._line)
+        return MtqaError(advice, self._path, self._line)

@@ -62,6 +62,7 @@ class Gate:
     def breaches(self, file: FileResult, baseline: Baseline | None) -> Iterator[str]:
         flagged: Counter[LanguagePair] = Counter()
         failed = 0
+        yield from (f"{file.path}: {text}" for text, unread in file.remarks if unread)
         for problem in baseline.new_problems(file) if baseline else problems_in(file):
             if problem.kind == FLAGGED:
                 flagged[pair_of(problem.segment)] += 1

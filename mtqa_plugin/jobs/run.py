@@ -93,7 +93,7 @@ class Run:
         if job.output:
             with write_result(job, version) as out:
                 document.annotate(out, map(with_code, assessments), WriteOptions(its=self.settings.its))
-        return FileResult(job.path, assessments, job.output, dismissed)
+        return FileResult(job.path, assessments, job.output, dismissed, tuple(document.remarks()))
 
 
 def under_aliases(run: RunResult, aliases: Mapping[Any, Path]) -> RunResult:

@@ -36,6 +36,7 @@ def file_pieces(file: FileResult) -> Iterator[str]:
         "source_language": sole_language(source for source, _ in file.tallies),
         "target_language": sole_language(target for _, target in file.tallies),
         "dismissed": file.dismissed,
+        "remarks": [remark._asdict() for remark in file.remarks],
         "summary": summary_record(file.tally),
         "languages": [
             {"source_language": source, "target_language": target, "summary": summary_record(tally)}

@@ -1,6 +1,6 @@
 """The words that all reports share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from mtqa_plugin.checks.registry import built_in
 from mtqa_plugin.reports.results import LanguagePair, RunResult, Tally
@@ -34,12 +34,21 @@ def reading_counts(tally: Tally) -> list[str]:
 
 def caveats(run: RunResult) -> list[str]:
     """What a reader who sees only the report must know before trusting it."""
-    lines = [*(f"Not checked: {error}" for error in run.failures), *run.notices]
+    lines = [*(f"Not checked: {error}" for error in run.failures), *remark_lines(run), *run.notices]
     lines += filter(None, [left_unflagged(run.tally)])
     if run.uncalibrated:
         labels = "; ".join(OUTCOME_LABELS[outcome].lower() for outcome in run.uncalibrated)
         lines.append(f"These figures rank segments, but were not tested as percentages: {labels}.")
     return lines
+
+
+def remark_lines(run: RunResult) -> list[str]:
+    """How the files were read, with text left unread first. What holds for several files is said once."""
+    paths = defaultdict(list)
+    for file in run.files:
+        for each in file.remarks:
+            paths[each].append(str(file.path))
+    return [f"{', '.join(paths[each])}: {each.text}." for each in sorted(paths, key=lambda r: not r.unread)]
 
 
 def counted(count: int, noun: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats.document import Remark
 from mtqa_plugin.segment import SEVERITIES, Assessment, Segment, per_word
 
 RISKIEST_KEPT = 5
@@ -113,6 +114,7 @@ class FileResult:
     assessments: Iterable[Assessment]
     output: Path | None = None
     dismissed: int = 0
+    remarks: Sequence[Remark] = ()  # The columns taken, and what was guessed or passed over.
 
     @cached_property
     def tallies(self) -> dict[LanguagePair, Tally]:

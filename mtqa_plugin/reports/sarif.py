@@ -30,6 +30,15 @@ def write(path: Path, run: RunResult) -> None:
         for kind in (*sorted(run.tally.findings), LIKELY_ERROR)
     ]
     notifications = list(map(notification, run.failures))
+    notifications += [
+        {
+            "level": "warning" if unread else "note",
+            "message": message(text),
+            "locations": [location(uri_of(file.path), None)],
+        }
+        for file in run.files
+        for text, unread in file.remarks
+    ]
     ranks = Counter(map(rank, results_in(run)))
     room = room_by_rank(ranks)
     if left_out := ranks - room:

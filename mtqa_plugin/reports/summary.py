@@ -16,6 +16,7 @@ from mtqa_plugin.reports.labels import (
     percent,
     reading_counts,
     remark,
+    remark_lines,
 )
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.results import RunResult, risk
@@ -56,6 +57,10 @@ def count_lines(run: RunResult) -> Iterator[Text]:
         yield plain(f"Dismissed: {dismissed:,}")
     if models := sorted(tally.models - {""}):
         yield plain(f"Model: {', '.join(models)}")
+    remarks = remark_lines(run)
+    yield from map(plain, remarks[:ROWS_SHOWN])
+    if len(remarks) > ROWS_SHOWN:
+        yield plain(f"... and {len(remarks) - ROWS_SHOWN:,} more on how files were read; a report lists all.")
     yield from map(plain, run.notices)
     if unread := left_unflagged(tally):
         yield plain(unread)

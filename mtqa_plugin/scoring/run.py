@@ -75,7 +75,7 @@ def score_systems(
         from mtqa_plugin.engine.termbases import Termbases
         from mtqa_plugin.scoring.required_terms import with_terms
 
-        termbases = Termbases(settings.termbase, settings.forbidden_statuses)
+        termbases = Termbases(settings.termbase, settings.forbidden_statuses, settings.encoding)
         rows, languages, term_origin = with_terms(rows, languages, termbases, notes)
     language = languages[1] or unspaced_language(
         " ".join(r.references[0].text for r in rows[:_LANGUAGE_SAMPLE])

@@ -55,11 +55,8 @@ class Table:
 def find_table(sheet: Sheet, path: Path, is_header: IsHeader) -> Table | None:
     """The sheet's table, without the titles above it and the repeats of its header further down."""
     rows = sheet.rows
-    fitting = (
-        at
-        for at, row in enumerate(rows[:HEADER_ROWS])
-        if is_header(row.cells) and not _is_data(row, rows[:at])
-    )
+    top = range(min(len(rows), HEADER_ROWS))
+    fitting = (at for at in top if is_header(rows[at].cells) and not _is_data(rows, at))
     if (first := next(fitting, None)) is None:
         return None
     # A title may be one word that names a column.
@@ -67,7 +64,7 @@ def find_table(sheet: Sheet, path: Path, is_header: IsHeader) -> Table | None:
     header, printed = rows[at], rows[at : at + 1]
     for upper, lower in ((at, at + 1), (at - 1, at)):
         stacked = _stacked(rows[upper], rows[lower]) if upper >= 0 and lower < len(rows) else None
-        if stacked and is_header(stacked.cells):
+        if stacked and not _language_recurs(rows, lower) and is_header(stacked.cells):
             header, printed, at = stacked, rows[upper : lower + 1], lower
             break
     body = rows[at + 1 :]
@@ -76,11 +73,20 @@ def find_table(sheet: Sheet, path: Path, is_header: IsHeader) -> Table | None:
     return Table(path, header, body)
 
 
-def _is_data(row: Row, above: Sequence[Row]) -> bool:
-    """Down a list without a header, words that happen to name languages are an entry: "It, To"."""
-    if not above or not all(other.is_pair and len(other.texts) >= len(row.texts) for other in above):
+def _is_data(rows: Sequence[Row], at: int) -> bool:
+    """Below rows that are no titles, words that happen to name languages are an entry: "It, To"."""
+    texts = rows[at].texts
+    if not at or not all(other.is_pair and len(other.texts) >= len(texts) for other in rows[:at]):
         return False
-    return all(recognise(text) and not _CODE.fullmatch(text) for text in row.texts)
+    return _language_recurs(rows, at) or all(recognise(t) and not _CODE.fullmatch(t) for t in texts)
+
+
+def _language_recurs(rows: Sequence[Row], at: int) -> bool:
+    """Whether a language stands in the row before or after too, as it does in a column of languages."""
+    row = rows[at]
+    beside = [other for other in rows[max(at - 1, 0) : at + 2] if other.texts != row.texts]
+    named = [(column, cell) for column, cell in enumerate(row.cells) if _language(cell)]
+    return any(other.cell(column) == cell for other in beside for column, cell in named)
 
 
 def _stacked(upper: Row, lower: Row) -> Row | None:
@@ -88,6 +94,8 @@ def _stacked(upper: Row, lower: Row) -> Row | None:
     spans = any(below.strip() and not upper.cell(at).strip() for at, below in enumerate(lower.cells))
     languages = _languages(lower)
     if len(upper.texts) < 2 or (len(languages) > 1) == (spans and len(_languages(upper)) > 1):
+        return None
+    if any(text[0].isdigit() for text in lower.texts):
         return None
     cells, group = [], ""
     for above, below in zip_longest(map(str.strip, upper.cells), map(str.strip, lower.cells), fillvalue=""):
