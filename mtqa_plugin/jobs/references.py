@@ -91,7 +91,7 @@ class BySource:
 class ByLine:
     """Plain text with a line for every segment, or for every segment that has a translation to check."""
 
-    def __init__(self, path: Path, encoding: str | None):
+    def __init__(self, path: Path, encoding: str | None = None):
         self.path = path
         self._lines = read_lines(path, encoding)
         self._counts_skipped = True
