@@ -1,11 +1,10 @@
-"""Rebuild the word head and every shipped model: `python -m recipes`. An interrupted run goes on."""
+"""Train the adapters and fit every shipped model: `python -m recipes`. An interrupted run goes on."""
 
-from recipes.head.train import all_examples, train_head
-from recipes.models import fit_and_ship
-from recipes.states import StateStore
-from recipes.table import build_table
+from recipes.models import ship
+from recipes.pair.export import export
+from recipes.pair.train import STAGES, saved_stage, train
 
 if __name__ == "__main__":
-    train_head()
-    store = StateStore()
-    fit_and_ship(build_table(*all_examples(store), store))
+    train()
+    export(saved_stage(list(STAGES)[-1]))
+    ship()

@@ -8,12 +8,23 @@ from mtqa_plugin.segment import CATEGORIES, OUTCOMES
 class Choice(NamedTuple):
     forced: dict[str, list[str]]
     candidates: dict[str, list[str]]
-    alarms: dict[str, float]  # Each outcome's part of the share of sound segments that may be flagged.
-    floor: float = 0.0  # A calibrated probability under this never flags, however short the segment.
+    false_alarms: dict[str, float]  # The share of each set's sound segments that may be flagged.
+
+    @property
+    def predictors(self) -> list[str]:
+        return sorted({name for names in joined(self.forced, self.candidates).values() for name in names})
+
+
+class Description(NamedTuple):
+    description: str
+    credits: tuple[str, ...]
+    languages: tuple[str, ...] = ("en-sk", "en-cs", "en-ru", "en-hr", "en-sr")
+    calibrated: tuple[str, ...] = OUTCOMES
 
 
 def by_outcome(**names: str) -> dict[str, list[str]]:
-    return {outcome: names[outcome].split() for outcome in OUTCOMES}
+    """A major error takes the predictors of any error."""
+    return {outcome: names["any" if outcome == "major" else outcome].split() for outcome in OUTCOMES}
 
 
 def joined(*tables: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -41,7 +52,7 @@ CUES = by_outcome(
         non_words foreign_words source_non_words source_noun_stacks source_word_length source_capitals""",
 )
 ALWAYS = by_outcome(
-    any="segment_agreed length",
+    any="segment_agreed planted_any",
     predication="planted_predication sure_predication agreement_clash",
     modality="planted_modality sure_modality negation_gap negation_unpaired modal_swapped question_mismatch",
     correlativeness="planted_correlativeness sure_correlativeness case_clash",
@@ -49,9 +60,10 @@ ALWAYS = by_outcome(
     lexical="planted_lexical sure_lexical",
 )
 HEAD = joined(
-    {"any": []} | {name: [f"{kind}_{name}" for kind in ("marked", "segment")] for name in CATEGORIES},
+    {"any": [], "major": []}
+    | {name: [f"{kind}_{name}" for kind in ("marked", "segment")] for name in CATEGORIES},
     by_outcome(
-        any="""planted_any marked_any segment_any segment_penalty marked_major unmatched_target
+        any="""marked_any segment_any segment_penalty marked_major unmatched_target
             unmatched_source""",
         predication="",
         modality="",
@@ -60,38 +72,51 @@ HEAD = joined(
         lexical="marked_any marked_major omitted_words unmatched_target unmatched_source",
     ),
 )
-OVERLAP = "bleu-1 bleu-4-smooth chrf chrf++ meteor ter character bertscore-f"
+# None of these needs the small encoder, so `reference` runs on the one download.
+OVERLAP = "bleu-1 bleu-4-smooth chrf chrf++ meteor ter character"
 AGAINST_REFERENCE = by_outcome(
-    any=f"{OVERLAP} inflection-errors lexical-errors missing-errors extra-errors content-word-errors",
-    predication=f"{OVERLAP} verb-form-errors inflection-errors auxiliary-errors",
-    modality="bleu-4-smooth auxiliary-errors verb-form-errors",
-    correlativeness=f"""{OVERLAP} nominal-form-errors function-word-errors inflection-errors order-errors
-        pos-bleu-2""",
-    compound="conjunction-errors",
-    lexical=f"{OVERLAP} lexical-errors missing-errors extra-errors content-word-errors",
+    any=f"{OVERLAP} inflection-errors lexical-errors missing-errors extra-errors",
+    predication=f"{OVERLAP} inflection-errors",
+    modality="bleu-4-smooth",
+    correlativeness=f"{OVERLAP} inflection-errors order-errors",
+    compound="bleu-4-smooth",
+    lexical=f"{OVERLAP} lexical-errors missing-errors extra-errors",
 )
-ALARMS = dict(zip(OUTCOMES, (0.035, 0.028, 0.015, 0.024, 0.01, 0.012), strict=True))
-# Without the encoder only the cues of grammar tell much, so the light model keeps mostly quiet.
-LIGHT_ALARMS = dict(zip(OUTCOMES, (0.004, 0.01, 0.015, 0.01, 0.01, 0.001), strict=True))
+PAIR = {outcome: [f"pair_{outcome}"] for outcome in OUTCOMES}
+WORST_WORD = {outcome: [f"word_{outcome}"] for outcome in OUTCOMES}
 
 CHOICES = {
-    "default": Choice(ALWAYS, joined(HEAD, CUES), ALARMS, floor=0.5),
-    "reference": Choice(ALWAYS, joined(HEAD, CUES, AGAINST_REFERENCE), ALARMS),
-    "light": Choice({outcome: ["length"] for outcome in OUTCOMES}, CUES, LIGHT_ALARMS),
+    "default": Choice(PAIR, WORST_WORD, {"mt-flores": 0.08, "ntrex": 0.15, "interface": 0.03}),
+    "reference": Choice(PAIR, joined(WORST_WORD, AGAINST_REFERENCE), {"mt-flores": 0.08}),
+    "fast": Choice(ALWAYS, joined(HEAD, CUES), {"mt-flores": 0.1, "ntrex": 0.15, "interface": 0.05}),
+    # Without an encoder only the cues of grammar tell much, so this model keeps mostly quiet.
+    "light": Choice({outcome: ["length"] for outcome in OUTCOMES}, CUES, {"mt-flores": 0.05, "ntrex": 0.05}),
 }
 
-DESCRIPTIONS = {
-    "default": "Needs no reference translation.",
-    "reference": "For segments that have a reference translation.",
-    "light": "Needs no encoder and no download, and finds far less.",
-    "paper": "The published method on QRev with the paper's own measures, for comparison; needs a reference.",
-}
-TESTED_PAIRS = ("en-hr", "en-sr", "en-ru", "en-cs", "en-de", "en-es", "en-fr")
-CREDITS = (
-    "QRev annotations: Maja Popović and her evaluators (COLING 2020), CC BY",
+QREV = "QRev annotations: Maja Popović and her evaluators (COLING 2020), CC BY"
+MODEL_LABELLED = (
+    "Machine translations of FLORES (CC BY-SA 4.0) and WMT texts from Mozilla's evaluations (MPL-2.0), "
+    "model-labelled",
+    "Sentence pairs with planted errors, model-written",
+)
+EVERY_CREDIT = (
+    *MODEL_LABELLED,
+    QREV,
     "WMT20, WMT21 and WMT23 MQM ratings: professional translators for Google (Freitag et al.), Apache-2.0",
     "Bio-MQM: medical linguists for Zouhar, Ding, Currey, Badeka, Wang and Thompson (2024), Apache-2.0",
-    "NTREX-128: Federmann, Kocmi and Xin (2022), CC BY-SA 4.0, with errors planted by script",
-    "UD Slovak-SNK: Gajdošová, Šimková and Zeman, CC BY-SA 4.0, with errors planted by script",
-    "Django's interface translations: its translators, BSD-3-Clause, for thresholds only",
+    "NTREX-128: Federmann, Kocmi and Xin (2022), CC BY-SA 4.0",
+    "Django's interface translations: its translators, BSD-3-Clause",
 )
+TREEBANK = "UD Slovak-SNK: Gajdošová, Šimková and Zeman, CC BY-SA 4.0, with errors planted by script"
+DESCRIPTIONS = {
+    "default": Description("Needs no reference translation.", EVERY_CREDIT),
+    "reference": Description("For segments that have a reference translation.", EVERY_CREDIT),
+    "fast": Description("Has the small encoder: quicker, and finds less.", (*EVERY_CREDIT, TREEBANK)),
+    "light": Description("Needs no encoder and no download, and finds far less.", MODEL_LABELLED),
+    "paper": Description(
+        "The published method on QRev with the paper's own measures, for comparison; needs a reference.",
+        (QREV,),
+        ("en-hr", "en-sr"),
+        ("any", "predication", "correlativeness", "lexical"),
+    ),
+}

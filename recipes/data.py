@@ -12,7 +12,6 @@ from mtqa_plugin.files import cache_folder, write_atomically
 Kept = TypeVar("Kept")
 Row = dict[str, Any]
 WORK = Path(os.environ.get("MTQA_RECIPE_FOLDER") or cache_folder() / "recipes")
-HELD_OUT_SCORES = WORK / "qrev-held-out.pickle"
 
 
 def kept(name: str, make: Callable[[], Kept]) -> Kept:

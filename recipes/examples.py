@@ -1,4 +1,4 @@
-"""Training examples for the word head, and those that people's annotations give."""
+"""Training examples for the heads, and those that people's annotations give."""
 
 import random
 from collections import defaultdict
@@ -15,7 +15,6 @@ from recipes.splits import document_number, split_of
 # Translations into English are half of the data but say least about inflected languages.
 SYSTEMS_INTO_ENGLISH = 4
 FOLDS = 5
-MAJOR = {"major", "critical"}
 MAJOR_PENALTY = 5
 MAPPING = load_mapping()
 
@@ -42,7 +41,7 @@ class Example:
     planted: bool = False
     anchor: bool = False  # Planted, yet it also sets the level of the channels that people's marks train.
     raters: int = 1
-    outcomes: tuple[float, ...] = ()  # As OUTCOMES; NaN where unknown.
+    outcomes: tuple[float, ...] = ()  # Any error, then each category; NaN where unknown.
     expressible: tuple[str, ...] = CATEGORIES
     penalty: float = 0.0  # MQM points, averaged over the raters.
     share: float = 0.0  # Of the raters, those who marked anything.
@@ -62,7 +61,7 @@ def example_of(record: Row, split: str) -> Example:
         meaning = MAPPING.meaning(row.set, mark.label, mark.severity)
         if not meaning.is_error:
             continue
-        major = str(mark.severity).lower() in MAJOR
+        major = bool(MAPPING.major(mark.severity))
         points[mark.rater] += MAJOR_PENALTY if major else 1
         found_major |= {mark.rater} if major else set()
         maybe = CATEGORIES if meaning.kind in ("untyped", "unlisted") else tuple(meaning.one_of)
@@ -72,13 +71,14 @@ def example_of(record: Row, split: str) -> Example:
         ):
             if start is not None:
                 spans.append(Span(in_source, start, end, tuple(meaning.categories), maybe, mark.rater, major))
+    has_error, _, *categories = outcomes_of([row], MAPPING)[0].tolist()
     raters = max(len(record["raters"]), len(points), 1)
     return Example(
         *(record[key] for key in ("source", "target", "lp", "set", "doc")),
         split=split,
         spans=spans,
         raters=raters,
-        outcomes=tuple(outcomes_of([row], MAPPING)[0].tolist()),
+        outcomes=(has_error, *categories),
         expressible=MAPPING.expressible(row.set, record["lp"]),
         penalty=sum(points.values()) / raters,
         share=len(points) / raters,

@@ -84,11 +84,11 @@ def newly_labelled_rows(pair: str) -> Iterator[Row]:
 
 
 def written_rows() -> Iterator[list[Row]]:
-    """Each sound translation, followed by its faulty versions. A file is a document."""
-    for path in sorted(WRITTEN.glob("*.tsv")):
+    """Each sound translation, then its faulty versions. A folder is a language, and a file a document."""
+    for path in sorted(WRITTEN.glob("*/*.tsv")):
         for line in path.read_text("utf-8").splitlines():
             source, sound, answer = line.split("\t")
-            row = {"source": source, "target": sound, "lp": "en-sk", "doc": path.stem}
+            row = {"source": source, "target": sound, "lp": f"en-{path.parent.name}", "doc": path.stem}
             versions = [labelled(row, [], "written")]
             for code, start, end, faulty in changes(sound, answer):
                 first, last = differing(faulty, sound[start:end])

@@ -108,11 +108,3 @@ def fit(
 
 
 @torch.inference_mode()
-def token_scores(learner: Learner, examples: Sequence[Example], store: StateStore) -> list[TokenScores]:
-    learner.eval()
-    scores = {}
-    for step in steps(examples, store, np.random.default_rng(0)):
-        batch = tensors([examples[at] for at in step], store)
-        for at, tokens, present in zip(step, learner.scores(batch)[0], batch.present, strict=True):
-            scores[at] = TokenScores(*np.split(tokens[present].numpy(), [store.tokens(examples[at].source)]))
-    return [scores[at] for at in range(len(examples))]

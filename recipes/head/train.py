@@ -1,21 +1,22 @@
-"""Train the members side by side, tune each on QRev fold by fold, and export them."""
+"""Train the members side by side, tune each on QRev fold by fold, and export them.
 
-import pickle
+`python -m recipes.head.train` makes a new word head for `fast`. Users' models depend on the values of the
+shipped one, so a new one must ship beside it as a family of its own.
+"""
+
 from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
 from dataclasses import replace
 from multiprocessing import get_context
 from random import Random
 
-import numpy as np
 import torch
 
 from mtqa_plugin.engine.workers import usable_cores
-from mtqa_plugin.measures.word_head import TokenScores
-from recipes.data import HELD_OUT_SCORES, WORK, kept
+from recipes.data import WORK, kept
 from recipes.examples import FOLDS, Example, annotated_examples
 from recipes.head.export import export
-from recipes.head.fit import Learner, fit, token_scores
+from recipes.head.fit import Learner, fit
 from recipes.head.network import Member
 from recipes.planting.examples import planted_examples
 from recipes.states import StateStore
@@ -27,21 +28,19 @@ QREV_PASSES = 3
 # Rows of each kind that come along in the tuning on QRev, so that it does not undo the rest.
 REHEARSED_ANNOTATED, REHEARSED_PLANTED, REHEARSED_SOUND = 1000, 1500, 700
 
-HeldOut = dict[tuple[str, str], TokenScores]
-
 
 def all_examples(store: StateStore) -> tuple[list[Example], list[Example]]:
     """The annotated examples and the planted ones, with their texts encoded."""
     annotated, planted = (
-        kept("annotated", annotated_examples),
+        kept("rated", annotated_examples),
         kept("planted", lambda: list(planted_examples(store))),
     )
     store.add(text for each in annotated + planted for text in (each.source, each.target))
     return annotated, planted
 
 
-def train_member(number: int) -> tuple[Member, HeldOut]:
-    """The mean of the folds' weights, and each QRev row's scores from the fold that left its document out."""
+def train_member(number: int) -> Member:
+    """The mean of the folds' weights."""
     torch.set_num_threads(1)
     torch.manual_seed(number)
     store, chance = StateStore(), Random(number)
@@ -65,31 +64,26 @@ def train_member(number: int) -> tuple[Member, HeldOut]:
     # Without anchors, a person's free translation looks worse to the head than a machine's faulty one.
     planted = [replace(each, anchor=each.set == "ntrex") for each in planted]
     sound = [each for each in planted if each.anchor and each.human]
-    tuned, held_out = [], {}
+    tuned = []
     for fold in range(FOLDS):
         rehearsed = chance.sample(annotated, REHEARSED_ANNOTATED) + chance.sample(planted, REHEARSED_PLANTED)
         rehearsed += chance.sample(sound, REHEARSED_SOUND)
         examples = [each for each in qrev if each.fold != fold] * QREV_PASSES + rehearsed
-        copy, unseen = deepcopy(learner), [each for each in qrev if each.fold == fold]
+        copy = deepcopy(learner)
         fit(copy, examples, store, 5e-4, WORK / f"member-{number}-fold-{fold}.pt")
-        held_out |= zip(
-            ((each.source, each.target) for each in unseen), token_scores(copy, unseen, store), strict=True
-        )
         tuned.append(copy.head.state_dict())
     member = Member()
     member.load_state_dict(
         {name: torch.stack([each[name] for each in tuned]).mean(dim=0) for name in tuned[0]}
     )
-    return member, held_out
+    return member
 
 
 def train_head() -> None:
     all_examples(StateStore())
     with ProcessPoolExecutor(min(MEMBERS, usable_cores()), get_context("spawn")) as pool:
-        trained, held_out = zip(*pool.map(train_member, range(MEMBERS)), strict=True)
-    export(trained)
-    means = {
-        texts: TokenScores(*(np.mean([each[texts][side] for each in held_out], axis=0) for side in range(2)))
-        for texts in held_out[0]
-    }
-    HELD_OUT_SCORES.write_bytes(pickle.dumps(means))
+        export(list(pool.map(train_member, range(MEMBERS))))
+
+
+if __name__ == "__main__":
+    train_head()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -63,7 +64,7 @@ def lesson_of(example: Example) -> Lesson:
     # An error with no place leaves every word in doubt.
     if by_rater or not example.share:
         token_labels[len(source) + 3 : -1] = np.where(unknown & (shares == 0), np.nan, shares)
-    segment_labels = np.array([example.share, example.major_share, *example.outcomes[-len(CATEGORIES) :]])
+    segment_labels = np.array([example.share, example.major_share, *example.outcomes[1:]])
     rated_set = RATED_SETS.index(example.set) + 1 if example.set in RATED_SETS else 0
     return Lesson(ids, token_labels, segment_labels.astype(np.float32), rated_set)
 
@@ -106,6 +107,11 @@ class Learner(nn.Module):
         )
         return (TOKEN_WEIGHT * tokens + SEGMENT_WEIGHT * segments) / 15
 
+    def gradients(self, batch: Sequence[Lesson]) -> tuple[float, Sequence[Tensor]]:
+        torch.set_num_threads(1)  # The setting is a thread's own.
+        loss = self.loss(batch)
+        return loss.item(), torch.autograd.grad(loss, list(self.parameters()))
+
 
 def fit(
     learner: Learner,
@@ -132,17 +138,16 @@ def fit(
             states = torch.cat([learner.network.states([each.ids for each in batch]) for batch in steps[:5]])
         learner.network.moments.copy_(torch.stack([states.mean(0), states.std(0)]))
         average = {name: value.clone() for name, value in learner.state_dict().items()}
-    losses, began = [], time.monotonic()
+    pool, losses, began = ThreadPoolExecutor(2), [], time.monotonic()
     for step, batch in enumerate(steps[done:], done + 1):
         optimiser.param_groups[0]["lr"] = float(np.interp(step / len(steps), *zip(*rates, strict=True)))
-        losses.append(0.0)
-        for half in filter(None, (batch[::2], batch[1::2])):  # Half a batch fits the processor's cache.
-            loss = learner.loss(half)
-            loss.backward()
-            losses[-1] += loss.item()
+        # Half a batch fits the processor's cache, and two halves use two cores.
+        parts = list(pool.map(learner.gradients, filter(None, (batch[::2], batch[1::2]))))
+        losses.append(sum(loss for loss, _ in parts))
+        for parameter, *gradients in zip(learner.parameters(), *(each for _, each in parts), strict=True):
+            parameter.grad = sum(gradients)
         nn.utils.clip_grad_norm_(learner.parameters(), 3.0)
         optimiser.step()
-        optimiser.zero_grad()
         for name, value in learner.state_dict().items():
             average[name].lerp_(value, 1 - AVERAGE_KEEPS)
         if step % STEPS_A_SAVE == 0 or step in (done + 10, len(steps)):

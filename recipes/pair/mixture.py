@@ -7,12 +7,13 @@ from importlib.resources import files
 from pathlib import Path
 from random import Random
 
-from babel.messages.pofile import read_po
+from translate.storage.pypo import pofile
 
 from bench.harness import SHARED, read_rows
 from mtqa_plugin.segment import CATEGORIES
 from recipes.data import Row
 from recipes.examples import Example, annotated_examples, example_of
+from recipes.labelling import error_of, labelled, newly_labelled_rows, written_rows
 from recipes.splits import document_number
 
 # Of a set's documents, the percentage kept for development. The Slovak ones also calibrate the regression.
@@ -76,6 +77,7 @@ def sound_versions(field: str) -> list[Example]:
     ]
 
 
+@cache
 def prose(language: str) -> list[Example]:
     return [
         sound(row["source"], row["target"], row["lp"], "ntrex", row["doc"], split_by("ntrex", row["doc"]))
@@ -83,14 +85,17 @@ def prose(language: str) -> list[Example]:
     ]
 
 
+@cache
 def interface(language: str) -> list[Example]:
     """People's translations of Django. Strings have no documents, so they are split by their source."""
     pairs = {}
     for path in sorted(Path(str(files("django"))).glob(f"**/locale/{language}/LC_MESSAGES/*.po")):
-        with path.open("rb") as stream:
-            pairs |= {
-                each.id: each.string for each in read_po(stream) if not each.pluralizable and not each.fuzzy
-            }
+        units = pofile.parsefile(str(path)).units
+        pairs |= {
+            str(each.source): str(each.target)
+            for each in units
+            if each.istranslated() and not each.hasplural()
+        }
     return [
         sound(source, target, f"en-{language}", "interface", source, split_by("interface", source))
         for source, target in pairs.items()
@@ -127,14 +132,41 @@ def shuffled(
     return [each for group in every for each in group]
 
 
+def written() -> list[list[Example]]:
+    return [[example_of(row, split_by("written", row["doc"])) for row in rows] for rows in written_rows()]
+
+
+def newly_labelled(pairs: Iterable[str]) -> list[Example]:
+    return training(machine_examples(row for pair in pairs for row in newly_labelled_rows(pair)))
+
+
+def mismatched(count: int, chance: Random) -> Iterator[Example]:
+    """Sound sentences beside the source of their neighbour, as in a memory that has slipped by a line."""
+    for _ in range(count):
+        rows = prose(chance.choice(("sk", "sk", *PROSE)))
+        at = chance.randrange(len(rows) - 1)
+        own, other = rows[at : at + 2]
+        row = {"source": own.source, "target": other.target, "lp": own.pair, "doc": own.doc}
+        if len(training([own, other])) == 2:
+            yield example_of(labelled(row, [error_of("X2")], "written"), "train")
+
+
+def sound_text(slovak_prose: int, other_prose: int, strings: int, chance: Random) -> Iterator[Example]:
+    """People's translations; the last two numbers are for each language."""
+    yield from some(prose("sk"), slovak_prose, chance)
+    for language in PROSE:
+        yield from some(prose(language), other_prose, chance)
+    for language in INTERFACES:
+        yield from some(interface(language), strings, chance)
+
+
 def first_stage() -> list[Example]:
+    """The given model labels, and people's."""
     chance = Random(1)
     examples = [
         *training(machine_examples(given_rows())),
         *rated(chance),
         *some(sound_versions("post_edit"), 800, chance),
-        *some(prose("sk"), 500, chance),
-        *(each for language in PROSE for each in some(prose(language), 60, chance)),
-        *(each for language in INTERFACES for each in some(interface(language), 50, chance)),
+        *sound_text(500, 60, 50, chance),
     ]
     return shuffled(examples, (), chance)
