@@ -41,5 +41,6 @@ def find_note_columns(sheet: Sheet) -> dict[str, NoteColumns]:
 
 def _untitled(sheet: Sheet) -> Iterator[tuple[str, NoteColumns]]:
     """A table without a header has no titles. There the scores show the place."""
-    if any(_SCORES_TEXT.fullmatch(row.cell(4)) for row in sheet.rows):
+    has_scores = any(_SCORES_TEXT.fullmatch(row.cell(4)) for row in sheet.rows)
+    if has_scores and not any(map(str.isalpha, sheet.rows[0].cell(3))):  # Else a person retitled them.
         yield "", NoteColumns(dict(zip(OUR_COLUMNS, (2, 3, 4), strict=True)))

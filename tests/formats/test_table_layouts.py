@@ -129,6 +129,11 @@ def test_clean_reaches_sheets_that_were_hidden_or_renamed_after_the_check(tmp_pa
     assert [sheet.max_column for sheet in openpyxl.load_workbook(path)] == [2, 2]
 
 
+def test_a_persons_column_is_not_taken_for_ours_by_its_place(tmp_path):
+    path = save(tmp_path / "job.csv", "id,en,sk,QA,Scores\n1,Valve,Ventil,,v=1 flagged=no\n")
+    check_promise(path)
+
+
 def test_tables_in_a_zip_are_checked_and_other_members_named(tmp_path):
     members = {
         "a.csv": THREE,
