@@ -28,6 +28,7 @@ _DEGREES = frozenset({"°C", "°F"})  # Other amounts may gain a minus sign, as 
 _LONGEST_CODE = 6
 _MOST_CONVERSIONS = 50
 _OFTEN_SPELLED = 20
+_OFTEN_IN_WORDS = 3
 
 
 class _Amounts:
@@ -104,6 +105,11 @@ class _Amounts:
             return False
         return value <= _OFTEN_SPELLED or len(f"{value:.0f}".rstrip("0")) == 1
 
+    def is_in_word(self, number: Number) -> bool:
+        """Whether a small number is part of a word, as in Japanese "3乗" (cube) and Korean "2중" (double)."""
+        is_small = number.value is not None and number.value <= _OFTEN_IN_WORDS and not number.units
+        return self.words.attached and is_small and self.text[number.end :].lstrip()[:1].isalpha()
+
     def is_bare(self) -> bool:
         """Whether digits are all there is to the numbers: no unit, scale, sign or separator."""
         return all(self.text[own.start : own.end].isdecimal() and not own.units for own in self.numbers)
@@ -160,12 +166,24 @@ def _changed_digits(check: Check, segment: Segment) -> list[Finding]:
         missing, added = _by_place(source, target, missing, added)
     paired = min(len(missing), len(added))
     missing[paired:] = [old for old in missing[paired:] if not target.may_hide(old, source)]
-    added[paired:] = [new for new in added[paired:] if not source.may_hide(new, target)]
+    added[paired:] = [
+        new for new in added[paired:] if not (source.may_hide(new, target) or target.is_in_word(new))
+    ]
     if not (missing or added):
         for old, new in _changed_units(source, target):
             missing.append(old)
             added.append(new)
-    return list(map(_blame_separator, changes(check, segment, missing, added)))
+    findings = map(_blame_separator, changes(check, segment, missing, added))
+    if not (missing and added) and all(_may_be_reworded(number) for number in missing or added):
+        return [replace(finding, severity="minor") for finding in findings]
+    return list(findings)
+
+
+def _may_be_reworded(number: Number) -> bool:
+    """Whether a number that only one side has is often a word on the other: "3-way", "1:1"."""
+    return number.in_code or (
+        not number.units and number.value is not None and number.value <= _OFTEN_IN_WORDS
+    )
 
 
 def _blame_separator(finding: Finding) -> Finding:

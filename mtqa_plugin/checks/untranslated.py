@@ -1,39 +1,27 @@
 """Source text left in the target. Names, codes, addresses and words that both languages have are spared."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, starmap, zip_longest
 from operator import eq
 
 from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.terms import is_kept_whole
-from mtqa_plugin.language.addresses import prose
+from mtqa_plugin.language.code import is_code_line, without_access_keys, without_code
 from mtqa_plugin.language.codes import same_language
 from mtqa_plugin.language.identity import (
     common_words,
     everyday_words,
-    foreign_letters,
     naming_words,
     telling_words,
 )
 from mtqa_plugin.language.lemmas import has_lemmas, listed_lemma
-from mtqa_plugin.language.placeholders import blank
-from mtqa_plugin.language.words import Word, words
-from mtqa_plugin.segment import Finding, Segment
+from mtqa_plugin.language.scripts import foreign_letters
+from mtqa_plugin.language.words import Word, count_words, words
+from mtqa_plugin.segment import Finding, Segment, Severity
 
 _SHORTEST_RUN = 4
 _LONGEST_TITLE = 8  # In words. A title or a screen text in quotation marks may stay as it is.
 _MOST_RESPACING = 6
-_LONGEST_COMMAND = 500
-_CODE = re.compile(
-    r"\S*(?:[_=\\#@]|[a-z]\(|\w\.\w|::)\S*|(?<!\S)--?\w\S*|`[^`]*`|\b(?:Ctrl|Alt|Shift|Cmd)(?: ?\+ ?\w+)+"
-)
-_JOINING_HYPHEN = re.compile(r"(?:(?<=[%$][\w@])|(?<=\}))-")
-_COMMAND = re.compile(
-    r"\s*(?:\$ )?(?:git|npm|npx|yarn|pip3?|sudo|apt|brew|docker|kubectl|cargo|curl|ssh|cd|systemctl)"
-    r" [ -~]*(?<![a-z][.!?])"
-    r"|\s*(?:SELECT .* FROM|INSERT INTO|DELETE FROM|UPDATE \S+ SET|CREATE TABLE) (?=.*[a-z]).*"
-)
 _OPENING_QUOTES = tuple("\"'“„‚‘«»‹(（「『《")
 
 
@@ -58,17 +46,18 @@ class Untranslated(Check):
         if not _may_be_copied(segment) or same_language(segment.source_language, segment.target_language):
             return []
         protected = [segment.source[start:end] for start, end in segment.protected]
-        source, target = (_prose_words(text, protected) for text in (segment.source, segment.target))
+        texts = segment.source, segment.target
+        source, target = (_prose_words(without_access_keys(text), protected) for text in texts)
         if [word.text.lower() for word in source] == [word.text.lower() for word in target]:
             if (
                 target
-                and not _is_command(segment)
+                and not is_code_line(segment.source, common_words(segment.source_language))
                 and _needs_translating(target, segment)
                 and not _is_kept(segment, context)
             ):
-                return [self.finding("untranslated", (0, len(segment.target)))]
+                return [self.finding("untranslated", (0, len(segment.target)), severity=_severity(target))]
             return []
-        for run in _copied_runs(source, target):
+        for run in _copied_runs(*(_prose_words(text, protected) for text in texts)):
             start, end = run[0].start, run[-1].end
             quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) <= _LONGEST_TITLE
             spaced = len(segment.target[start:end].split()) >= _SHORTEST_RUN
@@ -76,6 +65,12 @@ class Untranslated(Check):
                 text = segment.target[start:end]
                 return [self.finding("untranslated-part", (start, end), severity="major", text=text)]
         return []
+
+
+def _severity(copied: Sequence[Word]) -> Severity:
+    """Languages borrow single words and short labels, as Italian does "Account", but not sentences."""
+    count = count_words(" ".join(word.text for word in copied))
+    return "minor" if count == 1 else "major" if count == 2 else "critical"
 
 
 def _is_kept(segment: Segment, context: Context) -> bool:
@@ -93,17 +88,10 @@ def _may_be_copied(segment: Segment) -> bool:
     return all(starmap(eq, zip_longest(*letters)))
 
 
-def _is_command(segment: Segment) -> bool:
-    return len(segment.source) <= _LONGEST_COMMAND and bool(_COMMAND.fullmatch(segment.source))
-
-
 def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:
     for kept in protected:
         text = text.replace(kept, " " * len(kept))
-    # In "%1-month" the hyphen joins words, and must not pass for an option's once the placeholder is gone.
-    text = prose(_JOINING_HYPHEN.sub(" ", text))
-    text = blank(text, [match.span() for match in _CODE.finditer(text)])
-    return [word for word in words(text) if not any(map(str.isdigit, word.text))]
+    return [word for word in words(without_code(text)) if not any(map(str.isdigit, word.text))]
 
 
 def _copied_runs(source: Sequence[Word], target: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -143,7 +131,9 @@ def _is_phrase(run: Sequence[Word], segment: Segment) -> bool:
 
 def _needs_translating(text: Sequence[Word], segment: Segment) -> bool:
     written = " ".join(word.text for word in text)
-    if not written.isascii() and len(foreign_letters(written, segment.target_language)) > len(text) / 2 + 1:
+    # Latin letters prove nothing: every language keeps some names in them.
+    foreign_script = "" if written.isascii() else "".join(foreign_letters(written, segment.target_language))
+    if len(foreign_letters(foreign_script, "en")) > len(text) / 2 + 1:
         return True
     foreign = [word.text for word in text if _is_source_word(word.text, segment)]
     language = segment.source_language

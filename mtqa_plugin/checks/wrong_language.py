@@ -1,11 +1,18 @@
 """A target in the wrong language, such as Czech for Slovak. Words copied from the source do not count."""
 
+import re
+
 from mtqa_plugin.checks.base import Check, Context
-from mtqa_plugin.language.addresses import prose
+from mtqa_plugin.language.code import without_access_keys, without_code
 from mtqa_plugin.language.codes import name_of
-from mtqa_plugin.language.identity import foreign_letters, looks_native, other_language, stray_word
-from mtqa_plugin.language.words import Word, words
-from mtqa_plugin.segment import Finding, Segment
+from mtqa_plugin.language.identity import looks_native, other_language, stray_word
+from mtqa_plugin.language.scripts import foreign_letters, other_han_variant
+from mtqa_plugin.language.words import words
+from mtqa_plugin.segment import Finding, Segment, Severity
+
+# The evidence that each needs, in words that only the other language has.
+_CRITICAL, _MAJOR = 6, 4
+_LATIN = re.compile("[A-Za-zÀ-ɏ]")
 
 
 class WrongLanguage(Check):
@@ -29,28 +36,48 @@ class WrongLanguage(Check):
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
-        language = segment.target_language
-        if not language or looks_native(segment.target, language):
+        language, whole = segment.target_language, (0, len(segment.target))
+        if not language:
             return []
-        whole = 0, len(segment.target)
-        copied = {word.text.lower() for word in words(segment.source)}
-        own = [
-            word
-            for word in words(prose(segment.target))
-            if word.text.isalpha() and word.text.lower() not in copied
-        ]
-        if other := other_language([word.text for word in own], language):
-            return [self.finding("wrong-language", whole, language=name_of(other), code=other)]
-        text = " ".join(word.text for word in own if not word.text.isupper())
-        foreign = len(foreign_letters(text, language))
-        if foreign >= 2 and foreign > 0.6 * sum(map(str.isalpha, text)) and _is_more_than_names(own):
-            return [self.finding("wrong-script", whole)]
-        for word in own:
-            if other := stray_word(word.text, language):
+        other_variant, own_variant = other_han_variant(segment.target, language)
+        if len(set(other_variant).difference(segment.source)) > max(1, 2 * own_variant):
+            return [self._doubt("wrong-script", whole, len(other_variant) + 2)]
+        if looks_native(segment.target, language):
+            return []
+        copied = {word.lower() for word in _words(segment.source)}
+        own = [word for word in _words(without_code(segment.target)) if word.lower() not in copied]
+        if rival := other_language(own, language):
+            names = {"language": name_of(rival.language), "code": rival.language}
+            return [self._doubt("wrong-language", whole, rival.evidence, **names)]
+        if evidence := _wrong_script(own, language):
+            return [self._doubt("wrong-script", whole, evidence)]
+        for word in words(segment.target):
+            if word.text in own and (other := stray_word(word.text, language)):
                 details = {"word": word.text, "language": name_of(other), "code": other}
                 return [self.finding("wrong-word", (word.start, word.end), severity="major", **details)]
         return []
 
+    def _doubt(self, reason: str, place: tuple[int, int], evidence: int, **details: str) -> Finding:
+        severity: Severity = (
+            "critical" if evidence >= _CRITICAL else "major" if evidence >= _MAJOR else "minor"
+        )
+        return self.finding(reason, place, severity=severity, **details)
 
-def _is_more_than_names(own: list[Word]) -> bool:
-    return any(not word.text.isascii() for word in own) or sum(word.text.islower() for word in own) >= 2
+
+def _words(text: str) -> list[str]:
+    return [word.text for word in words(without_access_keys(text)) if not any(map(str.isdigit, word.text))]
+
+
+def _wrong_script(own: list[str], language: str) -> int:
+    """The evidence that the words are in another script than the language's; 0 if there is too little."""
+    own = [word for word in own if not word.isupper()]
+    foreign = [word for word in own if len(foreign_letters(word, language)) > len(word) / 2]
+    letters = sum(map(len, foreign))
+    if letters < 2 or letters <= 0.6 * sum(map(len, own)):
+        return 0
+    if not all(map(_LATIN.match, foreign)):
+        return min(2 * len(foreign), letters)
+    # Any language borrows names and terms in Latin letters, so it takes running text to show a fault.
+    small = sum(word.islower() and len(word) > 1 for word in foreign)
+    is_mixed = len(foreign) < len(own)
+    return 0 if small < (4 if is_mixed else 2) else small if is_mixed else 2 * small

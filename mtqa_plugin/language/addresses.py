@@ -15,6 +15,11 @@ _ADDRESS = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+# Rarer printf directives, numeric escapes, and network addresses with wildcards.
+_NOTATION = re.compile(
+    r"(?<!\d)%[-+#0I']*[\d*]*(?:\.[\d*]+)?[hlLjzt]{0,2}[diouxXeEfgGcsp](?![^\W\d])"
+    r"|\\(?:[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4})|\b\d{1,3}(?:\.\d{1,3}){0,2}(?:\.\*)+"
+)
 
 
 @lru_cache(maxsize=8)  # Several rules ask for the same segment in turn.
@@ -23,4 +28,11 @@ def prose(text: str) -> str:
     spans = placeholder_spans(text)
     if _MAY_HOLD_ADDRESS.search(text):
         spans += [match.span() for match in _ADDRESS.finditer(text)]
-    return blank(text, spans)
+    if "%" in text or "\\" in text or "*" in text:
+        spans += [match.span() for match in _NOTATION.finditer(text)]
+    return blank(text, [*spans, (len(without_script(text)), len(text))] if "|/|" in text else spans)
+
+
+def without_script(text: str) -> str:
+    """KDE lets a translator add a script after "|/|". It repeats the text or sets properties."""
+    return text.partition("|/|")[0]

@@ -1,4 +1,7 @@
-"""Which language a text is in. Letters and common words raise a suspicion, and dictionaries confirm it."""
+"""Which language a text is in. Letters and common words raise a suspicion, and dictionaries confirm it.
+
+bench/accuracy_language.py compares this with fastText and lingua.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -9,11 +12,12 @@ from typing import NamedTuple
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.language.facts import described_languages, facts
 from mtqa_plugin.language.lemmas import has_lemmas, is_known
-from mtqa_plugin.language.marks import mark_reader
 from mtqa_plugin.language.scripts import HAN, KANA, foreign_letters
 
 _LONGEST_JAPANESE_WITHOUT_KANA = 14
 _MOST_WORDS = 60
+_LEAST_EVIDENCE = 2
+_LEAST_LETTERS = 12  # Short words and abbreviations are in any dictionary by chance.
 
 
 class _Profile(NamedTuple):
@@ -21,6 +25,13 @@ class _Profile(NamedTuple):
     neighbours: list[str]
     odd_letter: re.Pattern[str]  # Finds a letter that is not in the alphabet.
     own_letter: re.Pattern[str]  # Finds one that is in no other language's alphabet.
+
+
+class Rival(NamedTuple):
+    """Another language that a text seems to be in."""
+
+    language: str
+    evidence: int  # A point for each word that only it has, more for telling ones, less what speaks against.
 
 
 def looks_native(text: str, language: str) -> bool:
@@ -40,13 +51,13 @@ def looks_native(text: str, language: str) -> bool:
     return all(own > count for name, count in _votes(common).items() if name != profile.name)
 
 
-def other_language(words: Sequence[str], language: str) -> str:
-    """The code of the language that the words are in, if it is clearly not the given one."""
+def other_language(words: Sequence[str], language: str) -> Rival | None:
+    """The language that fits the words best, if one fits clearly better than the given one."""
     text = "".join(words)
     if _lacks_kana(text, language):
-        return "zh"
-    if primary(language) == "zh" and len(KANA.findall(text)) > max(1, 0.2 * len(text)):
-        return "ja"
+        return Rival("zh", sum(not letter.encode("cp932", "ignore") for letter in HAN.findall(text)) + 2)
+    if primary(language) == "zh" and (kana := len(KANA.findall(text))) > max(1, 0.2 * len(text)):
+        return Rival("ja", kana)
     profile = _profile(language)
     # A capital inside a sentence mostly marks a name, which tells nothing.
     plain = [
@@ -54,21 +65,23 @@ def other_language(words: Sequence[str], language: str) -> str:
     ]
     plain = list(dict.fromkeys(plain))[:_MOST_WORDS]
     if not has_lemmas(language):
-        return ""
+        return None
     unknown = [word for word in plain if not _is_word(word, language)]
-    if len(unknown) < max(1, 0.15 * len(plain)):
-        return ""
+    odd_letters = sorted(set(profile.odd_letter.findall("".join(unknown))))
+    if len(unknown) < max(1 if odd_letters else _LEAST_EVIDENCE, 0.15 * len(plain)):
+        return None
     votes = _votes(plain)
     own_votes = votes.pop(profile.name, 0)
-    odd_letters = set(profile.odd_letter.findall("".join(unknown)))
     for names in filter(None, map(_by_letter().get, odd_letters)):
         # A letter of one or two alphabets is suspicion enough.
         votes.update(names * 2 if len(names) <= 2 else names)
-    rivals = [name for name, count in votes.most_common(2) if count > max(1, own_votes)]
-    for rival in dict.fromkeys([*rivals, *profile.neighbours]):
-        if _outweighs(rival, language, plain, unknown):
-            return rival
-    return ""
+    voted = [name for name, count in votes.most_common(3) if count > max(1, own_votes)]
+    rivals = [
+        Rival(name, _evidence(name, language, plain, unknown))
+        for name in dict.fromkeys([*profile.neighbours, *voted])
+    ]
+    best = max(rivals, key=lambda rival: (rival.evidence, votes[rival.language]), default=None)
+    return best if best and best.evidence >= _LEAST_EVIDENCE else None
 
 
 def stray_word(word: str, language: str) -> str:
@@ -104,17 +117,23 @@ def telling_words(language: str) -> frozenset[str]:
     return everyday_words(language).difference(inside.split()) if inside else frozenset()
 
 
-def _outweighs(rival: str, language: str, plain: list[str], unknown: list[str]) -> bool:
+def _evidence(rival: str, language: str, plain: list[str], unknown: list[str]) -> int:
     theirs = [word for word in unknown if len(word) > 1 and _is_word(word, rival)]
-    if not theirs:
-        return False
-    ours = sum(not _is_word(word, rival) for word in plain if word not in unknown)
-    # A word that our dictionary merely lacks is weak evidence; one that our alphabet cannot spell is strong.
-    odd_letter = _profile(language).odd_letter
-    weight = sum(1 + bool(odd_letter.search(word) or word in common_words(rival)) for word in theirs)
-    if weight == 1 and (len(plain) > 2 or not mark_reader(language).is_strange(theirs[0])):
-        return False
-    return weight >= 3 * ours + 1 and len(theirs) >= 0.15 * len(plain)
+    if len(theirs) < 0.15 * len(plain):
+        return 0
+    # A word that our dictionary merely lacks is weak evidence. One that our alphabet cannot spell is
+    # strong, and so is one of their commonest words, if we know our own.
+    profile = _profile(language)
+    common = common_words(rival) if profile.name else ()
+    telling = [word for word in theirs if profile.odd_letter.search(word) or word in common]
+    if not telling and sum(map(len, theirs)) < _LEAST_LETTERS:
+        return 0
+    weight = len(theirs) + len(telling)
+    # Small dictionaries lack many words, so the words that both lack must be outweighed too.
+    against = [word for word in plain if len(word) > 1 and not _is_word(word, rival)]
+    ours = sum(word not in unknown for word in against)
+    unspellable = sum(bool(_profile(rival).odd_letter.search(word)) for word in against)
+    return weight - 2 * ours - unspellable - (len(against) - ours) // 2
 
 
 def _is_word(word: str, language: str) -> bool:
@@ -131,7 +150,7 @@ def _lacks_kana(text: str, language: str) -> bool:
 
 def _votes(words: Iterable[str]) -> Counter[str]:
     by_word = _by_word()
-    return Counter([name for word in by_word.keys() & words for name in by_word[word]])
+    return Counter([name for word in sorted(by_word.keys() & words) for name in by_word[word]])
 
 
 @cache

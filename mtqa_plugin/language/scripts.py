@@ -1,10 +1,10 @@
 """Writing systems: which ones put no space between words, and which a language is written in."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
-from mtqa_plugin.language.codes import primary, script_of
+from mtqa_plugin.language.codes import normalise, primary, script_of
 from mtqa_plugin.language.facts import facts
 
 # Character classes for `regex.V1`.
@@ -45,10 +45,32 @@ def foreign_letters(text: str, language: str) -> list[str]:
     return pattern.findall(text) if pattern else []
 
 
+def other_han_variant(text: str, language: str) -> tuple[list[str], int]:
+    """The characters that only the other Chinese script has, and how many only the language's own has."""
+    # A bare "zh" may mean either script.
+    script = script_of(language) if "-" in normalise(language) else ""
+    if script not in ("Hans", "Hant"):
+        return [], 0
+    letters = HAN.findall(text)
+    variants = list(map(_han_variant, letters))
+    other = [letter for letter, variant in zip(letters, variants, strict=True) if variant not in ("", script)]
+    return other, variants.count(script)
+
+
+@cache
+def _han_variant(letter: str) -> str:
+    """By the national character sets: "Hans" or "Hant" where only one of them has the character."""
+    simplified, traditional = (bool(letter.encode(name, "ignore")) for name in ("gb2312", "big5hkscs"))
+    is_traditional = letter.encode("cp950", "ignore") and not simplified
+    return "Hans" if simplified and not traditional else "Hant" if is_traditional else ""
+
+
 @lru_cache(maxsize=256)
 def _foreign_script(language: str) -> regex.Pattern[str] | None:
     script = script_of(language) if primary(language) not in ("", "und", "mul", "zxx") else ""
-    scripts = facts(language).get("scripts") or _UNICODE_SCRIPTS.get(script, script)
+    scripts = _UNICODE_SCRIPTS.get(script, script)
+    if script not in normalise(language).split("-"):
+        scripts = facts(language).get("scripts", scripts)
     native = "".join(rf"\p{{Script={name}}}" for name in [*scripts.split(), "Common"])
     try:
         return regex.compile(rf"[\p{{L}}--[{native}]]", regex.V1) if scripts else None
