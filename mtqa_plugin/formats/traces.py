@@ -37,7 +37,6 @@ _SIGNS: dict[Kind, tuple[bytes, ...]] = {
         rb"mtqa-scores",
         rb'mtqa_(?:note|risk|scores)[\w ()-]{0,20}"?[,;|\t\r\n<]',
         rb'mtqa(?:_[\w-]{2,12})?": ?\{\s*"(?:version|flagged)"',
-        rb"mtqa-\d+-\d+(?:-ns)?[\"']",
         rb"v=\d+ (?:sum=\w+ )?(?:segment=\d+ )?(?:model=\S+ )?flagged=(?:yes|no) ",
     ),
     "report": (
