@@ -13,6 +13,7 @@ Skip = Literal["locked", "do-not-translate", "not-translated", "no-source", "fil
 # "translated" only claims that a translation exists; "confirmed" says that a person approved it.
 State = Literal["unknown", "new", "draft", "translated", "confirmed"]
 Origin = Literal["unknown", "machine", "memory", "human", "source"]
+GETTEXT = "gettext"
 SUBFLOW = "-sub"  # Ends the key of the tags around a text within the text, such as a footnote.
 
 
@@ -30,6 +31,24 @@ class Comment(NamedTuple):
 
     text: str
     author: str = ""
+
+
+class Plural(NamedTuple):
+    """A segment's place in a message with several plural forms."""
+
+    form: str  # gettext's number, a CLDR category such as "few", or one count as in "=0".
+    message: str = ""  # What the segments of one message share, where each form is named by its category.
+    sources: tuple[str, ...] = ()  # The singular and the plural source, where the file has both.
+    formula: str = ""  # The C expression that picks a numbered form.
+    declared: int = 0  # On the last form of a message with too few or too many: how many there should be.
+
+
+class TagHints(NamedTuple):
+    """What a file says about the tags of a segment, by their keys."""
+
+    may_go: frozenset[str] = frozenset()
+    may_come: frozenset[str] = frozenset()
+    sequences: tuple[tuple[str, ...], ...] = ()  # Tags that must stay together, in this order.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +69,10 @@ class Segment:
     comments: tuple[Comment, ...] = ()
     part: str = ""  # The original file or archive member that holds the segment.
     line: int | None = None
+    flags: tuple[str, ...] = ()  # Such as "c-format" and "fuzzy". Those of a PO entry start with GETTEXT.
+    variant: str = ""  # A context or gender that permits another translation of the same source.
+    plural: Plural | None = None
+    tag_hints: TagHints | None = None
 
 
 class Link(NamedTuple):
