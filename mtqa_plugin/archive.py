@@ -73,7 +73,7 @@ def content_of(stream: IO[bytes], path: Path, depth: int = 0) -> Hashable:
     is_zip = stream.read(len(ZIP_START)) == ZIP_START
     stream.seek(0)
     if not is_zip or depth > 1:
-        return hashlib.file_digest(stream, "sha256").digest()  # type: ignore[arg-type]
+        return hashlib.file_digest(stream, "sha256").digest()  # type: ignore[call-overload]
     with open_archive(cast(BinaryIO, stream), path) as archive, reporting_damage(path):
         names = archive.namelist()
         return tuple((name, content_of(archive.open(name), path / name, depth + 1)) for name in names)

@@ -163,7 +163,7 @@ def _has_bytes_of(stream: BinaryIO, path: Path) -> bool:
 
 def _digest(stream: BinaryIO) -> str:
     stream.seek(0)
-    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def _record_of(path: Path) -> Path:
