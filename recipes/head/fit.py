@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mtqa_plugin.files import write_atomically
-from mtqa_plugin.measures.word_head import CHANNELS, PLANTED, TokenScores
+from mtqa_plugin.measures.word_head import CHANNELS, PLANTED
 from recipes.examples import Example
 from recipes.head.batches import Tensors, steps, tensors
 from recipes.states import StateStore
@@ -105,6 +105,3 @@ def fit(
                 flush=True,
             )
             losses = []
-
-
-@torch.inference_mode()
