@@ -1,5 +1,7 @@
 """The sizes past which a file is refused, each well above what real jobs bring, and cutting text to size."""
 
+from collections.abc import Sequence
+
 MEBIBYTE = 1 << 20
 
 MAX_FILE_BYTES = 16 * 1024 * MEBIBYTE
@@ -18,6 +20,11 @@ MAX_MEMBER_PATH_CHARACTERS = 1_000
 # Tables, PO, JSON Lines and plain text are held in memory whole. For XLSX this is the unpacked size.
 MAX_FLAT_FILE_BYTES = 1024 * MEBIBYTE
 MAX_SHEET_CELLS = 50_000_000
+
+
+def listing(names: Sequence[str], most: int = 10) -> str:
+    """The first few names, and how many more there are."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def truncated(text: str, length: int) -> str:

@@ -18,6 +18,7 @@ from mtqa_plugin.formats.cleaning import cleaned
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
 from mtqa_plugin.formats.table import TableDocument
 from mtqa_plugin.language.codes import best_matches, normalise
+from mtqa_plugin.limits import listing
 from mtqa_plugin.segment import Assessment, Segment
 
 _PACKAGES = {suffix for suffix, opener in FORMATS.items() if opener.startswith("package:")} - {".zip"}
@@ -25,7 +26,6 @@ _JOBS = {suffix for suffix, opener in FORMATS.items() if opener.startswith(("xml
 _TABLES = {".csv", ".tsv", ".xlsx", ".jsonl"}
 # Files that often hold translations, in forms that are not read inside a zip.
 _UNREADABLE = {".zip", ".7z", ".rar", ".xls", ".xlsm", ".ods", ".ttx", ".txml", ".xliff2", ".mo"}
-_MEMBERS_NAMED = 10
 _TRADOS = {".sdlppx", ".sdlrpx", ".sdlproj"}
 _HIDDEN = re.compile(r"(?:^|[/\\])(?:__MACOSX[/\\]|\.[^/\\])")
 
@@ -79,8 +79,7 @@ class PackageDocument(Document):
             else:
                 others.append(name)
         if others:
-            more = f" and {len(others) - _MEMBERS_NAMED:,} more" if len(others) > _MEMBERS_NAMED else ""
-            yield Remark(f"passed over {', '.join(others[:_MEMBERS_NAMED])}{more}")
+            yield Remark(f"passed over {listing(others)}")
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         pending = iter(assessments)

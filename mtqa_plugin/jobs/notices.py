@@ -1,8 +1,9 @@
 """What the summary must say so that nobody trusts a run for more than it checked."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from mtqa_plugin.checks.registry import kinds_named
@@ -11,6 +12,7 @@ from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.jobs.gate import Gate
 from mtqa_plugin.language.codes import primary
+from mtqa_plugin.limits import listing
 from mtqa_plugin.model import Model
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.results import LanguagePair
@@ -88,6 +90,12 @@ def idle_gate(gate: Gate, scorer: Scorer) -> Iterator[str]:
     idle = scorer.checks.disabled | kinds_named([] if scorer.termbases else ["terms"])
     if kinds := sorted(gate.kinds & idle):
         yield f"--fail-on cannot trip on {', '.join(kinds)}: that check is switched off or has no termbase."
+
+
+def passed_over(paths: Sequence[Path]) -> str:
+    """Names the files of a folder that are in a format of ours but did not look like jobs."""
+    advice = "A scan takes no plain text and no table without a header; name such a file to check it."
+    return f"Passed over: {listing(list(map(str, paths)))}. {advice}" if paths else ""
 
 
 def untested_pairs(scored: Iterable[tuple[Model | None, LanguagePair]]) -> Iterator[str]:

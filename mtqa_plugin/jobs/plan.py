@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mtqa_plugin.engine.settings import StrPath
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import is_supported
+from mtqa_plugin.formats import FORMATS, is_supported
 from mtqa_plugin.formats.traces import is_report
 from mtqa_plugin.guard import identity, require_writable
 
@@ -29,6 +29,7 @@ class Job(NamedTuple):
 class Plan:
     jobs: list[Job] = field(default_factory=list)
     companions: list[Job] = field(default_factory=list)  # A folder's other files, copied as they are.
+    passed_over: list[Path] = field(default_factory=list)  # In a format of ours, but no jobs.
     failures: list[MtqaError] = field(default_factory=list)
     aliases: dict[Path, Path] = field(default_factory=dict)  # What to call files that stand in for pipes.
 
@@ -75,8 +76,11 @@ def plan(
             if is_job:
                 seen.add(path.resolve())
                 result.jobs.append(job._replace(output=Path(output)) if single and output else job)
-            elif keeps_shape and belongs:
+                continue
+            if keeps_shape and belongs:
                 companions.append(job)
+            if path.suffix.lower() in FORMATS and identity(path) not in not_jobs and not is_report(path):
+                result.passed_over.append(path)
         if any_job:
             result.companions += companions
         else:

@@ -16,7 +16,7 @@ from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.guard import guarded
 from mtqa_plugin.jobs.dismissals import file_beside, read_dismissals, with_code
-from mtqa_plugin.jobs.notices import Notices
+from mtqa_plugin.jobs.notices import Notices, passed_over
 from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
 from mtqa_plugin.jobs.plan import Job, Plan, files_in, plan
 from mtqa_plugin.jobs.reading import Reading
@@ -49,6 +49,7 @@ class Run:
             files = do_each(planned.jobs, lambda job: self._check_job(job, reading), failures)
         do_each(planned.companions if files else (), copy_companion, failures)
         notices = [*self._notices.sentences(bool(reference)), self._assessor.measuring.cache.problem]
+        notices.append(passed_over(planned.passed_over))
         run = RunResult(files, failures, list(filter(None, notices)), (), self._notices.uncalibrated())
         return write_reports(under_aliases(run, planned.aliases), reports if files else ())
 

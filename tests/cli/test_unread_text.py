@@ -26,6 +26,12 @@ def test_a_sheet_without_translations_does_not_fail_a_gate(tmp_path):
     assert check(path, "--fail-on", "number").exit_code == 0
 
 
+def test_a_folder_scan_names_the_tables_that_it_passes_over(tmp_path):
+    workbook(tmp_path / "job.xlsx", One=SOUND)
+    bare = workbook(tmp_path / "bare.xlsx", One=SOUND[1:])
+    assert f"Passed over: {bare}." in check(tmp_path).output
+
+
 def test_encoding_reaches_a_termbase_and_leaves_a_unicode_job_alone(tmp_path):
     job, terms = tmp_path / "job.csv", tmp_path / "terms.csv"
     job.write_text("en,cs\nTurn the key.,Otočte klíč.\n", "utf-8")
