@@ -41,11 +41,15 @@ _GENERAL = {".zip", ".csv", ".tsv", ".xlsx", ".jsonl"}
 _LANGUAGE_SUFFIX = re.compile(r"\.(?:[a-z]{2}(?:[-_][a-z]{2,4})?|tgt|target)")
 
 
+def is_job_name(path: Path) -> bool:
+    """Whether the extension alone says that the file is bilingual."""
+    return path.suffix.lower() in FORMATS.keys() - _GENERAL - {".txt"}
+
+
 def is_supported(path: Path) -> bool:
     """Whether a scan of a folder should pick this file up. Plain text is checked only when it is named."""
-    suffix = path.suffix.lower()
-    if suffix not in _GENERAL:
-        return suffix in FORMATS and suffix != ".txt"
+    if path.suffix.lower() not in _GENERAL:
+        return is_job_name(path)
     try:
         return open_document(path).is_certain_job
     except MtqaError as error:

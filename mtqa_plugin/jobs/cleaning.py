@@ -8,14 +8,11 @@ from typing import NamedTuple
 from mtqa_plugin import guard
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import UNFINISHED, remove_abandoned
-from mtqa_plugin.formats import FORMATS
+from mtqa_plugin.formats import is_job_name
 from mtqa_plugin.formats.cleaning import cleaned
 from mtqa_plugin.formats.traces import Trace, is_whole
 from mtqa_plugin.jobs.outputs import do_each, source_of, version_of, write_result
 from mtqa_plugin.jobs.plan import Job, Plan
-
-# A folder has many files with these extensions that are no job, and some that are nobody's concern.
-_GENERAL = {".zip", ".csv", ".tsv", ".xlsx", ".jsonl", ".txt"}
 
 
 class Cleaned(NamedTuple):
@@ -58,7 +55,7 @@ def clean_all(planned: Plan, force: bool = False) -> tuple[list[Cleaned], list[M
 
 def clean_job(job: Job) -> Cleaned:
     """A job without an output is only counted, and a file that is clean already is not rewritten."""
-    is_job = job.is_named or job.path.suffix.lower() in FORMATS.keys() - _GENERAL
+    is_job = job.is_named or is_job_name(job.path)
     version = version_of(job.path)
     with cleaned(source_of(job.path), strict=is_job) as cleaning:
         result = Cleaned(job.path, None, cleaning.removed, cleaning.remains, is_job)
