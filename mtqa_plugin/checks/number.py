@@ -10,6 +10,7 @@ from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.changes import changes
 from mtqa_plugin.checks.spelled_numbers import changed_words
 from mtqa_plugin.language.addresses import prose
+from mtqa_plugin.language.code import without_access_keys
 from mtqa_plugin.language.number_words import number_words
 from mtqa_plugin.language.numbers import Atom, Number, afternoon, find_numbers
 from mtqa_plugin.language.placeholders import blank
@@ -103,6 +104,8 @@ class _Amounts:
             return True
         if self.words.complete or value is None:
             return False
+        if number.scale > 1 and number.scale in self.spelled and not self.numbers:
+            return True  # "A million and a half", in words that we cannot read.
         return value <= _OFTEN_SPELLED or len(f"{value:.0f}".rstrip("0")) == 1
 
     def is_in_word(self, number: Number) -> bool:
@@ -143,9 +146,16 @@ class Numbers(Check):
     def find(self, segment: Segment, context: Context) -> list[Finding]:
         if segment.source == segment.target:
             return []
-        has_digits = _DIGIT.search(segment.source) or _DIGIT.search(segment.target)
+        if not (findings := self._changes(segment)):
+            return []
+        # An access key may split a number or its name: "ISO 8&601", "He&x".
+        source, target = map(without_access_keys, (segment.source, segment.target))
+        return findings if self._changes(replace(segment, source=source, target=target)) else []
+
+    def _changes(self, segment: Segment) -> list[Finding]:
+        has_digits = bool(_DIGIT.search(segment.source) or _DIGIT.search(segment.target))
         return (_changed_digits(self, segment) if has_digits else []) or changed_words(
-            self, segment, bool(has_digits)
+            self, segment, has_digits
         )
 
 
@@ -174,13 +184,15 @@ def _changed_digits(check: Check, segment: Segment) -> list[Finding]:
             missing.append(old)
             added.append(new)
     findings = map(_blame_separator, changes(check, segment, missing, added))
-    if not (missing and added) and all(_may_be_reworded(number) for number in missing or added):
+    # A translator may explain with a number, as in "rotate 90°", and write a small one as a word.
+    is_explained = not missing and all(not new.units and new.end - new.start <= 3 for new in added)
+    if is_explained or (not added and all(map(_may_be_reworded, missing))):
         return [replace(finding, severity="minor") for finding in findings]
     return list(findings)
 
 
 def _may_be_reworded(number: Number) -> bool:
-    """Whether a number that only one side has is often a word on the other: "3-way", "1:1"."""
+    """Whether a number is often a word in a translation: "3-way", "1:1"."""
     return number.in_code or (
         not number.units and number.value is not None and number.value <= _OFTEN_IN_WORDS
     )

@@ -57,7 +57,7 @@ class Untranslated(Check):
             ):
                 return [self.finding("untranslated", (0, len(segment.target)), severity=_severity(target))]
             return []
-        for run in _copied_runs(*(_prose_words(text, protected) for text in texts)):
+        for run in _copied_runs(*(_prose_words(text, protected) for text in texts), segment.target):
             start, end = run[0].start, run[-1].end
             quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) <= _LONGEST_TITLE
             spaced = len(segment.target[start:end].split()) >= _SHORTEST_RUN
@@ -94,11 +94,16 @@ def _prose_words(text: str, protected: Sequence[str]) -> list[Word]:
     return [word for word in words(without_code(text)) if not any(map(str.isdigit, word.text))]
 
 
-def _copied_runs(source: Sequence[Word], target: Sequence[Word]) -> Iterator[Sequence[Word]]:
+def _copied_runs(source: Sequence[Word], target: Sequence[Word], text: str) -> Iterator[Sequence[Word]]:
+    """Runs of target words that follow one another in the source too, within one line of `text`."""
     neighbours = set(pairwise(word.text for word in source))
     start = 0
     for end in range(1, len(target) + 1):
-        if end == len(target) or (target[end - 1].text, target[end].text) not in neighbours:
+        if (
+            end == len(target)
+            or (target[end - 1].text, target[end].text) not in neighbours
+            or "\n" in text[target[end - 1].end : target[end].start]
+        ):
             if end - start >= _SHORTEST_RUN:
                 yield target[start:end]
             start = end

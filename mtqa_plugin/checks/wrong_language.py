@@ -5,7 +5,9 @@ import re
 from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.language.code import without_access_keys, without_code
 from mtqa_plugin.language.codes import name_of
+from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.identity import looks_native, other_language, stray_word
+from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.language.scripts import foreign_letters, other_han_variant
 from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import Finding, Segment, Severity
@@ -40,7 +42,7 @@ class WrongLanguage(Check):
         if not language:
             return []
         other_variant, own_variant = other_han_variant(segment.target, language)
-        if len(set(other_variant).difference(segment.source)) > max(1, 2 * own_variant):
+        if len(set(other_variant).difference(segment.source)) > 2 * own_variant:
             return [self._doubt("wrong-script", whole, len(other_variant) + 2)]
         if looks_native(segment.target, language):
             return []
@@ -75,7 +77,11 @@ def _wrong_script(own: list[str], language: str) -> int:
     letters = sum(map(len, foreign))
     if letters < 2 or letters <= 0.6 * sum(map(len, own)):
         return 0
-    if not all(map(_LATIN.match, foreign)):
+    # Serbian words in Latin letters are no loans, where the code asks for Cyrillic.
+    is_transliterated = "scripts" in facts(language) and all(
+        is_known(word, language) or not word.isascii() for word in foreign
+    )
+    if is_transliterated or not all(map(_LATIN.match, foreign)):
         return min(2 * len(foreign), letters)
     # Any language borrows names and terms in Latin letters, so it takes running text to show a fault.
     small = sum(word.islower() and len(word) > 1 for word in foreign)

@@ -69,7 +69,7 @@ class Scorer:
                 places_by_model.setdefault(self.route_for(segment).model, []).append(place)
         for model, places in places_by_model.items():
             texts = [spaced(segments[place]) for place in places]
-            words = [count_words(text.segment.target, text.segment.target_language) for text in texts]
+            words = [count_words(text.segment.target) for text in texts]
             predicted = model.predict(np.stack([measurements[p].values for p in places]))
             flags = model.flags(predicted, np.array(words)).tolist()
             rows = zip(places, texts, words, predicted.round(DECIMALS).tolist(), flags, strict=True)

@@ -26,11 +26,11 @@ _COMMAND = re.compile(
 )
 # A call, an operator between spaces, a member or a name in camel case.
 _SYNTAX = re.compile(
-    r"\w\((?!e?s\))|\s(?:[-+*/:!<>=]?=|=>|[<>]|&&|\|\|)\s|\w(?:->|::)\w|\b[a-z]{2,}[A-Z][a-z]|[;{]$"
+    r"\w\((?!e?s\))|\s(?:[-+*/:!<>=]?=|=>|[<>]|&&|\|\|)\s|\w(?:->|::)\w|\b[a-z]+[A-Z][a-z]|[;{]$"
 )
 _SENTENCE_END = re.compile(r"[.!?…]\s*$")
 _LONGEST_LINE = 500
-_ACCESS_KEY = re.compile(r"\([&_~]\w\)|[&_~](?=[^\W\d_])")
+_ACCESS_KEY = re.compile(r"\([&_~]\w\)|[&_~](?=[^\W_])")
 
 
 @lru_cache(maxsize=8)  # Several checks ask for the same segment in turn.

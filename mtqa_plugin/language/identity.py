@@ -77,7 +77,7 @@ def other_language(words: Sequence[str], language: str) -> Rival | None:
         votes.update(names * 2 if len(names) <= 2 else names)
     voted = [name for name, count in votes.most_common(3) if count > max(1, own_votes)]
     rivals = [
-        Rival(name, _evidence(name, language, plain, unknown))
+        Rival(name, _evidence(name, language, plain, unknown, words))
         for name in dict.fromkeys([*profile.neighbours, *voted])
     ]
     best = max(rivals, key=lambda rival: (rival.evidence, votes[rival.language]), default=None)
@@ -117,22 +117,30 @@ def telling_words(language: str) -> frozenset[str]:
     return everyday_words(language).difference(inside.split()) if inside else frozenset()
 
 
-def _evidence(rival: str, language: str, plain: list[str], unknown: list[str]) -> int:
-    theirs = [word for word in unknown if len(word) > 1 and _is_word(word, rival)]
-    if len(theirs) < 0.15 * len(plain):
+def _evidence(rival: str, language: str, plain: list[str], unknown: list[str], written: Sequence[str]) -> int:
+    profile, cannot_spell = _profile(language), _profile(rival).odd_letter.search
+
+    def is_spelled_their_way(word: str) -> bool:
+        # With a capital it may be a name.
+        return word in written and bool(profile.odd_letter.search(word)) and not cannot_spell(word)
+
+    theirs = [
+        word for word in unknown if len(word) > 1 and (_is_word(word, rival) or is_spelled_their_way(word))
+    ]
+    # One word from a distant language is a loan or a name.
+    if len(theirs) < max(0.15 * len(plain), 1 if rival in profile.neighbours else 2):
         return 0
     # A word that our dictionary merely lacks is weak evidence. One that our alphabet cannot spell is
     # strong, and so is one of their commonest words, if we know our own.
-    profile = _profile(language)
     common = common_words(rival) if profile.name else ()
     telling = [word for word in theirs if profile.odd_letter.search(word) or word in common]
     if not telling and sum(map(len, theirs)) < _LEAST_LETTERS:
         return 0
     weight = len(theirs) + len(telling)
     # Small dictionaries lack many words, so the words that both lack must be outweighed too.
-    against = [word for word in plain if len(word) > 1 and not _is_word(word, rival)]
+    against = [word for word in plain if len(word) > 1 and word not in theirs and not _is_word(word, rival)]
     ours = sum(word not in unknown for word in against)
-    unspellable = sum(bool(_profile(rival).odd_letter.search(word)) for word in against)
+    unspellable = sum(bool(cannot_spell(word)) for word in against)
     return weight - 2 * ours - unspellable - (len(against) - ours) // 2
 
 

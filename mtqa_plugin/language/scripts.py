@@ -60,9 +60,8 @@ def other_han_variant(text: str, language: str) -> tuple[list[str], int]:
 @cache
 def _han_variant(letter: str) -> str:
     """By the national character sets: "Hans" or "Hant" where only one of them has the character."""
-    simplified, traditional = (bool(letter.encode(name, "ignore")) for name in ("gb2312", "big5hkscs"))
-    is_traditional = letter.encode("cp950", "ignore") and not simplified
-    return "Hans" if simplified and not traditional else "Hant" if is_traditional else ""
+    simplified, traditional = (bool(letter.encode(name, "ignore")) for name in ("gb2312", "cp950"))
+    return "" if simplified == traditional else "Hans" if simplified else "Hant"
 
 
 @lru_cache(maxsize=256)

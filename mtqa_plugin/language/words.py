@@ -42,7 +42,7 @@ def words(text: str) -> tuple[Word, ...]:
     return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _split(text)
 
 
-def count_words(text: str, language: str = "") -> int:
+def count_words(text: str) -> int:
     """The number of words; an estimate for scripts without spaces."""
     if not NOT_PLAIN.search(text):
         return len(_PLAIN_WORD.findall(text))

@@ -28,9 +28,9 @@ _TOKEN = regex.compile(
     regex.V1,
 )
 # Hebrew and Arabic vowel signs, which are optional, and the stroke that stretches an Arabic word.
-_POINTING = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670\u0640"
+_POINTING = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0654\u0670\u0640"
 _MARKS = regex.compile(
-    rf"[{INVISIBLE}{_POINTING}]|[&_~](?=\p{{Ll}})|(?<=\p{{Lu}})[&_~](?=\p{{Lu}}{{2}})|(?<=\p{{Lu}}{{3}})[&_~]"
+    rf"[{INVISIBLE}{_POINTING}]|[&_~](?=[\p{{Ll}}\p{{Lo}}\p{{M}}])|(?<=\p{{Lu}})[&_~](?=\p{{Lu}}{{2}})|(?<=\p{{Lu}}{{3}})[&_~]"
 )
 _ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};")
 _PLAIN_TOKEN = re.compile(r"[^\W_]+")

@@ -145,3 +145,77 @@ def test_a_small_word_that_no_name_has_gives_a_copy_away(text):
 def test_an_abbreviation_is_not_too_short():
     assert found("Frequently asked questions", "FAQ") == []
     assert [finding.kind for finding in found("Frequently asked questions", "Tu")] == ["length"]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target"),
+    [
+        ("sk", "A subset of devices", "Podmnožina zariadení"),
+        ("sk", "Zurich", "Zürich"),
+        ("bg", "Location", "Местоположение"),
+        ("sl", "_Delete", "I_zbriši"),
+        ("ko", "MMM d, yyyy", "yyyy년 MMM d일"),
+        ("zh-CN", "Edit trackers", "编辑 Tracker"),
+        ("zh", "Close the valve.", "請關閉閥門。"),
+        ("zh-HK", "Close the valve.", "請關閉閥門。"),
+        ("sr-Latn", "Stop the pump.", "Isključite pumpu."),
+        ("ja", "Åsa Öström", "Åsa Öström"),
+        ("ja", "private void closeValve(int id) {", "private void closeValve(int id) {"),
+        ("de", "for pump in pumps(station):", "for pump in pumps(station):"),
+        (
+            "es",
+            "Run ``say('the valve is still open')`` now.",
+            "Ejecute ``say('the valve is still open')`` ya.",
+        ),
+        (
+            "de",
+            "Type <code>open the main valve now</code>.",
+            "Geben Sie <code>open the main valve now</code> ein.",
+        ),
+        ("ru", 'Are you sure that you want to forget "%s"?', "Забыть «%s»?"),
+        ("th", "Are you sure that you want to stop this pump?", "หยุดปั๊มนี้ไหม"),
+        ("pl", "Maps;", "Mapy;Mapa;Satelita;Położenie;Lokalizacja;Współrzędne;Geografia;"),
+        ("fi", "Stop %1", "Pysäytä %1|/|Pysäytä $[taivuta_pumpun_nimi_akkusatiiviin %1]"),
+    ],
+)
+def test_sound_interface_strings_have_no_finding(language, source, target):
+    assert found(source, target, language) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "target"),
+    [
+        ("zh-CN", "請先關閉閥門。"),
+        ("zh-TW", "打开设置。"),
+        ("sr-Cyrl", "Zatvori ventil"),
+        ("zh-TW", "请先关闭阀门。"),
+        ("sr-Cyrl", "Prvo zatvorite ventil pumpe."),
+        ("sr-Latn", "Прво затворите вентил пумпе."),
+    ],
+)
+def test_the_script_that_a_code_names_is_required(language, target):
+    assert [finding.reason for finding in found("Close the valve first.", target, language)] == [
+        "wrong-script"
+    ]
+
+
+TWO_SENTENCES = "Close the main valve before you start the work. Then wait until the pump has cooled down."
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("Save", "Save", ("untranslated", "minor")),
+        ("Sa_ve Changes", "Sa_ve Changes", ("untranslated", "major")),
+        ("Delete the selected file(s)", "Delete the selected file(s)", ("untranslated", "critical")),
+        ("Save file", "Uložit soubor", ("wrong-language", "minor")),
+        ("Stop the pump first.", "Před čištěním vypněte čerpadlo.", ("wrong-language", "critical")),
+        ("Close the valve of the main pump.", "Ventil", ("length", "minor")),
+        ("Are you sure that you want to close the main valve?", "Ste", ("length", "major")),
+        (TWO_SENTENCES, "Pred prácou zatvorte hlavný ventil.", ("length", "major")),
+        ("A 3-way valve", "Guľový ventil", ("number", "minor")),
+        ("Wait 45 minutes.", "Chvíľu počkajte.", ("number", "major")),
+    ],
+)
+def test_severity_follows_certainty(source, target, expected):
+    assert [(finding.kind, finding.severity) for finding in found(source, target)] == [expected]
