@@ -48,6 +48,7 @@ class Check:
     options: ClassVar[Sequence[Option]] = ()  # Each one's values, maybe none, are a keyword of __init__.
     group: ClassVar[str] = ""  # A name for it and its like together.
     needs_source: ClassVar[bool] = True
+    per_form: ClassVar[bool] = False  # Whether it gets each plural form apart, without its placeholders.
     sees_skipped: ClassVar[bool] = False  # Whether it also gets skipped segments and empty targets.
     condemning: ClassVar[Sequence[str]] = ()  # The reasons for which the whole segment must be redone.
     spares_condemned: ClassVar[bool] = False  # Whether it keeps quiet about such a segment.

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from hashlib import blake2b
 
 from mtqa_plugin.checks.base import RunCheck
-from mtqa_plugin.checks.plural_forms import plural_form
+from mtqa_plugin.checks.plural_forms import plural_of
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
 from mtqa_plugin.language.words import count_words, words
@@ -72,13 +72,16 @@ class Translations:
         self._store.close()
 
     def add(self, index: int, segment: Segment) -> None:
-        if segment.skip or not segment.target.strip():
-            return
+        if segment.skip or segment.target.strip() in ("", segment.source.strip()):
+            return  # A copy is no translation, and has no vote.
         parts = unicodedata.normalize("NFC", segment.source).split()
         if len(parts) <= _WORDS_IN_CAPTION and _follows_context(segment):
             return
+        plural = plural_of(segment)
+        # Xcode puts a device or a plural case behind this mark.
+        variant = segment.variant, plural and plural.form, segment.id.partition("|==|")[2]
         key = blake2b(
-            " ".join([segment.target_language, plural_form(segment), *parts]).encode(errors="replace"),
+            " ".join([segment.target_language, repr(variant), *parts]).encode(errors="replace"),
             digest_size=10,
         )
         # A TMX unit may offer several translations.

@@ -5,7 +5,6 @@ import re
 from dataclasses import replace
 
 from mtqa_plugin.checks.base import Check, Context
-from mtqa_plugin.language.addresses import without_script
 from mtqa_plugin.language.identity import common_words
 from mtqa_plugin.language.lengths import length_ratio, length_surprise, width
 from mtqa_plugin.language.scripts import unspaced_language
@@ -25,6 +24,7 @@ _SENTENCE_END = re.compile(r"[.!?]+[\"'”“’»)]*(?=\s+[^\sa-z]|$)|[。！�
 _KEYWORDS = re.compile(r"(?:[^;\s][^;]*;)+")  # A list of search words, to which a translator adds freely.
 _ABBREVIATION = re.compile(r"\b\d?[A-Z][A-Z/&]+(?=s?\b)")
 _WORDS_ABBREVIATED = 5
+_SPACES = re.compile(" {3,}")
 
 
 class Length(Check):
@@ -32,6 +32,7 @@ class Length(Check):
     description = "The translation is far longer or shorter than the source"
     severity = "major"
     its_type = "length"
+    per_form = True
     messages = {
         "en": {
             "length-short": "the target is far shorter than the source; something may be missing",
@@ -44,16 +45,15 @@ class Length(Check):
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
-        if "|/|" in segment.target:
-            segment = replace(segment, target=without_script(segment.target))
+        if "  " in segment.source or "  " in segment.target:  # Where placeholders stood.
+            segment = replace(
+                segment, source=_SPACES.sub("  ", segment.source), target=_SPACES.sub("  ", segment.target)
+            )
         ratio = length_ratio(segment)
         if abs(ratio) < _FACTOR or abs(length_surprise(segment)) < _DEVIATIONS:
             return []
         source, target = segment.source.strip(), segment.target.strip()
         if 0 < ratio < _FACTOR_FROM_DENSE_SCRIPT and width(source) > len(source):
-            return []
-        # A plural message has as many branches as its language has forms.
-        if "plural" in target and "{" in target:
             return []
         if _is_abbreviated(*sorted((source, target), key=len)) or _KEYWORDS.fullmatch(source):
             return []

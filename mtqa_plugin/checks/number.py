@@ -126,6 +126,7 @@ class Numbers(Check):
     description = "Numbers differ from the source"
     severity = "major"
     its_type = "numbers"
+    per_form = True
     messages = {
         "en": {
             "number-missing": '"{source}" is missing',

@@ -1,25 +1,44 @@
-"""Placeholders: each of the source's, and no others, in any order that still works."""
+"""Placeholders: each of the source's, and no others, in every plural form and in any order that works."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
-from mtqa_plugin.checks.base import Check, Context
+from mtqa_plugin.checks.arguments import are_reordered, changed_arguments, count_arguments, unshifted
+from mtqa_plugin.checks.base import NOWHERE, Context, RunCheck
 from mtqa_plugin.checks.changes import changes, difference
-from mtqa_plugin.checks.plural_forms import plural_form
-from mtqa_plugin.language.placeholders import Placeholder, placeholders
-from mtqa_plugin.segment import Finding, Segment
+from mtqa_plugin.checks.plural_forms import (
+    MOST_FORMS,
+    Form,
+    counts_of,
+    lacking,
+    message_parts,
+    pipe_forms,
+    piped,
+    plural_of,
+    unserved,
+)
+from mtqa_plugin.language.addresses import without_script
+from mtqa_plugin.language.plurals import (
+    CATEGORIES,
+    Counts,
+    counts_by_category,
+    counts_by_index,
+    examples,
+    is_one_count,
+)
+from mtqa_plugin.language.syntax import braces
+from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
+from mtqa_plugin.language.syntax.braces import Choice, Part
+from mtqa_plugin.language.syntax.detection import flagged_syntaxes, may_hold_syntax, syntaxes
+from mtqa_plugin.segment import GETTEXT, Finding, Segment, Severity
 
-_PRINTF = re.compile(r"%(?:(\d+)\$)?[^A-Za-z@]*(.+)")
-_FORMAT = re.compile(r"(?<=\w)\s*[,:!|][^}]*|[\s{}]")
-_COUNT = re.compile(r"%.*[dnui]|\{+\s*(?:n|num|number|count|0)?\s*\}+")
-_SELECTOR = re.compile(r"([^\s{}]+)\s*\{$")
-_PLURAL_SELECTOR = re.compile(r"=\d+|zero|one|two|few|many|other")
-
-# The name or type of a placeholder, and the argument that it takes where its place decides that.
-Key = tuple[str, int]
+_MANY_COUNTS = 5  # From here on, msgfmt too demands the count in a form.
+_SYMFONY = re.compile(r"%\w+%|\{\{")
 
 
-class Placeholders(Check):
+class Placeholders(RunCheck):
     id = "placeholder"
     description = "Placeholders differ from the source"
     severity = "critical"
@@ -29,91 +48,231 @@ class Placeholders(Check):
             "placeholder-missing": "the placeholder {source} is missing",
             "placeholder-added": "the source has no placeholder {target}",
             "placeholder-changed": "the placeholder {source} became {target}",
-            "placeholder-order": "{target} would get another placeholder's value; to reorder, number "
-            "them as in %2$s",
-            "placeholder-icu": "the plural or select message is broken: check its braces, its "
-            'keywords and its "other" branch',
+            "placeholder-order": "{target} would get another placeholder's value; to reorder, number them "
+            "as in %2$s",
+            "placeholder-broken": 'the program cannot read "{target}"; copy the placeholders exactly',
+            "placeholder-percent": 'the program misreads "{target}"; write a percent sign as %%',
+            "placeholder-quoted": "an apostrophe hides {source} from the program; write it twice, or as ’",
+            "placeholder-icu": "the plural or select message is broken: check its braces, its keywords and "
+            'its "other" branch',
+            "placeholder-key": 'the program looks for the keyword "{source}", not "{target}"',
+            "placeholder-count": "this form serves {counts}, so it needs {source}",
+            "placeholder-form": "there is no plural form for {counts}",
+            "placeholder-forms": "the file's header asks for exactly {count} plural forms",
+            "placeholder-newline": "gettext needs the same line breaks at both ends as the source has",
         },
         "sk": {
             "placeholder-missing": "chýba zástupný symbol {source}",
             "placeholder-added": "zástupný symbol {target} v zdroji nie je",
             "placeholder-changed": "zástupný symbol {source} sa zmenil na {target}",
-            "placeholder-order": "{target} by dostal hodnotu iného zástupného symbolu; pri zmene "
-            "poradia ich očíslujte, napríklad %2$s",
+            "placeholder-order": "{target} by dostal hodnotu iného zástupného symbolu; pri zmene poradia "
+            "ich očíslujte, napríklad %2$s",
+            "placeholder-broken": "program neprečíta „{target}“; zástupné symboly píšte ako v zdroji",
+            "placeholder-percent": "program zle prečíta „{target}“; znak percenta píšte ako %%",
+            "placeholder-quoted": "apostrof skrýva {source} pred programom; napíšte ho dvakrát alebo ako ’",
             "placeholder-icu": "správa typu plural alebo select je poškodená: skontrolujte zátvorky, "
             "kľúčové slová a vetvu „other“",
+            "placeholder-key": "program hľadá kľúčové slovo „{source}“, nie „{target}“",
+            "placeholder-count": "tento tvar sa použije pre {counts}, preto potrebuje {source}",
+            "placeholder-form": "chýba tvar pre počet {counts}",
+            "placeholder-forms": "počet tvarov množného čísla nezodpovedá hlavičke súboru ({count})",
+            "placeholder-newline": "gettext vyžaduje na oboch koncoch rovnaké zlomy riadka ako v zdroji",
         },
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
-        in_source, in_target = placeholders(segment.source), placeholders(segment.target)
-        if not (in_source or in_target):
-            return []
-        source, target = _by_key(segment.source, in_source), _by_key(segment.target, in_target)
-        if source.keys() == target.keys():
-            broken = _is_broken_icu(segment.target, in_target) and not _is_broken_icu(
-                segment.source, in_source
-            )
-            return [difference(self, "icu", segment, None, None)] if broken else []
-        # One that is lost shifts those behind it, which are not to blame.
-        missing, added = _surplus(source, target), _surplus(target, source)
-        if not (missing or added):
-            moved = next(place for key, place in target.items() if key not in source)
-            return [difference(self, "order", segment, None, moved)]
-        if plural_form(segment) == "[0]" and len(missing + added) == 1:
-            # The singular may say "one file" on either side.
-            (start, end, _), text = (missing[0], segment.source) if missing else (added[0], segment.target)
-            if _COUNT.fullmatch(text, start, end):
-                return []
-        added = [place for place in added if not _is_percentage(segment, place)]
+        findings = list(self._refused_by_gettext(segment)) if GETTEXT in segment.flags else []
+        if not (may_hold_syntax(segment.source) or may_hold_syntax(segment.target) or segment.plural):
+            return findings
+        if (text := without_script(segment.target)) != segment.target:
+            segment = replace(segment, target=text)
+        if plural := plural_of(segment):
+            whole = [(0, len(segment.source))], [(0, len(segment.target))]
+            form = Form(segment, *whole, counts_of(plural, segment.target_language))
+            return findings + self._in_form(form, plural.sources)
+        if piped(segment.source):
+            return findings + self._in_pipes(segment)
+        findings += self._compare(segment)
+        parts = None if findings else message_parts(segment)
+        return list(islice(self._in_choices(segment, *parts), MOST_FORMS)) if parts else findings
+
+    def start(self) -> "SeparateForms":
+        return SeparateForms()
+
+    def _refused_by_gettext(self, segment: Segment) -> Iterator[Finding]:
+        plural = segment.plural
+        model = plural.sources[0] if plural else segment.source
+        if model and any((model[end] == "\n") != (segment.target[end] == "\n") for end in (0, -1)):
+            yield self.finding("placeholder-newline")
+        if plural and plural.declared:
+            if counts := counts_of(plural._replace(form=str(int(plural.form) + 1)), segment.target_language):
+                yield missing_form(counts, "critical")
+            else:
+                yield self.finding("placeholder-forms", count=str(plural.declared))
+
+    def _compare(self, segment: Segment, spare: str | int | None = None) -> list[Finding]:
+        """`spare` names an argument that the target may leave out."""
+        parsers = syntaxes(segment.source, segment.flags)
+        try:
+            missing, added = changed_arguments(segment, parsers, spare)
+        except BrokenSyntax as broken:
+            return [self._broken(segment, parsers, *broken.place)]
+        if are_reordered(missing, added):
+            return [difference(self, "order", segment, None, added[0])]
+        missing, added = unshifted(missing, added), unshifted(added, missing)
+        if missing and not added and _is_quoted(segment, parsers, missing[0]):
+            return [difference(self, "quoted", segment, missing[0], None)]
+        if added and not missing and segment.target.startswith("% ", added[0].start):
+            return [difference(self, "percent", segment, None, added[0])]
         return changes(self, segment, missing, added)
 
+    def _broken(self, segment: Segment, parsers: Sequence[Parser], start: int, end: int) -> Finding:
+        if braces.ICU in parsers and braces.choices_in(braces.ICU.parts(segment.source)):
+            if quoted := re.search(r"'(\{\w+\})", segment.target.replace("''", "  ")):
+                return self.finding("placeholder-quoted", quoted.span(1), source=quoted[1])
+            return difference(self, "icu", segment, None, None)
+        is_sign = segment.target[start] == "%" and "%%" in segment.source and "%%" not in segment.target
+        reason = "placeholder-percent" if is_sign else "placeholder-broken"
+        return self.finding(reason, (start, end), source="", target=segment.target[start:end])
 
-def _by_key(text: str, places: list[Placeholder]) -> dict[Key, Placeholder]:
-    """`%s %d` and `%2$d %1$s` give the same keys, and so do `{n}`, `{ n }` and `{n, plural, ...}`."""
-    keys: dict[Key, Placeholder] = {}
-    unnumbered = 0
-    for place in places:
-        written = text[place.start : place.end]
-        if place.style == "printf" and (parts := _PRINTF.fullmatch(written)):
-            unnumbered += not parts[1]
-            keys.setdefault((f"%{parts[2]}".replace("i", "d"), int(parts[1] or unnumbered)), place)
-        elif place.style in ("named", "choice"):
-            name = (
-                ("{{" if "{{" in written else "{") + _FORMAT.sub("", written) if "{" in written else written
-            )
-            anonymous = name == "{" or name.startswith("{:")
-            unnumbered += anonymous
-            keys.setdefault((f"{{{unnumbered - 1}" if anonymous else name, 0), place)
-    return keys
+    def _in_form(self, form: Form, sources: Sequence[str]) -> list[Finding]:
+        """Every form is filled with the values of the plural source, but need not always show the count."""
+        own, counts = form.segment, form.counts or ()
+        if sources and sources[-1] != own.source:
+            form = form._replace(segment=replace(own, source=sources[-1]), in_source=())
+        segment = form.segment
+        findings = self._compare(segment)
+        if not findings:
+            return []
+        is_flagged = bool(flagged_syntaxes(segment.source, segment.flags))
+        for count in count_arguments(segment, sources[0] if sources else ""):
+            if not self._compare(segment, count.name):
+                severity: Severity = (
+                    "minor" if len(counts) < _MANY_COUNTS else "critical" if is_flagged else "major"
+                )
+                return (
+                    []
+                    if is_one_count(counts)
+                    else [form.placed(lost_count(segment, count, counts, severity))]
+                )
+        if not is_flagged and (1 in counts or not counts):
+            # The singular source may have spelled out the count that this form shows.
+            if sources and is_one_count(counts) and not self._compare(own):
+                return []
+            turned = replace(segment, source=segment.target, target=segment.source)
+            if not sources and any(
+                not self._compare(turned, each.name) for each in count_arguments(turned, "")
+            ):
+                return []
+        # Xcode numbers the argument of a substitution by its place in the string around it.
+        is_part = "substitutions." in segment.id or segment.id.endswith(":string")
+        return [
+            form.placed(each) for each in findings if not (is_part and each.reason == "placeholder-order")
+        ]
+
+    def _in_pipes(self, segment: Segment) -> list[Finding]:
+        sources = [segment.source[start:end] for start, end in piped(segment.source)]
+        forms = pipe_forms(segment)
+        findings = [finding for form in forms for finding in self._in_form(form, sources)]
+        # Symfony uses a lone form for every count, and throws where it finds several but too few.
+        counts = counts_by_index(segment.target_language).get(str(len(forms)))
+        if counts and forms[0].counts and _SYMFONY.search(segment.source):
+            findings.append(missing_form(counts, "critical"))
+        return findings
+
+    def _in_choices(self, segment: Segment, source: list[Part], target: list[Part]) -> Iterator[Finding]:
+        originals: dict[str | int, list[Choice]] = {}
+        for choice in braces.choices_in(source):
+            originals.setdefault(choice.argument.name, []).append(choice)
+        for choice in braces.choices_in(target):
+            if not (alike := originals.get(choice.argument.name)):
+                continue
+            if choice.kind != "select":
+                yield from _in_plural_choice(segment, alike[0], choice)
+                continue
+            keys = dict.fromkeys(key for each in alike for key in each.branches if key not in CATEGORIES)
+            lost = [key for key in keys if key not in choice.branches and not key.isdigit()]
+            new = [key for key in choice.branches if key not in keys and key not in CATEGORIES]
+            if lost and new:
+                yield self.finding("placeholder-key", source=lost[0], target=new[0])
 
 
-def _surplus(keys: dict[Key, Placeholder], others: dict[Key, Placeholder]) -> list[Placeholder]:
-    spare = Counter(key[0] for key in others if key not in keys)
-    surplus = []
-    for key, place in keys.items():
-        if key not in others:
-            spare[key[0]] -= 1
-            if spare[key[0]] < 0:
-                surplus.append(place)
-    return surplus
-
-
-def _is_percentage(segment: Segment, place: Placeholder) -> bool:
-    """Turkish writes 5% as %5."""
-    digit = segment.target[place.start + 1 : place.end]
-    return digit.isdigit() and bool(re.search(rf"\b{digit}\s?(%|per)", segment.source))
-
-
-def _is_broken_icu(text: str, places: list[Placeholder]) -> bool:
-    choices = [text[start:end] for start, end, style in places if style == "choice"]
-    if not choices:
-        return False
-    syntax = (_SELECTOR.search(text[start:end]) for start, end, style in places if style == "syntax")
-    selectors = [selector[1] for selector in syntax if selector]
-    only_plurals = not any(re.search(r",\s*select\s*,", choice) for choice in choices)
-    return (
-        text.count("{") != text.count("}")
-        or selectors.count("other") < len(choices)
-        or (only_plurals and not all(map(_PLURAL_SELECTOR.fullmatch, selectors)))
+def _in_plural_choice(segment: Segment, original: Choice, choice: Choice) -> Iterator[Finding]:
+    language, ordinal, keys = segment.target_language, choice.kind == "selectordinal", list(choice.branches)
+    # An ordinal often has one ending for all counts, and so has a source with only "other".
+    if not ordinal and any(key != "other" for key in original.branches if key != "=0"):
+        yield from missing_forms(keys, language)
+    in_each = [
+        {each.name: each for each in braces.arguments_in(parts)} for parts in original.branches.values()
+    ]
+    count = next(
+        (
+            each
+            for each in braces.arguments_in(original.branches["other"])
+            if each.name == choice.argument.name
+        ),
+        None,
     )
+    for key, parts in choice.branches.items():
+        names = {each.name for each in braces.arguments_in(parts)}
+        counts = unserved(counts_by_category(language, ordinal).get(key, ()), keys)
+        if count and count.name not in names and not is_one_count(counts):
+            yield lost_count(segment, count, counts, "minor" if len(counts) < _MANY_COUNTS else "major")
+        for name, argument in in_each[0].items():
+            if (
+                name != choice.argument.name
+                and name not in names
+                and all(name in each for each in in_each)
+                and not argument.optional
+            ):
+                yield difference(Placeholders(), "missing", segment, argument, None)
+
+
+class SeparateForms:
+    """Finds the forms that a message lacks where each is a segment of its own, as in Xcode's files."""
+
+    def __init__(self) -> None:
+        self._message: object = None
+        self._forms: list[str] = []
+        self._last: tuple[int, str] | None = None  # The index and language of its last translated form.
+        self._found: list[tuple[int, Finding]] = []
+
+    def add(self, index: int, segment: Segment) -> None:
+        if (plural := plural_of(segment)) and plural.message:
+            if self._message != (message := (plural.message, segment.part, segment.target_language)):
+                self._end_message()
+                self._message = message
+            self._forms.append(plural.form)
+            self._last = self._last if segment.skip else (index, segment.target_language)
+
+    def findings(self) -> Iterator[tuple[int, Finding]]:
+        self._end_message()
+        return iter(self._found)
+
+    def close(self) -> None:
+        self._found = []
+
+    def _end_message(self) -> None:
+        if self._last and {"one", "other"} <= set(self._forms):
+            self._found += [(self._last[0], each) for each in missing_forms(self._forms, self._last[1])]
+        self._forms, self._last = [], None
+
+
+def missing_form(counts: Counts, severity: Severity) -> Finding:
+    return Placeholders.finding("placeholder-form", severity=severity, counts=examples(counts))
+
+
+def missing_forms(forms: Sequence[str], language: str) -> Iterator[Finding]:
+    """The program falls back on "other", which for a single count may well be right."""
+    for counts in lacking(forms, language).values():
+        yield missing_form(counts, "minor" if is_one_count(counts) else "major")
+
+
+def lost_count(segment: Segment, count: Argument, counts: Counts, severity: Severity) -> Finding:
+    details = {"counts": examples(counts), "source": segment.source[count.start : count.end]}
+    return Placeholders.finding("placeholder-count", NOWHERE, count[:2], severity=severity, **details)
+
+
+def _is_quoted(segment: Segment, parsers: Sequence[Parser], lost: Argument) -> bool:
+    quotes = braces.JAVA in parsers or braces.ICU in parsers
+    return quotes and "'" in segment.target and segment.source[lost.start : lost.end] in segment.target

@@ -14,6 +14,7 @@ MODULES = (
     "terms",
     "tags",
     "placeholder",
+    "markup",
     "number",
     "untranslated",
     "wrong_language",

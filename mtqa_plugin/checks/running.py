@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 from operator import itemgetter
 from typing import Any
 
-from mtqa_plugin.checks.base import Context, RunCheck
+from mtqa_plugin.checks.base import Check, Context, RunCheck
 from mtqa_plugin.checks.installed import InstalledRule, installed_rules
+from mtqa_plugin.checks.plural_forms import Form, prose_forms
 from mtqa_plugin.checks.registry import built_in, condemns_segment, kinds_named
 from mtqa_plugin.segment import Finding, Segment
 
@@ -38,11 +39,23 @@ class Checks:
                 continue
             if check.spares_condemned and any(map(condemns_segment, findings)):
                 break
-            findings += check.find(segment, context)
+            if check.per_form and (forms := context.once(prose_forms, segment)):
+                findings += _in_forms(check, forms, context)
+            else:
+                findings += check.find(segment, context)
         return findings
 
     def compare(self) -> "Comparisons":
         return Comparisons(check for check in self._checks if isinstance(check, RunCheck))
+
+
+def _in_forms(check: Check, forms: Sequence[Form], context: Context) -> Iterable[Finding]:
+    """A fault that several forms share is found once."""
+    findings: dict[object, Finding] = {}
+    for form in forms:
+        for finding in check.find(form.segment, Context(context.termbase)):
+            findings.setdefault((finding.reason, *finding.details.values()), form.placed(finding))
+    return findings.values()
 
 
 class Comparisons(ExitStack):

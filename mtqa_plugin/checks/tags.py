@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from mtqa_plugin.checks.base import Check, Context
-from mtqa_plugin.language.placeholders import placeholders
+from mtqa_plugin.checks.plural_forms import counts_of, forms_of, plural_of
+from mtqa_plugin.checks.written_tags import binding_attributes, is_well_formed, written_tags
+from mtqa_plugin.language.addresses import without_script
+from mtqa_plugin.language.plurals import is_one_count
 from mtqa_plugin.limits import truncated
-from mtqa_plugin.segment import Finding, Segment, Severity, Tag
+from mtqa_plugin.segment import Finding, Segment, Severity, Tag, TagHints
 
 _NAME = re.compile(r"</?([^\s/>]+)")
 _CHARACTER_OR_FONT = re.compile(r"&(?:amp;)?#?\w+;|\{\\f\d+ ?")
-_NEVER_CLOSED = ("br", "hr", "img")
+_LOOKS = re.compile("[biup]|br|em|strong|small|big|tt|code|nobr|qt|html|nl|emphasis")
 _LONGEST_LABEL = 30
 
 
@@ -27,6 +31,9 @@ class Tags(Check):
             "tags-missing-pair": 'the tags around "{text}" are missing',
             "tags-added": "the source does not have these tags: {tags}",
             "tags-order": "tags close before they open, or cross each other: {tags}",
+            "tags-sequence": "the file does not let these tags change their order: {tags}",
+            "tags-damaged": "the tag {tags} is damaged; its values need straight quotation marks",
+            "tags-attribute": "<{tag}> has lost {attribute}",
             "tags-hollow": "tags no longer enclose any text: {tags}",
         },
         "sk": {
@@ -34,6 +41,9 @@ class Tags(Check):
             "tags-missing-pair": "chýbajú značky okolo „{text}“",
             "tags-added": "tieto značky v zdroji nie sú: {tags}",
             "tags-order": "značky sa zatvárajú skôr, než sa otvoria, alebo sa krížia: {tags}",
+            "tags-sequence": "súbor nedovoľuje meniť poradie týchto značiek: {tags}",
+            "tags-damaged": "značka {tags} je poškodená; jej hodnoty potrebujú rovné úvodzovky",
+            "tags-attribute": "v značke <{tag}> chýba {attribute}",
             "tags-hollow": "medzi značkami neostal žiadny text: {tags}",
         },
     }
@@ -41,35 +51,22 @@ class Tags(Check):
     def find(self, segment: Segment, context: Context) -> list[Finding]:
         findings: list[Finding] = []
         if segment.source_tags or segment.target_tags:
-            findings += _compare(segment, _binding(segment.source_tags), _binding(segment.target_tags))
+            findings += _inline(segment, _binding(segment.source_tags), _binding(segment.target_tags))
         if "<" in segment.source or "<" in segment.target:
-            findings += _compare(segment, _written_tags(segment.source), _written_tags(segment.target))
+            findings += _written(replace(segment, target=without_script(segment.target)))
         return findings
 
 
-def _binding(tags: Sequence[Tag]) -> list[Tag]:
-    """Without the tags that only spell a character or pick its font: each language has its own."""
-    free = {tag.key for tag in tags if _CHARACTER_OR_FONT.fullmatch(tag.code)}
-    return [tag for tag in tags if tag.key not in free]
-
-
-def _written_tags(text: str) -> list[Tag]:
-    tags = []
-    for start, end, style in placeholders(text):
-        if style == "markup" and (name := _NAME.match(text, start)):
-            code, key = text[start:end], name[1].lower()
-            if code.endswith("/>") or key in _NEVER_CLOSED:
-                tags.append(Tag(start, "empty", key, code))
-            else:
-                tags.append(Tag(start, "close" if code[1] == "/" else "open", key, code))
-    return tags
-
-
-def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Finding]:
-    if any(place.style == "choice" for place in placeholders(segment.source)):
-        # Each branch of a plural message repeats its tags, and languages differ in their branches.
-        source, target = _once_each(source), _once_each(target)
-    missing, added = _surplus(source, target), _surplus(target, source)
+def _inline(segment: Segment, source: list[Tag], target: list[Tag]) -> Iterator[Finding]:
+    """A CAT tool will not rebuild the document from a target whose tags differ."""
+    hints = segment.tag_hints or TagHints()
+    missing = [tag for tag in _surplus(segment, source, target) if tag.key not in hints.may_go]
+    added = [tag for tag in _surplus(segment, target, source) if tag.key not in hints.may_come]
+    plural = plural_of(segment)
+    if plural and [tag.kind for tag in missing + added] == ["empty"]:
+        counts = counts_of(plural, segment.target_language)
+        if is_one_count(counts) or (added and 1 in counts):
+            return  # It is the count, which one side spells out.
     if words := _formatted_words(missing, segment.source):
         yield Tags.finding("tags-missing-pair", text=words)
     elif missing:
@@ -81,10 +78,62 @@ def _compare(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> 
         yield _finding("tags-added", "minor" if reused else "critical", added, segment.target)
     if missing or added:
         return
+    yield from _misplaced(segment, source, target)
+    starts = [tag for tag in target if tag.kind != "close"]
+    for sequence in hints.sequences:
+        here = [tag for tag in starts if tag.key in sequence]
+        if [tag.key for tag in here] != sorted((tag.key for tag in here), key=sequence.index):
+            yield _finding("tags-sequence", "critical", here)
+
+
+def _written(segment: Segment) -> Iterator[Finding]:
+    """Markup that no longer parses breaks the string. Formatting that is dropped whole does not."""
+    source = written_tags(segment.source)
+    target = written_tags(segment.target, {tag.key for tag in source})
+    if all(map(is_well_formed, source)) and (damaged := [tag for tag in target if not is_well_formed(tag)]):
+        start, code = damaged[0].position, damaged[0].code
+        yield Tags.finding("tags-damaged", (start, start + len(code)), tags=_shortened(code))
+        return
+    missing, added = _surplus(segment, source, target), _surplus(segment, target, source)
+    breaks = _is_closed(source) and not _is_closed(target)
+    for reason, tags, text in (
+        ("tags-missing", missing, segment.source),
+        ("tags-added", added, segment.target),
+    ):
+        if tags:
+            is_looks = all(_LOOKS.fullmatch(tag.key) for tag in tags) if tags is missing else bool(source)
+            yield _finding(reason, "critical" if breaks else "minor" if is_looks else "major", tags, text)
+    if missing or added:
+        return
+    yield from _misplaced(segment, source, target)
+    if {tag.code for tag in source} != {tag.code for tag in target}:
+        old, new = (
+            {(tag.key, each) for tag in tags for each in binding_attributes(tag)} for tags in (source, target)
+        )
+        for name, attribute in sorted(old - new)[:1]:
+            tag = next(tag for tag in target if tag.key == name and tag.kind != "close")
+            place = tag.position, tag.position + len(tag.code)
+            yield Tags.finding(
+                "tags-attribute", place, severity="major", tag=name, attribute=_shortened(attribute)
+            )
+
+
+def _misplaced(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Finding]:
     if _is_nested(source) and not _is_nested(target):
         yield _finding("tags-order", "critical", [tag for tag in target if tag.kind != "empty"])
     elif emptied := _enclosing(segment.source, source) - _enclosing(segment.target, target):
         yield _finding("tags-hollow", "minor", [tag for tag in target if tag.key in emptied])
+
+
+def _is_closed(tags: Sequence[Tag]) -> bool:
+    opened, closed = (Counter(tag.key for tag in tags if tag.kind == kind) for kind in ("open", "close"))
+    return opened == closed
+
+
+def _binding(tags: Sequence[Tag]) -> list[Tag]:
+    """Without the tags that only spell a character or pick its font: each language has its own."""
+    free = {tag.key for tag in tags if _CHARACTER_OR_FONT.fullmatch(tag.code)}
+    return [tag for tag in tags if tag.key not in free]
 
 
 def _once_each(tags: Sequence[Tag]) -> list[Tag]:
@@ -101,7 +150,10 @@ def _formatted_words(tags: Sequence[Tag], text: str) -> str:
     return _shortened(text[tags[0].position : tags[1].position])
 
 
-def _surplus(tags: Sequence[Tag], others: Sequence[Tag]) -> list[Tag]:
+def _surplus(segment: Segment, tags: Sequence[Tag], others: Sequence[Tag]) -> list[Tag]:
+    if not plural_of(segment) and forms_of(segment):
+        # Each form of a plural message repeats its tags, and languages differ in their forms.
+        tags = _once_each(tags)
     available = Counter((tag.kind, tag.key) for tag in others)
     surplus = []
     for tag in tags:

@@ -47,7 +47,9 @@ def problems_of(assessment: Assessment) -> Iterator[Problem]:
         yield Problem(segment, finding.kind, finding.severity, finding.message)
     if segment.skip == NOT_TRANSLATED:
         yield Problem(segment, NOT_TRANSLATED, message="there is no translation yet")
-    elif assessment.flagged and not segment.skip:
+    elif "fuzzy" in segment.flags and not segment.skip:
+        yield Problem(segment, NOT_TRANSLATED, message="a fuzzy entry is left out of the compiled catalogue")
+    if assessment.flagged and not segment.skip:
         yield Problem(segment, FLAGGED, message=assessment.note)
 
 

@@ -21,6 +21,11 @@ def test_the_rarer_wording_is_flagged_and_shown_the_usual_one():
     assert deviations(segments, ["inconsistent"]) == []
 
 
+def test_copies_of_the_source_have_no_vote():
+    source = "Save all the changes"
+    assert deviations(job(source, "Uložiť všetky zmeny", source, source)) == []
+
+
 def test_among_equals_the_first_is_the_usual_one_however_far_apart():
     first, last = job("Close the main valve.", "Zatvorte hlavný ventil.", "Zatvoriť hlavný ventil.")
     between = [Segment(f"Step {number}", f"Krok {number}") for number in range(5000)]

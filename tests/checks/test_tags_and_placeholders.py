@@ -99,11 +99,11 @@ def test_sound_placeholders(source, target):
     ("source", "target", "reason", "old", "new"),
     [
         ("Hello %s", "Ahoj", "missing", "%s", ""),
-        ("Hello %s", "Ahoj % s", "missing", "%s", ""),
+        ("Hello %s", "Ahoj % s", "broken", "", "% "),
         ("%s has %d files", "má %d súborov", "missing", "%s", ""),
         ("Hello", "Ahoj {0}", "added", "", "{0}"),
         ("In {days} days", "O {dni} dní", "changed", "{days}", "{dni}"),
-        ("Hello {{name}}", "Ahoj {name}", "changed", "{{name}}", "{name}"),
+        ("Hello {{name}}", "Ahoj {name}", "missing", "{{name}}", ""),
         ("%d files", "%s súborov", "changed", "%d", "%s"),
         ("%s has %d files", "%d súborov má %s", "order", "", "%d"),
         (FILES, "{n, plural, jeden {# súbor} other {# súborov}}", "icu", "", ""),

@@ -133,9 +133,13 @@ class _Reader:
             self._add_text(_character(attributes.get("hex", "")))
         elif name in _PAIRS or (name not in _CODES and node.content):
             key = _key(node)
-            self._add_tag("open", key, self._data.get(attributes.get("dataRefStart", ""), ""))
+            # Trados writes half a pair as a whole element, and says which end it lacks.
+            lacks = [name.partition(":")[2] for name, value in attributes.items() if value == "false"]
+            if "start" not in lacks:
+                self._add_tag("open", key, self._data.get(attributes.get("dataRefStart", ""), ""))
             self.read(node)
-            self._add_tag("close", key, self._data.get(attributes.get("dataRefEnd", ""), ""))
+            if "end" not in lacks:
+                self._add_tag("close", key, self._data.get(attributes.get("dataRefEnd", ""), ""))
         else:
             self._read_code(node)
 

@@ -11,6 +11,7 @@ from mtqa_plugin.formats.xml.inline import Protection, read_content
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import escape
+from mtqa_plugin.formats.xml.xliff2_hints import module_attribute, plural_case, tag_hints
 from mtqa_plugin.segment import Assessment, Comment, Segment, Skip, State
 
 _METADATA = "urn:oasis:names:tc:xliff:metadata:2.0"
@@ -44,6 +45,7 @@ class Xliff2(Dialect):
         count, matches = len(unit.children("segment")), unit.child("matches")
         protection = Protection(unit.inherited("translate") == "no")
         slots: list[Slot] = []
+        hints = None
         for part in unit.children():
             if part.name not in ("segment", "ignorable"):
                 continue
@@ -56,6 +58,9 @@ class Xliff2(Dialect):
             if source.is_all_protected():
                 skip = "do-not-translate"
             raw_mt = _raw_mt(matches, part, count) if matches else None
+            case = module_attribute(part, "case")
+            if hints is None and (source.tags or target.tags):
+                hints = tag_hints(unit)
             segment = Segment(
                 source.text,
                 target.text,
@@ -72,6 +77,9 @@ class Xliff2(Dialect):
                 comments=comments + self._marked_comments(target_node),
                 part=unit.inherited("original") or "",
                 line=unit.line,
+                variant=case,
+                plural=plural_case(unit, name, case) if case else None,
+                tag_hints=hints if source.tags or target.tags else None,
             )
             slots.append(Slot(segment, source_node, target_node))
         return slots

@@ -1,0 +1,108 @@
+"""Markdown links, reStructuredText roles and character entities, which must survive translation."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from html.entities import html5
+
+from mtqa_plugin.checks.base import NOWHERE, Check, Context
+from mtqa_plugin.limits import truncated
+from mtqa_plugin.segment import Finding, Segment, Severity
+
+_ADDRESS = r"(?:[^\s()]|\([^\s()]*\))*+"
+_MARKDOWN_LINK = re.compile(
+    rf"""(?<![A-Za-z0-9]\[\w)\]\((?=[^\s()]*[/#.:%{{$])({_ADDRESS})(?:\s+["'][^()]*)?\)"""
+)
+_AUTOLINK = re.compile(r"<([a-z]+://[^\s<>]+)>")
+_ROLE = re.compile(r"(?<![A-Za-z0-9`]):([a-z][\w:+.-]{0,40}):`(?=\S)(?:[^`<]*<([^`<>]+)>|([^`]+))(?<=\S)`")
+_RST_LINK = re.compile(r"`[^`<]+<([^`<>\s]+)>`_")
+# What these roles enclose is shown to the reader. The others name something that must be found.
+_TEXT_ROLES = (
+    "abbr",
+    "dfn",
+    "emphasis",
+    "guilabel",
+    "kbd",
+    "menuselection",
+    "samp",
+    "strong",
+    "sub",
+    "sup",
+    "term",
+    "file",
+)
+_ENTITY = re.compile(r"&(?:amp;)?(#\d+|#[xX][0-9a-fA-F]+|[A-Za-z][\w.-]+);")
+_SPACED_ENTITY = re.compile(r"& (?:#\d+|[a-z]+) ?;|&(?:#\d+|[a-z]+) ;")
+
+
+class Markup(Check):
+    id = "markup"
+    description = "A Markdown link, a reStructuredText role or an entity is lost or damaged"
+    severity = "major"
+    its_type = "markup"
+    messages = {
+        "en": {
+            "markup-lost": "the markup {source} is lost or damaged",
+            "markup-entity": '{target} will show as it stands; write "{character}"',
+        },
+        "sk": {
+            "markup-lost": "zápis {source} chýba alebo je poškodený",
+            "markup-entity": "{target} sa zobrazí tak, ako je napísané; píšte „{character}“",
+        },
+    }
+
+    def find(self, segment: Segment, context: Context) -> Iterator[Finding]:
+        source, target = segment.source, segment.target
+        if "](" in source or "`" in source or "://" in source or "&" in source:
+            kept = {key for key, _ in _constructs(target)}
+            for key, found in _constructs(source):
+                if key not in kept:
+                    kept.add(key)
+                    severity: Severity = (
+                        "minor" if found.re is _AUTOLINK else "major"
+                    )  # Plain text has them too.
+                    yield self.finding(
+                        "markup-lost", NOWHERE, found.span(), severity=severity, source=_shown(source, found)
+                    )
+        if "&" in target and (stray := _stray_entity(segment)):
+            character = unescape(stray[0].replace(" ", ""))
+            yield self.finding(
+                "markup-entity", stray.span(), replacements=[character], target=stray[0], character=character
+            )
+
+
+def _constructs(text: str) -> Iterator[tuple[tuple[str, ...], re.Match[str]]]:
+    """Each piece of markup, with what a translation must keep of it. An address may be localised."""
+    for number, link in enumerate(_MARKDOWN_LINK.finditer(text)):
+        yield ("link", str(number)), link
+    for pattern in (_AUTOLINK, _RST_LINK):
+        yield from (((pattern.pattern,), link) for link in pattern.finditer(text))
+    for role in _ROLE.finditer(text):
+        yield (role[1], "" if role[1] in _TEXT_ROLES else (role[2] or role[3]).lstrip("~")), role
+    for entity in _ENTITY.finditer(text):
+        if not _is_character(entity[1]):  # A name that the program defines, such as &brandName;.
+            yield (entity[1],), entity
+
+
+def _shown(text: str, found: re.Match[str]) -> str:
+    start = text.rfind("[", 0, found.start()) if found.re is _MARKDOWN_LINK else found.start()
+    return truncated(text[max(start, 0) : found.end()], 60)
+
+
+def _is_character(name: str) -> bool:
+    return name.startswith("#") or f"{name};" in html5
+
+
+def _stray_entity(segment: Segment) -> re.Match[str] | None:
+    """One that is spaced out, escaped twice, or in a text whose source shows no sign of being HTML."""
+    source = segment.source
+    is_html = "</" in source or "/>" in source or "<br" in source or _ENTITY.search(source)
+    for entity in (*_SPACED_ENTITY.finditer(segment.target), *_ENTITY.finditer(segment.target)):
+        written = entity[0]
+        if written in source or not _is_character(
+            written.removeprefix("&").removeprefix("amp;").strip(" ;") or "amp"
+        ):
+            continue
+        if " " in written or written.count(";") > 1 or not is_html:
+            return entity
+    return None

@@ -1,0 +1,1 @@
+"""The syntaxes in which programs fill values into their strings, and telling which a string uses."""
