@@ -57,7 +57,9 @@ class Untranslated(Check):
             ):
                 return [self.finding("untranslated", (0, len(segment.target)), severity=_severity(target))]
             return []
-        for run in _copied_runs(*(_prose_words(text, protected) for text in texts), segment.target):
+        # With the access keys, so that offsets hold.
+        source, target = (_prose_words(text, protected) for text in texts)
+        for run in _copied_runs(source, target, segment.target):
             start, end = run[0].start, run[-1].end
             quoted = segment.target[:start].rstrip().endswith(_OPENING_QUOTES) and len(run) <= _LONGEST_TITLE
             spaced = len(segment.target[start:end].split()) >= _SHORTEST_RUN
