@@ -10,8 +10,9 @@ from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
 from mtqa_plugin.language.syntax.detection import parse, shown_syntaxes, syntaxes
 from mtqa_plugin.segment import Segment
 
-# What is a placeholder even where the source has none of its syntax. Turkish writes {n}% as %{n}.
-_UNMISTAKABLE = re.compile(r"%(?:\d\$)?l*[sd@](?![^\W\d])|%\(|\{\d\}|\{\{|\$\{|%\w\w+%")
+# What is a placeholder even where the source has none of its syntax.
+_UNMISTAKABLE = re.compile(r"%(?:\d\$)?l*[sd@](?![^\W\d])|%\(|\{\d\}|\{\{|[$%]\{|%\w\w+%")
+_WORD_FOLLOWS = re.compile(r"(?:</\w+>)? \w")
 _COUNT_NAME = re.compile(r"(?i)^n$|count|num|total|limit")
 
 
@@ -51,7 +52,7 @@ def unshifted(arguments: Sequence[Argument], others: Sequence[Argument]) -> list
 
 def count_arguments(segment: Segment, singular: str) -> list[Argument]:
     """The arguments of a plural source that may be its count, which a form could do without."""
-    parsers = syntaxes(segment.source, segment.flags)
+    parsers = syntaxes(segment)
     arguments = [each for found in parse(segment.source, parsers) for each in found]
     if percent.PYTHON in parsers and any(isinstance(each.name, int) for each in arguments):
         return []  # Python raises an error for a value that no `%s` takes.
@@ -62,7 +63,7 @@ def count_arguments(segment: Segment, singular: str) -> list[Argument]:
     counting = [
         each for each in arguments if percent.INTEGER in each.type or _COUNT_NAME.search(str(each.name))
     ]
-    before_words = [each for each in arguments if re.match(r"(?:</\w+>)? \w", segment.source[each.end :])]
+    before_words = [each for each in arguments if _WORD_FOLLOWS.match(segment.source, each.end)]
     return (spelled + counting or before_words)[:9]
 
 

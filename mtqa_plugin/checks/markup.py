@@ -11,8 +11,9 @@ from mtqa_plugin.segment import Finding, Segment, Severity
 
 _ADDRESS = r"(?:[^\s()]|\([^\s()]*\))*+"
 _MARKDOWN_LINK = re.compile(
-    rf"""(?<![A-Za-z0-9]\[\w)\]\((?=[^\s()]*[/#.:%{{$])({_ADDRESS})(?:\s+["'][^()]*)?\)"""
+    rf"""\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\((?=[^\s()]*[/#.:%{{$]){_ADDRESS}(?:\s+["'][^()]*)?\)"""
 )
+_LITERAL = re.compile(r"``[^`]+``")
 _AUTOLINK = re.compile(r"<([a-z]+://[^\s<>]+)>")
 _ROLE = re.compile(r"(?<![A-Za-z0-9`]):([a-z][\w:+.-]{0,40}):`(?=\S)(?:[^`<]*<([^`<>]+)>|([^`]+))(?<=\S)`")
 _RST_LINK = re.compile(r"`[^`<]+<([^`<>\s]+)>`_")
@@ -58,11 +59,14 @@ class Markup(Check):
             for key, found in _constructs(source):
                 if key not in kept:
                     kept.add(key)
-                    severity: Severity = (
-                        "minor" if found.re is _AUTOLINK else "major"
-                    )  # Plain text has them too.
+                    # Text that is no markup has these too.
+                    severity: Severity = "minor" if found.re in (_AUTOLINK, _LITERAL) else "major"
                     yield self.finding(
-                        "markup-lost", NOWHERE, found.span(), severity=severity, source=_shown(source, found)
+                        "markup-lost",
+                        NOWHERE,
+                        found.span(),
+                        severity=severity,
+                        source=truncated(found[0], 60),
                     )
         if "&" in target and (stray := _stray_entity(segment)):
             character = unescape(stray[0].replace(" ", ""))
@@ -73,20 +77,14 @@ class Markup(Check):
 
 def _constructs(text: str) -> Iterator[tuple[tuple[str, ...], re.Match[str]]]:
     """Each piece of markup, with what a translation must keep of it. An address may be localised."""
-    for number, link in enumerate(_MARKDOWN_LINK.finditer(text)):
-        yield ("link", str(number)), link
-    for pattern in (_AUTOLINK, _RST_LINK):
-        yield from (((pattern.pattern,), link) for link in pattern.finditer(text))
+    for pattern in (_MARKDOWN_LINK, _RST_LINK, _AUTOLINK, _LITERAL):
+        for number, found in enumerate(pattern.finditer(text)):
+            yield (pattern.pattern, str(number)), found
     for role in _ROLE.finditer(text):
         yield (role[1], "" if role[1] in _TEXT_ROLES else (role[2] or role[3]).lstrip("~")), role
     for entity in _ENTITY.finditer(text):
         if not _is_character(entity[1]):  # A name that the program defines, such as &brandName;.
             yield (entity[1],), entity
-
-
-def _shown(text: str, found: re.Match[str]) -> str:
-    start = text.rfind("[", 0, found.start()) if found.re is _MARKDOWN_LINK else found.start()
-    return truncated(text[max(start, 0) : found.end()], 60)
 
 
 def _is_character(name: str) -> bool:

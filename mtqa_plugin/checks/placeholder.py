@@ -6,35 +6,29 @@ from dataclasses import replace
 from itertools import islice
 
 from mtqa_plugin.checks.arguments import are_reordered, changed_arguments, count_arguments, unshifted
-from mtqa_plugin.checks.base import NOWHERE, Context, RunCheck
+from mtqa_plugin.checks.base import Context, RunCheck
 from mtqa_plugin.checks.changes import changes, difference
+from mtqa_plugin.checks.plural_faults import SeparateForms, in_choices, lost_count, missing_form
 from mtqa_plugin.checks.plural_forms import (
     MOST_FORMS,
     Form,
     counts_of,
-    lacking,
     message_parts,
     pipe_forms,
     piped,
     plural_of,
-    unserved,
 )
 from mtqa_plugin.language.addresses import without_script
 from mtqa_plugin.language.plurals import (
-    CATEGORIES,
-    Counts,
     counts_by_category,
     counts_by_index,
-    examples,
     is_one_count,
 )
 from mtqa_plugin.language.syntax import braces
 from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
-from mtqa_plugin.language.syntax.braces import Choice, Part
 from mtqa_plugin.language.syntax.detection import flagged_syntaxes, may_hold_syntax, syntaxes
 from mtqa_plugin.segment import GETTEXT, Finding, Segment, Severity
 
-_MANY_COUNTS = 5  # From here on, msgfmt too demands the count in a form.
 _SYMFONY = re.compile(r"%\w+%|\{\{")
 
 
@@ -94,10 +88,10 @@ class Placeholders(RunCheck):
             return findings + self._in_pipes(segment)
         findings += self._compare(segment)
         parts = None if findings else message_parts(segment)
-        return list(islice(self._in_choices(segment, *parts), MOST_FORMS)) if parts else findings
+        return list(islice(in_choices(self, segment, *parts), MOST_FORMS)) if parts else findings
 
-    def start(self) -> "SeparateForms":
-        return SeparateForms()
+    def start(self) -> SeparateForms:
+        return SeparateForms(self)
 
     def _refused_by_gettext(self, segment: Segment) -> Iterator[Finding]:
         plural = segment.plural
@@ -106,13 +100,13 @@ class Placeholders(RunCheck):
             yield self.finding("placeholder-newline")
         if plural and plural.declared:
             if counts := counts_of(plural._replace(form=str(int(plural.form) + 1)), segment.target_language):
-                yield missing_form(counts, "critical")
+                yield missing_form(self, counts, "critical")
             else:
                 yield self.finding("placeholder-forms", count=str(plural.declared))
 
     def _compare(self, segment: Segment, spare: str | int | None = None) -> list[Finding]:
         """`spare` names an argument that the target may leave out."""
-        parsers = syntaxes(segment.source, segment.flags)
+        parsers = syntaxes(segment)
         try:
             missing, added = changed_arguments(segment, parsers, spare)
         except BrokenSyntax as broken:
@@ -147,13 +141,11 @@ class Placeholders(RunCheck):
         is_flagged = bool(flagged_syntaxes(segment.source, segment.flags))
         for count in count_arguments(segment, sources[0] if sources else ""):
             if not self._compare(segment, count.name):
-                severity: Severity = (
-                    "minor" if len(counts) < _MANY_COUNTS else "critical" if is_flagged else "major"
-                )
+                severity: Severity = "critical" if is_flagged else "major"
                 return (
                     []
                     if is_one_count(counts)
-                    else [form.placed(lost_count(segment, count, counts, severity))]
+                    else [form.placed(lost_count(self, segment, count, counts, severity))]
                 )
         if not is_flagged and (1 in counts or not counts):
             # The singular source may have spelled out the count that this form shows.
@@ -176,101 +168,10 @@ class Placeholders(RunCheck):
         findings = [finding for form in forms for finding in self._in_form(form, sources)]
         # Symfony uses a lone form for every count, and throws where it finds several but too few.
         counts = counts_by_index(segment.target_language).get(str(len(forms)))
-        if counts and forms[0].counts and _SYMFONY.search(segment.source):
-            findings.append(missing_form(counts, "critical"))
+        is_short = len(forms) < len(counts_by_category(segment.target_language))
+        if counts and is_short and forms[0].counts and _SYMFONY.search(segment.source):
+            findings.append(missing_form(self, counts, "critical"))
         return findings
-
-    def _in_choices(self, segment: Segment, source: list[Part], target: list[Part]) -> Iterator[Finding]:
-        originals: dict[str | int, list[Choice]] = {}
-        for choice in braces.choices_in(source):
-            originals.setdefault(choice.argument.name, []).append(choice)
-        for choice in braces.choices_in(target):
-            if not (alike := originals.get(choice.argument.name)):
-                continue
-            if choice.kind != "select":
-                yield from _in_plural_choice(segment, alike[0], choice)
-                continue
-            keys = dict.fromkeys(key for each in alike for key in each.branches if key not in CATEGORIES)
-            lost = [key for key in keys if key not in choice.branches and not key.isdigit()]
-            new = [key for key in choice.branches if key not in keys and key not in CATEGORIES]
-            if lost and new:
-                yield self.finding("placeholder-key", source=lost[0], target=new[0])
-
-
-def _in_plural_choice(segment: Segment, original: Choice, choice: Choice) -> Iterator[Finding]:
-    language, ordinal, keys = segment.target_language, choice.kind == "selectordinal", list(choice.branches)
-    # An ordinal often has one ending for all counts, and so has a source with only "other".
-    if not ordinal and any(key != "other" for key in original.branches if key != "=0"):
-        yield from missing_forms(keys, language)
-    in_each = [
-        {each.name: each for each in braces.arguments_in(parts)} for parts in original.branches.values()
-    ]
-    count = next(
-        (
-            each
-            for each in braces.arguments_in(original.branches["other"])
-            if each.name == choice.argument.name
-        ),
-        None,
-    )
-    for key, parts in choice.branches.items():
-        names = {each.name for each in braces.arguments_in(parts)}
-        counts = unserved(counts_by_category(language, ordinal).get(key, ()), keys)
-        if count and count.name not in names and not is_one_count(counts):
-            yield lost_count(segment, count, counts, "minor" if len(counts) < _MANY_COUNTS else "major")
-        for name, argument in in_each[0].items():
-            if (
-                name != choice.argument.name
-                and name not in names
-                and all(name in each for each in in_each)
-                and not argument.optional
-            ):
-                yield difference(Placeholders(), "missing", segment, argument, None)
-
-
-class SeparateForms:
-    """Finds the forms that a message lacks where each is a segment of its own, as in Xcode's files."""
-
-    def __init__(self) -> None:
-        self._message: object = None
-        self._forms: list[str] = []
-        self._last: tuple[int, str] | None = None  # The index and language of its last translated form.
-        self._found: list[tuple[int, Finding]] = []
-
-    def add(self, index: int, segment: Segment) -> None:
-        if (plural := plural_of(segment)) and plural.message:
-            if self._message != (message := (plural.message, segment.part, segment.target_language)):
-                self._end_message()
-                self._message = message
-            self._forms.append(plural.form)
-            self._last = self._last if segment.skip else (index, segment.target_language)
-
-    def findings(self) -> Iterator[tuple[int, Finding]]:
-        self._end_message()
-        return iter(self._found)
-
-    def close(self) -> None:
-        self._found = []
-
-    def _end_message(self) -> None:
-        if self._last and {"one", "other"} <= set(self._forms):
-            self._found += [(self._last[0], each) for each in missing_forms(self._forms, self._last[1])]
-        self._forms, self._last = [], None
-
-
-def missing_form(counts: Counts, severity: Severity) -> Finding:
-    return Placeholders.finding("placeholder-form", severity=severity, counts=examples(counts))
-
-
-def missing_forms(forms: Sequence[str], language: str) -> Iterator[Finding]:
-    """The program falls back on "other", which for a single count may well be right."""
-    for counts in lacking(forms, language).values():
-        yield missing_form(counts, "minor" if is_one_count(counts) else "major")
-
-
-def lost_count(segment: Segment, count: Argument, counts: Counts, severity: Severity) -> Finding:
-    details = {"counts": examples(counts), "source": segment.source[count.start : count.end]}
-    return Placeholders.finding("placeholder-count", NOWHERE, count[:2], severity=severity, **details)
 
 
 def _is_quoted(segment: Segment, parsers: Sequence[Parser], lost: Argument) -> bool:

@@ -71,7 +71,7 @@ def unserved(counts: Counts, forms: Sequence[str]) -> Counts:
 
 def message_parts(segment: Segment) -> tuple[list[braces.Part], list[braces.Part]] | None:
     """Both sides of a sound ICU or Fluent message."""
-    for parser in syntaxes(segment.source, segment.flags) if "{" in segment.source else ():
+    for parser in syntaxes(segment) if "{" in segment.source else ():
         if parser is braces.ICU or parser is braces.FLUENT:
             try:
                 return parser.parts(segment.source), parser.parts(segment.target)
@@ -138,7 +138,7 @@ def forms_of(segment: Segment) -> list[Form]:
 def prose_forms(segment: Segment) -> list[Form]:
     """The forms with spaces over their placeholders. Empty where that is the segment as it stands."""
     forms = forms_of(segment)
-    if not (parsers := syntaxes(segment.source, segment.flags)) and not forms:
+    if not (parsers := syntaxes(segment)) and not forms:
         return []
     whole = Form(segment, [(0, len(segment.source))], [(0, len(segment.target))])
     return [form._replace(segment=_as_prose(form, parsers)) for form in forms or [whole]]

@@ -100,6 +100,7 @@ def test_a_baseline_accepts_all_of_its_run_and_holds_no_text(project):
     [
         ([scored("open", line=99, findings=(NUMBER,))], 0),
         ([scored("open", findings=(replace(NUMBER, message="v inom jazyku"),))], 0),
+        ([scored("open", findings=(replace(NUMBER, severity="critical"),))], 0),
         ([scored("6", "Wait.", "Čakajte.", findings=(NUMBER,))], 0),
         ([scored("open", target="Otvor to.", findings=(NUMBER,))], 1),
         ([scored("other", findings=(NUMBER,))], 1),
@@ -107,7 +108,7 @@ def test_a_baseline_accepts_all_of_its_run_and_holds_no_text(project):
         ([scored("open", findings=(NUMBER, FORBIDDEN))], 1),
         ([scored(id, "Wait.", "Čakajte.", findings=(NUMBER,)) for id in "56"], 1),
     ],
-    ids=["moved", "reworded", "renumbered", "edited", "unit", "language", "further", "copied"],
+    ids=["moved", "reworded", "regraded", "renumbered", "edited", "unit", "language", "further", "copied"],
 )
 def test_what_is_new(project, now, new):
     before = scored("open", line=3, findings=(NUMBER,)), scored("5", "Wait.", "Čakajte.", findings=(NUMBER,))

@@ -33,7 +33,8 @@ def _fields(field: str, strict: bool) -> Parser:
 PYTHON = _fields(rf"([\w.\[\]]*)(?:[!:]{_SPEC})?", strict=True)
 DOTNET = _fields(r"(\d+) *(?:, *-?\d+ *)?(?::[^{}]*)?", strict=True)
 ANY = _fields(
-    r"(?: *(?=\w))?((?:\w[\w.\[\]-]*)?) *(?:, *-?\d+ *)?(?:(?:![rsa]|(?<! ):)" + _SPEC + ")?", strict=False
+    r"(?: *(?=[^\W\d]))?((?:\w[\w.\[\]-]*)?) *(?:, *-?\d+ *)?(?:(?:![rsa]|(?<! ):)" + _SPEC + ")?",
+    strict=False,
 )
 
 

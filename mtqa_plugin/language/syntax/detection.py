@@ -8,6 +8,7 @@ from functools import lru_cache
 from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.syntax import braces, percent
 from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser, tokens
+from mtqa_plugin.segment import Segment
 
 QT = tokens(r"%L?([1-9]\d?)")
 QT_COUNT = tokens(r"%L?(n)")
@@ -36,7 +37,7 @@ _NAMED = (
     tokens(r"%(?:\d\$)?#@(\w+)@"),  # Apple's substitutions.
     tokens(r"%(?:\d\$)?(arg)\b"),
     tokens(r"%(?![A-F][A-F\d]%)([^\W\d][\w.-]*\w)%(?![A-Za-z0-9(@]|%(?!\w+%))"),  # Symfony.
-    tokens(r"\$\{([\w.]+)[^{}]*\}"),
+    tokens(r"\$\{([\w.]+)[^{}]*\}|\{(\w+)\}\s?\$(?![{\w])"),  # The sign may be a dollar, and move.
     tokens(r"\$\((\w+)\)"),
     tokens(r"\$([^\W\da-z][^\Wa-z]+)\$"),  # Browser extensions.
 )
@@ -82,8 +83,13 @@ def shown_syntaxes(text: str, flags: tuple[str, ...] = ()) -> tuple[Parser, ...]
     return tuple(found)
 
 
-def syntaxes(source: str, flags: tuple[str, ...]) -> tuple[Parser, ...]:
-    return flagged_syntaxes(source, flags) or shown_syntaxes(source, flags)
+def syntaxes(segment: Segment) -> tuple[Parser, ...]:
+    source, flags = segment.source, segment.flags
+    parsers = flagged_syntaxes(source, flags) or shown_syntaxes(source, flags)
+    # A translator may need a plural where the source has a plain {name}.
+    if braces.ANY in parsers and _ICU.search(segment.target) and _accepts([braces.ICU], source):
+        return tuple(braces.ICU if parser is braces.ANY else parser for parser in parsers)
+    return parsers
 
 
 def _in_braces(text: str) -> list[Parser]:

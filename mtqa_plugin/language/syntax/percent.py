@@ -99,7 +99,7 @@ JAVA = Printf(
 ANY = Printf(
     "-+#0'I,",
     "[diouxXeEfFgGcCsSpnmr@]",
-    (("di", INTEGER), ("ouxX", f"unsigned {INTEGER}"), ("eEfFgG", "float"), ("mn", ""), ("sSr", "s")),
+    (("di", INTEGER), ("ouxX", f"unsigned {INTEGER}"), ("eEfFgG", "float"), ("mn", ""), ("sr", "s")),
     sized=True,
 )
 
@@ -107,7 +107,9 @@ _DATE_FIELD = re.compile(
     r"%(?:%|[-_0^#]?\d?[EO]?(?P<field>[aAbBcCdDeFgGhHIjklmMnpPrRsStTuUVwWxXyYzZfN+])|:+z)?"
 )
 # Letters that mean something to strftime alone. With a letter behind them, they start a word.
-_DATE_SIGN = re.compile(r"(?<![\d%])%[-_0^]?[EO]?[aAbBHIklMRTyYzZ](?![A-Za-z@])")
+_DATE_SIGN = re.compile(
+    r"(?<![\d%])%[-_0^]?[EO]?[aAbBHIklMRTyYzZ](?![A-Za-z@])|%-?m[-./]%-?[de]|%-?[de][-./]%-?m"
+)
 
 
 def is_date_format(text: str) -> bool:
