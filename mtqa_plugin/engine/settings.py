@@ -129,7 +129,7 @@ def severities_of(given: Mapping[str, str] | Collection[str]) -> dict[str, Any]:
         if isinstance(given, Mapping)
         else (each.partition("=")[::2] for each in names_of(given))
     )
-    by_kind = {}
+    by_kind: dict[str, str] = {}
     for name, level in pairs:
         kinds, severity = kinds_named([name.strip()]), str(level).strip().lower()
         if severity not in SEVERITIES:

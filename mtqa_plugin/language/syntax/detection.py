@@ -72,12 +72,11 @@ def flagged_syntaxes(source: str, flags: Sequence[str]) -> tuple[Parser, ...]:
 
 @lru_cache(maxsize=16)  # Several checks ask in turn.
 def shown_syntaxes(text: str, flags: tuple[str, ...] = ()) -> tuple[Parser, ...]:
-    found = []
-    for candidates in (*_NAMED, _in_braces, _after_percent) if may_hold_syntax(text) else ():
-        if candidates is _after_percent and "no-c-format" in flags:
-            continue
-        for parser in (candidates,) if candidates in _NAMED else candidates(text):
-            if _accepts([parser], text) and (arguments := parser(text)):
+    found: list[Parser] = []
+    finders = (_named, _in_braces) if "no-c-format" in flags else (_named, _in_braces, _after_percent)
+    for candidates in finders if may_hold_syntax(text) else ():
+        for parser in candidates(text):
+            if arguments := parser(text):
                 found.append(parser)
                 text = blank(text, [(argument.start, argument.end) for argument in arguments])
     return tuple(found)
@@ -92,11 +91,15 @@ def syntaxes(segment: Segment) -> tuple[Parser, ...]:
     return parsers
 
 
+def _named(text: str) -> list[Parser]:
+    return list(_NAMED)
+
+
 def _in_braces(text: str) -> list[Parser]:
     if "{" not in text:
         return []
     is_java = _JAVA.search(text) and not re.search(r"\{\s*[^\W\d]|plural|select", text)
-    signs = {
+    signs: dict[Parser, object] = {
         braces.FLUENT: _FLUENT.search(text),
         braces.JAVA: is_java,
         braces.ICU: _ICU.search(text) or _JAVA.search(text),
