@@ -91,7 +91,9 @@ def prepare_process(ctx: click.Context) -> None:
     # A Windows pipe has a legacy code page, and a Slovak letter must not end the run.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe or a file an old code page, which lacks most languages' letters.
+            is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
     if threading.current_thread() is threading.main_thread():
         # Being stopped, or losing the terminal, tidies up as Ctrl+C does.
         for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
