@@ -62,7 +62,7 @@ def align_files(
         beads = align_sentences(texts[0], texts[1], None if length_only else vectors_of)
     segments = segments_of(beads, texts[0], texts[1], languages, pairs_only)
     with guarded(paths, force=force):
-        return beads, write_assessments(output, list(map(Assessment, segments)), to, paths)
+        return beads, write_assessments(output, list(map(Assessment, segments)), to)
 
 
 def _language(side: str, path: Path, given: str | None) -> str:

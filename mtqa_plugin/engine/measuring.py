@@ -16,6 +16,7 @@ from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.store import batched
 from mtqa_plugin.engine.workers import RUNTIME, FatalError, Workers, installed_version, result_of
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.language.facts import facts_signature
 from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.segment import Segment
 
@@ -45,6 +46,8 @@ def cache_key(measurer: Measurer, segment: Segment) -> bytes:
         str(measurer.encoder_folder or "") if measurer.needs_encoder else "",
         segment.source_language,
         segment.target_language,
+        facts_signature(segment.source_language),
+        facts_signature(segment.target_language),
         segment.source,
         segment.target,
         (segment.reference or "") if measurer.needs_reference else "",

@@ -40,6 +40,7 @@ class ReadOptions:
     source_language: str | None = None
     target_language: str | None = None
     encoding: str | None = None  # Of text files that are not in Unicode and do not declare one.
+    properties: bool = False  # Whether `assessments` gives segments their properties.
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Remark(NamedTuple):
 class Document(ABC):
     """A file that can be read many times, each time as a stream."""
 
+    format_name = ""  # As `convert --to` names it, if a copy of the file is a conversion to that.
     is_certain_job = True  # False for a table without a header, which a scan of a folder passes over.
     rewritten: Sequence[int] = ()  # After `clean`: the lines of notes that stayed, being rewritten or moved.
 

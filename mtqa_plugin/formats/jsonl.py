@@ -12,10 +12,12 @@ from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Re
 from mtqa_plugin.formats.flat import Edit, Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.layout import Layout, Pair
 from mtqa_plugin.formats.lines import WHOLE_LINE
+from mtqa_plugin.formats.properties import with_properties
 from mtqa_plugin.formats.scores import VERSION
 from mtqa_plugin.segment import Assessment, Comment, Probability, Segment, Tag
 
 KEY = "mtqa"
+_OWN_KEYS = {KEY, "lp", "source_tags", "target_tags", "protected"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -115,7 +117,7 @@ class JsonLinesDocument(Document):
             elif content is not None and content != "" and not isinstance(content, dict | list):
                 values[field] = _SURROGATE.sub("\ufffd", str(content))
         source, target = values.get("source", ""), values.get("target", "")
-        return make_segment(
+        segment = make_segment(
             values,
             self._options,
             self._path,
@@ -127,6 +129,13 @@ class JsonLinesDocument(Document):
                 Comment(str(c["text"]), str(c.get("author", ""))) if isinstance(c, dict) else Comment(str(c))
                 for c in comments
             ),
+        )
+        if not self._options.properties:
+            return segment
+        taken = {name for at, name in enumerate(names) if at in columns.values()} | _OWN_KEYS
+        others = ((name, value) for name, value in fields.items() if name not in taken and value is not None)
+        return with_properties(
+            segment, ((n, v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)) for n, v in others)
         )
 
     def _layout(self, names: tuple[str, ...], line: int) -> Layout:

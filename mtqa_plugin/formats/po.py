@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
+from mtqa_plugin.formats import properties as names
 from mtqa_plugin.formats.document import Document, ReadOptions, Remark, Source, WriteOptions
 from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
@@ -23,6 +24,7 @@ _CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emai
 _STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_OBSOLETE = re.compile(r"[\r\n]#~")
 _END = r"(?:\r\n?|\n|\Z)"
 _TRANSLATOR_LINES = re.compile(rf"(?<![^\r\n])(?:#(?:[ \t][^\r\n]*)?{_END})+")
 # Some tools wrap long comments.
@@ -88,6 +90,8 @@ def _unescape(escape: re.Match[str]) -> str:
 
 
 class PoDocument(Document):
+    format_name = "po"
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
         data = read_whole(source)
@@ -107,12 +111,21 @@ class PoDocument(Document):
         text = self._file.text
         header: dict[str, str] = {}
         number = 0
+        of_file: list[names.Property] = [(names.OBSOLETE, None)] if _OBSOLETE.search(text) else []
         for entry in parse_entries(text, self._path):
+            above = text[entry.start : entry.comments_end]
             if entry.is_header:
+                remarks = _uncommented("".join(_TRANSLATOR_LINES.findall(above)))
+                of_file.append((names.PO_HEADER, entry.translations[0]))
+                of_file += [(names.PO_HEADER_COMMENTS, remarks)] if remarks else []
                 header = dict(re.findall(r"^([\w-]+):[ \t]*(.*)", entry.translations[0], re.MULTILINE))
                 continue
             number += 1
-            yield from self._assessments_of(entry, text[entry.start : entry.comments_end], header, number)
+            for form, assessment in enumerate(self._assessments_of(entry, above, header, number)):
+                if self._options.properties and (found := (*of_file, *_properties(entry, above, form))):
+                    of_file.clear()
+                    assessment = replace(assessment, segment=names.with_properties(assessment.segment, found))
+                yield assessment
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
         text = self._cleaned()[0]
@@ -191,6 +204,19 @@ def _read_remarks(above: str) -> Remarks:
         tuple(comment for comment in comments if comment.text),
         any(line.startswith("#,") and re.search(r"\bfuzzy\b", line) for line in others),
     )
+
+
+def _properties(entry: Entry, above: str, form: int) -> Iterator[names.Property]:
+    if "msgctxt" in entry.strings:
+        yield names.PO_CONTEXT, entry.strings["msgctxt"]
+    if "msgid_plural" in entry.strings:
+        yield names.PO_FORM, str(form)
+        if len(entry.translations) == 1:
+            yield names.PO_SINGULAR, entry.strings["msgid"]
+    lines = WHOLE_LINE.findall(above) if "#" in above else ()
+    for name, mark in names.PO_MARKS.items():
+        if marked := [line[2:].strip() for line in lines if line.startswith(mark)]:
+            yield name, "\n".join(marked)
 
 
 def _uncommented(lines: str) -> str:

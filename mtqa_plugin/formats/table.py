@@ -12,6 +12,7 @@ from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
 from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.layout import LanguageAbsent, Layout, Pair, names_a_job
+from mtqa_plugin.formats.properties import with_properties
 from mtqa_plugin.formats.scores import VERSION, read_scores, write_scores
 from mtqa_plugin.formats.table_notes import NOTE, OUR_COLUMNS, SCORES, NoteColumns, find_note_columns
 from mtqa_plugin.segment import Assessment, Comment, Segment
@@ -39,6 +40,17 @@ class JobSheet:
     pairs: Sequence[Pair]
     ours: dict[str, NoteColumns]
     width: int
+
+    @cached_property
+    def taken(self) -> set[int]:
+        """The columns that hold a segment's fields, or our notes."""
+        ours = (at for columns in self.ours.values() for at in columns.at.values())
+        return {*ours, *(at for pair in self.pairs for at in pair.columns.values())}
+
+    def other_cells(self, row: Row) -> Iterator[tuple[str, str]]:
+        for at, text in enumerate(row.cells):
+            if text and at not in self.taken:
+                yield (self.header and self.header.cell(at).strip()) or f"column {at + 1}", text
 
     def stored(self, pair: Pair) -> NoteColumns:
         """Version 0.1 did not say which of several languages its notes were for."""
@@ -76,6 +88,8 @@ class TableDocument(Document):
 
     def assessments(self) -> Iterator[Assessment]:
         for sheet, row, pair, segment in self._read():
+            if self._options.properties:
+                segment = with_properties(segment, sheet.other_cells(row))
             ours = sheet.stored(pair)
             note = self._notes.split(ours.cell(row, NOTE)).ours
             noted = Assessment(segment, note=note, flagged=bool(note))
@@ -262,9 +276,7 @@ def _describe_columns(sheet: JobSheet) -> str:
             return f"{name(columns['post_edit'])} (where empty, {name(columns['target'])})"
         return name(columns["target"])
 
-    taken = {at for pair in sheet.pairs for at in pair.columns.values()}
-    taken.update(at for columns in sheet.ours.values() for at in columns.at.values())
-    filled = {at for row in sheet.rows for at, cell in enumerate(row.cells) if cell and at not in taken}
+    filled = {at for row in sheet.rows for at, cell in enumerate(row.cells) if cell and at not in sheet.taken}
     targets = ", ".join(target(pair.columns) for pair in sheet.pairs)
     left = f"; passed over {', '.join(map(name, sorted(filled)))}" if filled else ""
     return f"checked {targets} against {name(sheet.pairs[0].columns['source'])}{left}"

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -143,6 +145,122 @@ def test_the_unnamed_file_of_a_text_pair_is_not_written_over(tmp_path, samples):
     for _ in range(2):
         convert_file(samples / "job.xlf", tmp_path / "job.sk.txt")
     (tmp_path / "job.en.txt").write_text("The client's original.")
-    with pytest.raises(MtqaError, match="there already"):
+    with pytest.raises(MtqaError, match="will not replace"):
         convert_file(samples / "job.xlf", tmp_path / "job.sk.txt")
     assert (tmp_path / "job.en.txt").read_text() == "The client's original."
+
+
+CATALOGUE = r"""# Copyright the authors of Pump.
+msgid ""
+msgstr ""
+"Project-Id-Version: pump 2\n"
+"Language: sk\n"
+"Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=3; plural=n==1 ? 0 : n<5 ? 1 : 2;\n"
+
+#: pump.c:4
+#, c-format
+msgid "%d valve"
+msgid_plural "%d valves"
+msgstr[0] "%d ventil"
+msgstr[1] "%d ventily"
+msgstr[2] "%d ventilov"
+
+msgctxt "2"
+msgid "Start"
+msgstr "Spustiť"
+
+msgid "Start"
+msgstr "Štart"
+
+#, fuzzy
+#| msgid "Stop"
+msgid "Stop now"
+msgstr "Zastaviť"
+
+msgid "Slots[1]"
+msgstr "Sloty[1]"
+"""
+ONE_FORM = CATALOGUE.replace("nplurals=3; plural=n==1 ? 0 : n<5 ? 1 : 2", "nplurals=1; plural=0").replace(
+    'msgstr[1] "%d ventily"\nmsgstr[2] "%d ventilov"\n', ""
+)
+needs_gettext = pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs GNU gettext")
+
+
+def gettext_output(program, path):
+    return subprocess.run([program, "-o", "-", path], capture_output=True, check=True).stdout
+
+
+@needs_gettext
+@pytest.mark.parametrize("text", [CATALOGUE, ONE_FORM], ids=["three forms", "one form"])
+@pytest.mark.parametrize("suffix", WITH_NOTES)
+def test_a_catalogue_comes_back_from_any_format(tmp_path, suffix, text):
+    original = save(tmp_path / "pump.po", text)
+    convert_file(original, tmp_path / f"there{suffix}")
+    assert not convert_file(tmp_path / f"there{suffix}", tmp_path / "back.po").lost
+    for program in ("msgfmt", "msgcat"):
+        assert gettext_output(program, tmp_path / "back.po") == gettext_output(program, original)
+
+
+@needs_gettext
+def test_a_real_catalogue_compiles_the_same_after_xliff(tmp_path):
+    compiled = Path("/usr/share/locale/sk/LC_MESSAGES/wget.mo")
+    if not compiled.exists():
+        pytest.skip("needs wget's Slovak catalogue")
+    (tmp_path / "wget.po").write_bytes(gettext_output("msgunfmt", compiled))
+    convert_file(tmp_path / "wget.po", tmp_path / "wget.xlf")
+    convert_file(tmp_path / "wget.xlf", tmp_path / "back.po")
+    assert gettext_output("msgfmt", tmp_path / "back.po") == gettext_output("msgfmt", tmp_path / "wget.po")
+
+
+def test_obsolete_entries_stay_in_po_and_are_listed_elsewhere(tmp_path):
+    original = save(tmp_path / "pump.po", CATALOGUE + '\n#~ msgid "Drain"\n#~ msgstr "Vypustiť"\n')
+    assert not convert_file(original, tmp_path / "out.po", **EN_SK).lost
+    assert (tmp_path / "out.po").read_bytes().rstrip() == original.read_bytes().rstrip()
+    assert "obsolete entries" in convert(original, tmp_path / "out.xlf").output
+
+
+def test_ids_are_no_contexts_and_a_tag_leaves_its_space_or_placeholder(tmp_path):
+    tags = (Tag(4, "empty", "1"), Tag(10, "empty", "2", "%s"))
+    segment = Segment("Stopvalve ", "Stopkohút ", "en", "sk", "pump.stop", source_tags=tags, target_tags=tags)
+    assert write_segments(tmp_path / "out.po", [segment]).lost.keys() == {"inline tags", "segment ids"}
+    assert '#: pump.stop\nmsgid "Stop valve %s"\n' in (tmp_path / "out.po").read_text("utf-8")
+
+
+MEMORY = """<tmx version="1.4"><header srclang="en"><prop type="x-Name">Pumps</prop></header><body>
+<tu creationid="eva"><prop type="x-Client">Acme</prop>
+<tuv xml:lang="en"><seg>Valve</seg></tuv>
+<tuv xml:lang="pl"><seg>Zawór</seg></tuv>
+<tuv xml:lang="sk" changeid="ján"><seg>Ventil</seg></tuv>
+</tu></body></tmx>"""
+
+
+def test_tmx_to_tmx_loses_only_the_languages_not_asked_for(tmp_path):
+    memory, output = save(tmp_path / "memory.tmx", MEMORY), tmp_path / "out.tmx"
+    convert_file(memory, output)
+    assert output.read_text("utf-8").rstrip() == MEMORY
+    convert_file(memory, output, target_language="sk")
+    polish = '<tuv xml:lang="pl"><seg>Zawór</seg></tuv>\n'
+    assert output.read_text("utf-8").rstrip() == MEMORY.replace(polish, "")
+    convert_file(memory, output, source_language="sk", target_language="pl")
+    assert pairs(output) == [("Ventil", "Zawór")]
+
+
+@pytest.mark.parametrize("suffix", [".xlf", ".xlf2", ".csv", ".jsonl", ".tmx", ".po"])
+@pytest.mark.parametrize(
+    ("name", "text", "values"),
+    [
+        ("in.tmx", MEMORY, {"x-Client": "Acme", "creationid": "eva", "target-changeid": "ján"}),
+        (
+            "in.csv",
+            "en,sk,screen,max length\nOK,Dobre,dialog,837\n",
+            {"screen": "dialog", "max length": "837"},
+        ),
+    ],
+    ids=["tmx", "csv"],
+)
+def test_properties_and_columns_are_kept_or_listed(tmp_path, name, text, values, suffix):
+    output = tmp_path / f"out{suffix}"
+    lost = convert_file(save(tmp_path / name, text), output, target_language="sk").lost
+    for key, value in values.items():
+        assert (value in output.read_text("utf-8"), key in lost) == (suffix != ".po", suffix == ".po")

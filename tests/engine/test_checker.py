@@ -89,3 +89,10 @@ def test_another_onnxruntime_has_its_own_cache_rows_for_what_the_encoder_measure
     before = [measuring.cache_key(each, segment) for each in measurers]
     monkeypatch.setattr(measuring, "installed_version", lambda name: "0.1")
     assert [measuring.cache_key(each, segment) in before for each in measurers] == [False, True]
+
+
+def test_changed_language_data_has_its_own_cache_rows(monkeypatch):
+    measurer, segment = Measurer(available((), reference=False)), Segment(*VALVE[0], "en", "sk")
+    before = measuring.cache_key(measurer, segment)
+    monkeypatch.setattr(measuring, "facts_signature", lambda language: "changed")
+    assert measuring.cache_key(measurer, segment) != before

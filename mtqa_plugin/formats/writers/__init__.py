@@ -1,6 +1,5 @@
 """New files made of segments, in any format that mtqa reads back."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -9,12 +8,15 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import read_bytes, write_atomically
+from mtqa_plugin.files import scratch_folder
 from mtqa_plugin.formats import open_source
 from mtqa_plugin.formats.aligned_text import parse_name
 from mtqa_plugin.formats.document import ReadOptions, Source, WriteOptions
-from mtqa_plugin.formats.writers import markup, plain
+from mtqa_plugin.formats.properties import PO_NAMES
+from mtqa_plugin.formats.writers import markup, plain, po
+from mtqa_plugin.formats.writers.inline import without_tags
 from mtqa_plugin.formats.writers.survey import FEATURES, Survey, survey_of
+from mtqa_plugin.guard import write_output
 from mtqa_plugin.language.codes import primary, same_language
 from mtqa_plugin.segment import Assessment, Segment
 
@@ -23,25 +25,35 @@ class Format(NamedTuple):
     title: str
     suffixes: tuple[str, ...]
     write: Callable[[BinaryIO, Iterable[Segment], Survey], None]
-    holds: set[str]  # Keys of FEATURES.
+    holds: set[str]  # Keys of FEATURES, and "properties" for any of these.
     one_pair: bool = False
 
 
 _COMMON = {"notes", "scores", "ids", "languages", "comments", "line breaks"}
-_TABLE = _COMMON | {"states", "locks", "origins", "raw_mt", "references", "parts", "controls"}
-_XLIFF = _COMMON | {"tags", "locks", "parts"}
+_TABLE = _COMMON | {
+    "properties",
+    "states",
+    "approvals",
+    "locks",
+    "origins",
+    "raw_mt",
+    "references",
+    "parts",
+    "controls",
+}
+_XLIFF = _COMMON | {"properties", "approvals", "tags", "locks", "parts"}
 
 WRITERS = {
     "xliff1.2": Format(
         "XLIFF 1.2", (".xlf", ".xliff"), markup.write_xliff1, _XLIFF | {"states", "authors", "raw_mt"}
     ),
     "xliff2.1": Format("XLIFF 2.1", (".xlf2", ".xliff2"), markup.write_xliff2, _XLIFF | {"controls"}, True),
-    "tmx": Format("TMX", (".tmx",), markup.write_tmx, _COMMON | {"tags"}),
-    "po": Format("PO", (".po",), plain.write_po, _COMMON | {"controls"}, True),
+    "tmx": Format("TMX", (".tmx",), markup.write_tmx, _COMMON | {"properties", "tags"}),
+    "po": Format("PO", (".po",), po.write_po, _COMMON | {"controls", "states"}, True),
     "csv": Format("CSV", (".csv",), partial(plain.write_table, ".csv"), _TABLE),
     "tsv": Format("TSV", (".tsv",), partial(plain.write_table, ".tsv"), _TABLE),
     "xlsx": Format("XLSX", (".xlsx",), partial(plain.write_table, ".xlsx"), _TABLE),
-    "jsonl": Format("JSON Lines", (".jsonl",), plain.write_json_lines, set(FEATURES)),
+    "jsonl": Format("JSON Lines", (".jsonl",), plain.write_json_lines, {*FEATURES, "properties"}),
     "text": Format("plain text", (".txt",), plain.write_bitext, {"controls"}, True),
 }
 
@@ -51,6 +63,7 @@ class Written(NamedTuple):
     title: str
     segments: int
     lost: Counter[str]  # What the format cannot hold, and in how many segments.
+    remarks: tuple[str, ...] = ()  # How the input was read.
 
 
 def format_for(path: Path, name: str | None = None) -> Format:
@@ -68,10 +81,8 @@ def format_for(path: Path, name: str | None = None) -> Format:
     return chosen
 
 
-def write_assessments(
-    path: Path, assessments: Iterable[Assessment], name: str | None = None, keep: Iterable[Path] = ()
-) -> Written:
-    """Write a new file. `assessments` is read several times, and no file in `keep` is written over."""
+def write_assessments(path: Path, assessments: Iterable[Assessment], name: str | None = None) -> Written:
+    """Write a new file. `assessments` is read several times."""
     chosen, survey = format_for(path, name), survey_of(assessments)
     if not survey.segments:
         raise MtqaError("there is no segment to write", path)
@@ -82,42 +93,40 @@ def write_assessments(
         raise MtqaError(f"{chosen.title} holds one language pair; {advice}", path)
 
     def segments() -> Iterator[Segment]:
-        return (assessment.segment for assessment in assessments)
+        tagged = (assessment.segment for assessment in assessments)
+        return tagged if "tags" in chosen.holds else map(without_tags, tagged)
 
     sides = _text_files(path, survey) if chosen is WRITERS["text"] else {}
     paths = tuple(sides.values()) or (path,)
-    for needed in keep:
-        if any(each.exists() and each.samefile(needed) for each in paths):
-            raise MtqaError("will not write over an input", needed)
     with ExitStack() as stack:
-        outs = [stack.enter_context(write_atomically(each)) for each in paths]
+        outs = [stack.enter_context(write_output(each)) for each in paths]
         for side, out in zip(sides, outs, strict=False):
             plain.write_side(out, (getattr(segment, side) for segment in segments()))
-            if sides[side] != path:
-                _refuse_other_text(sides[side], out)
         if "notes" in chosen.holds and (survey.features["notes"] or survey.features["scores"]):
             # Written bare and then annotated, so that notes get their shape in one place.
-            bare = Path(stack.enter_context(tempfile.TemporaryDirectory()), "bare")
+            bare = stack.enter_context(scratch_folder()) / "bare"
             with bare.open("wb") as out:
                 chosen.write(out, segments(), survey)
             source = Source(path.with_suffix(chosen.suffixes[0]), lambda: bare.open("rb"))
             open_source(source, ReadOptions()).annotate(outs[0], assessments, WriteOptions())
         elif not sides:
             chosen.write(outs[0], segments(), survey)
-    holds = chosen.holds | ({"languages"} if sides else set())
-    lost = Counter({FEATURES[key]: count for key, count in survey.features.items() if key not in holds})
-    return Written(paths, chosen.title, survey.segments, lost)
+    return Written(paths, chosen.title, survey.segments, _lost(chosen, survey, bool(sides)))
+
+
+def _lost(chosen: Format, survey: Survey, names_languages: bool) -> Counter[str]:
+    holds = chosen.holds | ({"languages"} if names_languages else set())
+    lost = Counter[str]() if "properties" in holds else survey.properties.copy()
+    if chosen is WRITERS["po"]:
+        lost = Counter({name: count for name, count in lost.items() if name not in PO_NAMES})
+        # What the PO reader made of a catalogue, it will make again.
+        holds = holds | {"authors", "locks", "parts"} if survey.is_catalogue else holds - {"ids"}
+    features = Counter({FEATURES[key]: count for key, count in survey.features.items() if key not in holds})
+    return features + lost + survey.changes
 
 
 def write_segments(path: str | Path, segments: Iterable[Segment], name: str | None = None) -> Written:
     return write_assessments(Path(path), [Assessment(segment) for segment in segments], name)
-
-
-def _refuse_other_text(path: Path, written: BinaryIO) -> None:
-    """The user named one file of a pair, and so gave no leave to replace the other."""
-    written.seek(0)
-    if path.is_file() and read_bytes(path) != written.read():
-        raise MtqaError("this file of the pair is there already, with other text; choose another name", path)
 
 
 def _text_files(path: Path, survey: Survey) -> dict[str, Path]:

@@ -1,11 +1,15 @@
-"""A segment's text with its inline tags, in the markup of XLIFF 1.2, XLIFF 2.1 or TMX."""
+"""A segment's text with its inline tags, in the markup of XLIFF 1.2, XLIFF 2.1 or TMX, or without them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from mtqa_plugin.formats.flat import edited
 from mtqa_plugin.formats.writers.survey import CONTROLS
 from mtqa_plugin.formats.xml.splicer import escape
+from mtqa_plugin.language.placeholders import placeholder_spans
+from mtqa_plugin.language.tag_breaks import tag_breaks
 from mtqa_plugin.segment import Segment, Tag
 
 
@@ -27,6 +31,26 @@ def text_xml(text: str) -> str:
 def text_xliff2(text: str) -> str:
     marked = CONTROLS.sub(lambda control: f'<cp hex="{ord(control[0]):04X}"/>', escape(text))
     return marked.replace("\r", "&#13;")
+
+
+def without_tags(segment: Segment) -> Segment:
+    """For formats without tags. One that parted words leaves a space, and one for `%s` leaves that."""
+    if not (segment.source_tags or segment.target_tags):
+        return segment
+    return replace(
+        segment,
+        source=_flattened(segment.source, segment.source_tags, segment.source_language),
+        target=_flattened(segment.target, segment.target_tags, segment.target_language),
+    )
+
+
+def _flattened(text: str, tags: Sequence[Tag], language: str) -> str:
+    insertions: dict[int, str] = {}
+    for tag in tags:
+        if tag.code[:1] != "<" and placeholder_spans(tag.code) == [(0, len(tag.code))]:
+            insertions[tag.position] = insertions.get(tag.position, "") + tag.code
+    insertions = dict.fromkeys(tag_breaks(text, tags, language), " ") | insertions
+    return edited(text, ((at, at, inserted) for at, inserted in sorted(insertions.items())))
 
 
 def both_sides(

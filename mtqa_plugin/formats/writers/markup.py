@@ -6,10 +6,11 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import BinaryIO
 
+from mtqa_plugin.formats.properties import RESOURCE_NAME, properties_of
 from mtqa_plugin.formats.writers import inline
 from mtqa_plugin.formats.writers.inline import text_xliff2, text_xml
 from mtqa_plugin.formats.writers.plain import write_lines
-from mtqa_plugin.formats.writers.survey import CONTROLS, Survey
+from mtqa_plugin.formats.writers.survey import CONTROLS, Survey, values_of
 from mtqa_plugin.formats.xml.splicer import quoted
 from mtqa_plugin.segment import Segment
 
@@ -22,6 +23,10 @@ _STATES_1 = {
 }
 _STATES_2 = {"new": "initial", "draft": "initial", "translated": "translated", "confirmed": "final"}
 _QUALIFIERS = {"machine": "mt-suggestion", "memory": "leveraged-tm"}
+_CONTEXT_TYPES = {"database", "element", "elementtitle", "linenumber", "numparams", "paramnotes", "record"}
+_CONTEXT_TYPES |= {"recordtitle", "sourcefile"}
+_TMX_ATTRIBUTES = ("creationdate", "creationid", "changedate", "changeid", "lastusagedate", "usagecount")
+_METADATA = 'xmlns:mda="urn:oasis:names:tc:xliff:metadata:2.0"'
 _NOT_IN_NAME_TOKEN = re.compile(r"[^A-Za-z0-9._:-]+")
 
 
@@ -38,13 +43,25 @@ def _pair(segment: Segment, survey: Survey) -> tuple[str, str]:
     return segment.source_language or survey.pairs[0][0], segment.target_language or survey.pairs[0][1]
 
 
+def _properties(segment: Segment, *as_attributes: str) -> list[tuple[str, str]]:
+    """The names and the escaped values of those that are written as elements."""
+    carried = ((name, value) for name, value in properties_of(segment) if value is not None)
+    return [(name, text_xml(value)) for name, value in carried if name not in as_attributes]
+
+
+def _custom(name: str) -> str:
+    """XLIFF 1.2 and TMX mark the names that they do not define."""
+    return name if name.startswith("x-") else f"x-{name}"
+
+
 def _unit_start(name: str, wanted_id: str, segment: Segment, taken: set[str]) -> str:
     unique = wanted_id or str(len(taken) + 1)
     while unique in taken:
         unique = f"{unique}-{len(taken) + 1}"
     taken.add(unique)
     translate = "no" if segment.skip in ("locked", "do-not-translate") else None
-    return f'<{name}{_attributes(id=unique, translate=translate)} xml:space="preserve">'
+    resource = {"name" if name == "unit" else "resname": values_of(segment).get(RESOURCE_NAME)}
+    return f'<{name}{_attributes(id=unique, translate=translate, **resource)} xml:space="preserve">'
 
 
 def write_xliff1(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> None:
@@ -67,6 +84,12 @@ def _unit_xliff1(segment: Segment, taken: set[str]) -> Iterator[str]:
     yield f"        <source>{source}</source>"
     if target or state:
         yield f"        <target{state}>{target}</target>"
+    if properties := _properties(segment, RESOURCE_NAME):
+        yield '        <context-group purpose="information">'
+        for name, value in properties:
+            kind = name if name in _CONTEXT_TYPES else _custom("_".join(name.split()))
+            yield f"          <context{_attributes(context_type=kind)}>{value}</context>"
+        yield "        </context-group>"
     for comment in segment.comments:
         yield f"        <note{_attributes(from_=comment.author)}>{text_xml(comment.text)}</note>"
     if segment.raw_mt:
@@ -90,6 +113,9 @@ def _unit_xliff2(segment: Segment, taken: set[str]) -> Iterator[str]:
     data: dict[str, str] = {}
     source, target = inline.both_sides(segment, partial(inline.tag_xliff2, data), text_xliff2)
     yield f"    {_unit_start('unit', _NOT_IN_NAME_TOKEN.sub('_', segment.id), segment, taken)}"
+    if properties := _properties(segment, RESOURCE_NAME):
+        metas = "".join(f"<mda:meta{_attributes(type=name)}>{value}</mda:meta>" for name, value in properties)
+        yield f"      <mda:metadata {_METADATA}><mda:metaGroup>{metas}</mda:metaGroup></mda:metadata>"
     if segment.comments:
         notes = "".join(f"<note>{text_xml(comment.text)}</note>" for comment in segment.comments)
         yield f"      <notes>{notes}</notes>"
@@ -114,7 +140,10 @@ def write_tmx(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> Non
     for segment in segments:
         languages = _pair(segment, survey)
         other_source = languages[0] if languages[0] != main_source else None
-        lines = [f"    <tu{_attributes(tuid=segment.id, srclang=other_source)}>"]
+        history = {name: value for name, value in properties_of(segment) if name in _TMX_ATTRIBUTES}
+        lines = [f"    <tu{_attributes(tuid=segment.id, srclang=other_source, **history)}>"]
+        for name, value in _properties(segment, *history) if properties_of(segment) else ():
+            lines.append(f"      <prop{_attribute('type', _custom(name))}>{value}</prop>")
         lines += [f"      <note>{text_xml(comment.text)}</note>" for comment in segment.comments]
         for language, text in zip(languages, inline.both_sides(segment, inline.tag_tmx), strict=True):
             lines.append(f"      <tuv{_attribute('xml:lang', language)}><seg>{text}</seg></tuv>")

@@ -1,14 +1,12 @@
-"""New PO, table, JSON Lines and plain text files."""
+"""New table, JSON Lines and plain text files."""
 
 import json
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, BinaryIO
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats.lines import split_lines
-from mtqa_plugin.formats.writers.survey import LINE_BREAKS, Survey
+from mtqa_plugin.formats.writers.survey import LINE_BREAKS, Survey, values_of
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.tables.sheets import dump_rows
 from mtqa_plugin.tables.workbook import MAX_CELL_CHARACTERS, MAX_ROWS
@@ -24,8 +22,7 @@ _OPTIONAL: tuple[tuple[str, str, Callable[[Segment], str]], ...] = (
     ("comments", "comments", lambda segment: "\n".join(comment.text for comment in segment.comments)),
 )
 _ALWAYS = ("id", "source", "target", "source_language", "target_language")
-_PO_SPECIAL = re.compile(r'[\x00-\x1f\\"]')
-_PO_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_TAKEN = {*_ALWAYS, *(name for _, name, _ in _OPTIONAL), "source_tags", "target_tags", "protected", "mtqa"}
 
 
 def write_lines(out: BinaryIO, lines: Iterable[str]) -> None:
@@ -45,15 +42,20 @@ def write_bitext(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> 
 def write_table(suffix: str, out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> None:
     optional = {name: text for feature, name, text in _OPTIONAL if survey.features[feature]}
 
+    others = {name: _free_name(name) for name in survey.properties}
+
     def row(number: int, segment: Segment) -> list[str]:
         cells = [segment.id or str(number), *(getattr(segment, name) for name in _ALWAYS[1:])]
         cells += [text(segment) for text in optional.values()]
+        if others:
+            values = values_of(segment)
+            cells += [values.get(name, "") for name in others]
         if suffix == ".xlsx" and (number >= MAX_ROWS or max(map(len, cells)) > MAX_CELL_CHARACTERS):
             raise MtqaError(f"segment {cells[0]} is past what a sheet or a cell of XLSX holds; write .csv")
         return cells
 
     rows = (row(number, segment) for number, segment in enumerate(segments, 1))
-    dump_rows(out, suffix, chain([[*_ALWAYS, *optional]], rows))
+    dump_rows(out, suffix, chain([[*_ALWAYS, *optional, *others.values()]], rows))
 
 
 def write_json_lines(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> None:
@@ -69,41 +71,10 @@ def _json_fields(segment: Segment) -> dict[str, Any]:
         "target_tags": [tag._asdict() for tag in segment.target_tags],
         "protected": segment.protected,
     }
-    return {name: getattr(segment, name) for name in _ALWAYS} | {k: v for k, v in optional.items() if v}
+    fields = {name: getattr(segment, name) for name in _ALWAYS} | {k: v for k, v in optional.items() if v}
+    return fields | {_free_name(name): value for name, value in values_of(segment).items()}
 
 
-def write_po(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> None:
-    write_lines(out, _po_lines(segments, survey))
-
-
-def _po_lines(segments: Iterable[Segment], survey: Survey) -> Iterator[str]:
-    source, target = (code.replace("-", "_") for code in survey.pairs[0])
-    yield 'msgid ""\nmsgstr ""'
-    for field in (
-        f"Language: {target}",
-        "MIME-Version: 1.0",
-        "Content-Type: text/plain; charset=UTF-8",
-        "Content-Transfer-Encoding: 8bit",
-        f"X-Source-Language: {source}",
-    ):
-        yield _po_string(f"{field}\n")
-    seen = {hash(("", ""))}  # Gettext allows a message once in each context, and the header has this one.
-    for number, segment in enumerate(segments, 1):
-        yield ""
-        for comment in sorted(segment.comments, key=lambda comment: comment.author == "developer"):
-            mark = "#." if comment.author == "developer" else "#"
-            yield from (f"{mark} {line}" for line in split_lines(comment.text))
-        if segment.state == "draft":
-            yield "#, fuzzy"
-        context = "" if segment.id == str(number) else segment.id
-        while hash((context, segment.source)) in seen:
-            context = f"{context} ({number})" if context else str(number)
-        seen.add(hash((context, segment.source)))
-        if context:
-            yield f"msgctxt {_po_string(context)}"
-        yield f"msgid {_po_string(segment.source)}\nmsgstr {_po_string(segment.target)}"
-
-
-def _po_string(text: str) -> str:
-    escaped = _PO_SPECIAL.sub(lambda found: _PO_ESCAPES.get(found[0], f"\\{ord(found[0]):03o}"), text)
-    return f'"{escaped}"'
+def _free_name(name: str) -> str:
+    """A property's name as a column or key, apart from those that hold the segment's own fields."""
+    return f"x-{name}" if name.lower() in _TAKEN else name

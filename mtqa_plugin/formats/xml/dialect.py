@@ -41,6 +41,7 @@ class Dialect(ABC):
         self.root, self.path, self.options, self.splicer = root, path, options, splicer
         self.number = 0  # Of the present unit, from 1.
         self.removed = 0
+        self.outside: set[str] = set()  # The kinds of element met between units.
 
     @classmethod
     @abstractmethod

@@ -14,6 +14,7 @@ from mtqa_plugin.formats.xml.encoding import encoding_of, from_utf8, read_chunks
 from mtqa_plugin.formats.xml.mqxliff import Mqxliff
 from mtqa_plugin.formats.xml.mxliff import Mxliff
 from mtqa_plugin.formats.xml.node import Node
+from mtqa_plugin.formats.xml.properties import PLURALS, Properties, holds_plurals
 from mtqa_plugin.formats.xml.scanner import Scanner
 from mtqa_plugin.formats.xml.sdlxliff import Sdlxliff
 from mtqa_plugin.formats.xml.splicer import Splicer
@@ -24,6 +25,7 @@ from mtqa_plugin.segment import Assessment, Segment
 
 # The first that claims the root element reads the file.
 DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, Xliff1)
+_STANDARD = (Xliff1, Xliff2)
 _TERMBASES = ("martif", "tbx", "TBX", "mtf")
 
 
@@ -50,6 +52,8 @@ class XmlDocument(Document):
         if dialect is None:
             raise self._unknown(f"<{self._root.tag}> starts neither XLIFF nor TMX")
         self._dialect = dialect
+        version = self._root.attributes.get("version", "")
+        self.format_name = "tmx" if dialect is Tmx else f"xliff{version}" if dialect in _STANDARD else ""
 
     def segments(self) -> Iterator[Segment]:
         dialect = self._new_dialect()
@@ -60,8 +64,11 @@ class XmlDocument(Document):
 
     def assessments(self) -> Iterator[Assessment]:
         dialect = self._new_dialect()
+        properties = Properties(dialect.outside) if self._options.properties else None
         for unit in self._units(dialect):
-            yield from dialect.read_back(unit, dialect.read(unit))
+            slots = dialect.read(unit)
+            assessments = dialect.read_back(unit, slots)
+            yield from properties.attach(unit, slots, assessments) if properties else assessments
         dialect.finish()
 
     def annotate(self, out: BinaryIO, assessments: Iterable[Assessment], options: WriteOptions) -> None:
@@ -87,6 +94,12 @@ class XmlDocument(Document):
         out.writelines(from_utf8(map(leftovers.watch, self._cleaned(dialect)), self._encoding))
         self.rewritten = list(leftovers.lines)
         return dialect.removed + len(self.rewritten)
+
+    def write_chosen_languages(self, out: BinaryIO) -> None:
+        """Copy a TMX with only the two sides of each of its segments."""
+        dialect = self._new_dialect()
+        assert isinstance(dialect, Tmx)
+        out.writelines(from_utf8(self._edited(dialect, self._chunks(), dialect.narrow), self._encoding))
 
     def _new_dialect(self) -> Dialect:
         return self._dialect(self._root, self._path, self._options, Splicer(self._encoding))
@@ -148,4 +161,5 @@ def _route(dialect: Dialect, nodes: Iterable[Node]) -> Iterator[Node]:
         elif node.name in dialect.tables:
             yield node
         else:
+            dialect.outside.add(PLURALS if holds_plurals(node) else node.name)
             dialect.enter(node)

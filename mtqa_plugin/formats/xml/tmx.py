@@ -12,7 +12,7 @@ from mtqa_plugin.formats.xml.dialect import SCORES, Dialect, Slot, restore
 from mtqa_plugin.formats.xml.inline import keyed_like, read_content
 from mtqa_plugin.formats.xml.languages import language_code
 from mtqa_plugin.formats.xml.node import Node
-from mtqa_plugin.formats.xml.splicer import escape
+from mtqa_plugin.formats.xml.splicer import escape, quoted
 from mtqa_plugin.language.codes import best_matches
 from mtqa_plugin.segment import Assessment, Origin, Segment
 
@@ -77,6 +77,23 @@ class Tmx(Dialect):
             )
             slots.append(Slot(segment, source_variant, variant))
         return slots
+
+    def narrow(self, unit: Node) -> None:
+        """Take out the variants in languages that were not asked for, and name the source."""
+        slots, variants = self.read(unit), unit.children("tuv")
+        others = [v for v in variants if not any(v in (slot.source, slot.target) for slot in slots)]
+        if len(others) == len(variants):
+            self.splicer.remove(unit)
+            return
+        for variant in others:
+            self.splicer.remove(variant)
+        source, stated = (
+            slots[0].segment.source_language,
+            unit.attributes.get("srclang") or self._declared_source,
+        )
+        if source and _code(stated) != source:
+            self.splicer.replace_attribute(unit, "srclang")
+            self.splicer.add_attributes(unit, f" srclang={quoted(source)}")
 
     def finish(self) -> None:
         if self._languages and not self._found_source:
