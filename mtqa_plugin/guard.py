@@ -79,11 +79,12 @@ def write_copy(
     """
     if identity(path) == identity(original):
         sweep(path)
+        with path.open("rb") as before:
+            is_untouched = stamps.state(before, path, "copy") == "intact"
         with write_atomically(path) as out:
             yield out
-            # A new stamp would pass a person's edits off as mtqa's own work.
-            if stamps.state(out, path, "copy") == "broken":
-                stamps.remove(out, path, "copy")
+            # On any other file, a stamp would pass a person's work off as mtqa's own.
+            (stamps.add if annotated and is_untouched else stamps.remove)(out, path, "copy")
         return
     with _replacing(path, mode_for([original], 0o777), holds_no_work, original, annotated) as out:
         yield out
