@@ -102,7 +102,7 @@ class TableDocument(Document):
             label, is_job = f'sheet "{sheet.name}"', bool(self._tables[sheet.name])
             if sheet.name in checked:
                 prefix = f"{label}: " if len(self._sheets) > 1 else ""
-                yield Remark(prefix + _describe_columns(checked[sheet.name]))
+                yield Remark(prefix + _describe_columns(checked[sheet.name], self._options.properties))
             elif sheet.hidden:
                 yield Remark(f"{label} is hidden and was not checked", unread=is_job)
             elif is_job:
@@ -264,7 +264,7 @@ def _may_hold_translations(sheet: Sheet) -> bool:
     return any(Row(0, texts).is_pair for texts in worded)
 
 
-def _describe_columns(sheet: JobSheet) -> str:
+def _describe_columns(sheet: JobSheet, reads_all: bool) -> str:
     """Such as: checked "sk" against "en"; passed over "Owner"."""
 
     def name(column: int) -> str:
@@ -278,5 +278,5 @@ def _describe_columns(sheet: JobSheet) -> str:
 
     filled = {at for row in sheet.rows for at, cell in enumerate(row.cells) if cell and at not in sheet.taken}
     targets = ", ".join(target(pair.columns) for pair in sheet.pairs)
-    left = f"; passed over {', '.join(map(name, sorted(filled)))}" if filled else ""
+    left = f"; passed over {', '.join(map(name, sorted(filled)))}" if filled and not reads_all else ""
     return f"checked {targets} against {name(sheet.pairs[0].columns['source'])}{left}"

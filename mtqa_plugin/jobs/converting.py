@@ -28,7 +28,7 @@ def convert_file(
 ) -> Written:
     """Write the segments of `path`, with mtqa's notes and scores, in the format of `output`'s extension.
 
-    A file that has that format already keeps all its bytes, but for the languages of a TMX not asked for.
+    PO to PO and TMX to TMX keep all bytes, but for the languages of a TMX not asked for.
     """
     path, output = Path(path), Path(output)
     chosen, options = (
@@ -43,7 +43,7 @@ def convert_file(
                 with write_output(output) as out, path.open("rb") as original:
                     shutil.copyfileobj(original, out)
                 return copied
-            if isinstance(document, XmlDocument) and document.format_name == "tmx":
+            if isinstance(document, XmlDocument):
                 with write_output(output) as out:
                     document.write_chosen_languages(out)
                 return copied

@@ -25,7 +25,6 @@ from mtqa_plugin.segment import Assessment, Segment
 
 # The first that claims the root element reads the file.
 DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, Xliff1)
-_STANDARD = (Xliff1, Xliff2)
 _TERMBASES = ("martif", "tbx", "TBX", "mtf")
 
 
@@ -52,8 +51,7 @@ class XmlDocument(Document):
         if dialect is None:
             raise self._unknown(f"<{self._root.tag}> starts neither XLIFF nor TMX")
         self._dialect = dialect
-        version = self._root.attributes.get("version", "")
-        self.format_name = "tmx" if dialect is Tmx else f"xliff{version}" if dialect in _STANDARD else ""
+        self.format_name = "tmx" if dialect is Tmx else ""
 
     def segments(self) -> Iterator[Segment]:
         dialect = self._new_dialect()
