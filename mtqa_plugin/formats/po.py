@@ -16,12 +16,13 @@ from mtqa_plugin.formats.document import Document, ReadOptions, Remark, Source, 
 from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
 from mtqa_plugin.formats.scores import read_scores, write_scores
-from mtqa_plugin.segment import Assessment, Comment, Segment
+from mtqa_plugin.segment import GETTEXT, Assessment, Comment, Plural, Segment, State
 
 _CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^"]*charset=([\w.:-]+)')
 # What GNOME and KDE programs look up to show their translators' names.
 _CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
 _STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
+_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([0-9]{1,2})\s*;\s*plural\s*=([^;]+)")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _OBSOLETE = re.compile(r"[\r\n]#~")
@@ -164,6 +165,7 @@ class PoDocument(Document):
         name, targets = entry.strings.get("msgctxt") or str(number), entry.translations
         singular = entry.strings["msgid"]
         plural = entry.strings.get("msgid_plural", singular)
+        formula = _PLURAL_FORMS.search(header.get("Plural-Forms", ""))
         assessments = []
         for form, (target, note) in enumerate(
             zip(targets, notes.part_notes(remarks.note, len(targets)), strict=True)
@@ -175,11 +177,22 @@ class PoDocument(Document):
                 # Gettext's messages are English unless the file says otherwise.
                 "source_language": header.get("X-Source-Language") or "en",
                 "target_language": header.get("Language", "").partition("@")[0],
-                "state": "new" if not target else "draft" if remarks.fuzzy else "translated",
+                "state": _state(target, targets[0], remarks),
             }
-            segment = make_segment(values, self._options, self._path, entry.line, comments=remarks.comments)
+            segment = make_segment(
+                values,
+                self._options,
+                self._path,
+                entry.line,
+                comments=remarks.comments,
+                flags=(GETTEXT, *remarks.flags),
+                variant=entry.strings.get("msgctxt", ""),
+                plural=_plural(entry, form, formula),
+            )
             if singular in _CREDITS:
                 segment = replace(segment, skip="do-not-translate")
+            elif remarks.is_stale and not segment.skip:
+                segment = replace(segment, skip="not-translated")
             assessments.append(Assessment(segment, note=note, flagged=bool(note)))
         return read_scores(remarks.scores, assessments) if remarks.scores else assessments
 
@@ -190,7 +203,25 @@ class Remarks(NamedTuple):
     note: str = ""
     scores: str = ""
     comments: tuple[Comment, ...] = ()
-    fuzzy: bool = False
+    flags: tuple[str, ...] = ()
+    is_stale: bool = False  # The entry is fuzzy, and its text is the translation of an earlier source.
+
+
+def _state(target: str, first_form: str, remarks: Remarks) -> State:
+    """msgfmt takes a message by its first form, and ships any other as it is, even empty."""
+    if "fuzzy" in remarks.flags:
+        return "draft" if target else "new"
+    return "translated" if target or first_form else "new"
+
+
+def _plural(entry: Entry, form: int, formula: re.Match[str] | None) -> Plural | None:
+    if "msgid_plural" not in entry.strings:
+        return None
+    sources = entry.strings["msgid"], entry.strings["msgid_plural"]
+    if not formula:
+        return Plural(str(form), sources=sources)
+    is_miscounted = form + 1 == len(entry.translations) != int(formula[1])
+    return Plural(str(form), sources=sources, formula=formula[2], declared=int(formula[1]) * is_miscounted)
 
 
 def _read_remarks(above: str) -> Remarks:
@@ -198,11 +229,13 @@ def _read_remarks(above: str) -> Remarks:
     others = [line.strip() for line in WHOLE_LINE.findall(_SCORES.sub("", above))]
     extracted = "\n".join(line[2:].strip() for line in others if line.startswith("#."))
     comments = (Comment(typed.theirs.strip()), Comment(extracted, "developer"))
+    flags = tuple(flag for line in others if line[:2] in ("#,", "#=") for flag in re.findall(r"[\w-]+", line))
     return Remarks(
         typed.ours,
         ";".join(_SCORES.findall(above)),
         tuple(comment for comment in comments if comment.text),
-        any(line.startswith("#,") and re.search(r"\bfuzzy\b", line) for line in others),
+        flags,
+        "fuzzy" in flags and any(line.startswith("#|") for line in others),
     )
 
 

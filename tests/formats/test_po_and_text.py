@@ -49,7 +49,7 @@ def test_po_entries_plurals_and_comments(tmp_path, charset, line_end):
         ("menu", 'Open the "valve"\n', "Otvorte šúpatko\n", "draft"),
         ("2[0]", "%d pump", "%d čerpadlo", "translated"),
         ("2[1]", "%d pumps", "%d čerpadlá", "translated"),
-        ("2[2]", "%d pumps", "", "new"),
+        ("2[2]", "%d pumps", "", "translated"),
         ("3", "Last", "Posledný", "translated"),
     ]
     assert segments[0].comments == (Comment("Ask the client."), Comment("A button.", "developer"))
