@@ -1,0 +1,146 @@
+"""Familiar address ("ty", "du", "tu") beside polite address, in one segment or in a polite document."""
+
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from heapq import merge
+from operator import itemgetter
+from typing import NamedTuple
+
+from mtqa_plugin.checks.base import Context, RunCheck
+from mtqa_plugin.language.code import without_code
+from mtqa_plugin.language.facts import facts
+from mtqa_plugin.language.lemmas import listed_lemma
+from mtqa_plugin.language.placeholders import blank
+from mtqa_plugin.segment import Finding, Segment
+
+_FEWEST_POLITE = 2
+_POLITE_PER_FAMILIAR = 2
+_LONGEST_TEXT = 5000
+# Someone who is quoted may address anyone in any way. A quotation may begin or end in another segment.
+_QUOTED = re.compile(r'(?<!\S)["„“«»](?=.)[^"„“”«»]*["“”«»]?|^[^"„“”«»]*["“”«»]')
+_FIRST_WORD = re.compile(r"¡?(?:(?:Prosím|Bitte|Por favor),? )?(\w+)( Sie\b)?")
+
+
+class _Address(NamedTuple):
+    familiar: tuple[int, int] | None = None  # The first such word.
+    polite: bool = False
+    maybe_polite: bool = False
+
+
+class Formality(RunCheck):
+    id = "formality"
+    description = "The reader is addressed familiarly where the rest is polite"
+    its_type = "register"
+    needs_source = False
+    spares_condemned = True
+    messages = {
+        "en": {
+            "formality-mixed": '"{word}" is familiar, and the rest of the segment is polite',
+            "formality": "this addresses the reader familiarly, and the rest of the file is polite",
+        },
+        "sk": {
+            "formality-mixed": "„{word}“ je tykanie, zvyšok segmentu vyká",
+            "formality": "segment tyká, zvyšok súboru vyká",
+        },
+    }
+
+    def find(self, segment: Segment, context: Context) -> list[Finding]:
+        familiar, polite, _ = _address(segment)
+        if familiar and polite:
+            return [self.finding("formality-mixed", familiar, word=segment.target[slice(*familiar)])]
+        return []
+
+    def start(self) -> "Tones":
+        return Tones()
+
+
+class Tones:
+    """For each language, how many segments are polite, and the index, start and end of each familiar one."""
+
+    def __init__(self) -> None:
+        self._polite: Counter[str] = Counter()
+        self._familiar: dict[str, array[int]] = defaultdict(lambda: array("q"))
+
+    def close(self) -> None:
+        self._familiar.clear()
+
+    def add(self, index: int, segment: Segment) -> None:
+        familiar, polite, maybe_polite = _Address() if segment.skip else _address(segment)
+        if familiar and not polite:
+            self._familiar[segment.target_language].extend((index, *familiar))
+        elif not familiar and (polite or maybe_polite):
+            self._polite[segment.target_language] += 1
+
+    def findings(self) -> Iterator[tuple[int, Finding]]:
+        odd = (
+            zip(places[::3], places[1::3], places[2::3], strict=True)
+            for language, places in self._familiar.items()
+            if self._polite[language] >= max(_FEWEST_POLITE, _POLITE_PER_FAMILIAR * len(places) // 3)
+        )
+        for index, start, end in merge(*odd, key=itemgetter(0)):
+            yield index, Formality.finding("formality", (start, end))
+
+
+def _address(segment: Segment) -> _Address:
+    if not (forms := _forms(segment.source_language, segment.target_language)):
+        return _Address()
+    is_order = bool(forms.ordering.match(segment.source))
+    if is_order or not segment.source or forms.addressing.search(segment.source):
+        return forms.read(segment.target[:_LONGEST_TEXT], is_order)
+    return _Address()
+
+
+class _Forms:
+    def __init__(self, source_language: str, language: str):
+        self.addressing = re.compile(facts(source_language)["prose"]["addressing"])
+        self.ordering = re.compile(facts(source_language)["prose"]["ordering"])
+        known, self._language = facts(language)["prose"], language
+        lists = {name: known[name].split() for name in _Address._fields}
+        self._exceptions = {entry[1:] for entries in lists.values() for entry in entries if entry[0] == "!"}
+        self._patterns = [_pattern(entries) for entries in lists.values()]
+        self._orders = [order.split("=") for order in known["orders"].split()]
+        self._infinitive = re.compile(facts(language)["terms"]["patterns"].get("infinitive", ""))
+
+    def read(self, target: str, is_order: bool) -> _Address:
+        text = without_code(target)
+        text = blank(text, [match.span() for match in _QUOTED.finditer(text)])
+        familiar, polite, maybe_polite = (self._first(pattern, text) for pattern in self._patterns)
+        if is_order and (first := _FIRST_WORD.match(text)) and not first[2]:
+            word = first[1].lower()
+            if any(self._is_order(word, *endings) for endings in self._orders):
+                familiar = first.span(1)
+            elif any(self._is_order(word, own, other, verb) for other, own, verb in self._orders):
+                # German's polite order looks like its neutral infinitive.
+                polite = polite or (first.span(1) if listed_lemma(word, self._language) != word else None)
+        return _Address(familiar, bool(polite), bool(maybe_polite))
+
+    def _first(self, pattern: re.Pattern[str], text: str) -> tuple[int, int] | None:
+        for match in pattern.finditer(text):
+            word = match[0].lower()
+            if word not in self._exceptions and (not match.lastgroup or self._infinitive_of(word)):
+                return match.span()
+        return None
+
+    def _is_order(self, word: str, ending: str, other_ending: str, infinitive: str) -> bool:
+        other = word.removesuffix(ending) + other_ending
+        return word.endswith(ending) and self._infinitive_of(other).endswith(infinitive)
+
+    def _infinitive_of(self, word: str) -> str:
+        lemma = listed_lemma(word, self._language) or ""
+        return lemma if self._infinitive.search(lemma) else ""
+
+
+def _pattern(entries: list[str]) -> re.Pattern[str]:
+    capitalised = [entry for entry in entries if entry[0].isupper()]
+    endings = [entry[1:] for entry in entries if entry[0] == "*"]
+    words = [entry.replace("*", r"\w*") for entry in entries if entry[0].islower()]
+    any_case, inside, of_verbs = ("|".join(each) or "(?!)" for each in (words, capitalised, endings))
+    return re.compile(rf"\b(?:(?i:{any_case})|(?<=[\w,] )(?:{inside})|(?P<verb>\w+(?:{of_verbs})))\b")
+
+
+@lru_cache(maxsize=256)
+def _forms(source_language: str, language: str) -> _Forms | None:
+    return _Forms(source_language, language) if facts(language)["prose"]["familiar"] else None

@@ -1,0 +1,158 @@
+"""Whether a word is in a language's dictionaries, and what an unknown one was likely meant to be."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import combinations, islice, product
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from mtqa_plugin import files
+from mtqa_plugin.language.codes import normalise, primary
+from mtqa_plugin.language.facts import facts
+from mtqa_plugin.language.hunspell_files import HunspellFile
+from mtqa_plugin.language.lemmas import listed_forms, listed_lemma
+from mtqa_plugin.language.letter_model import LetterModel
+
+_FORMS_LEARNT = 250_000
+_CANDIDATES_TRIED = 30
+_SUGGESTIONS = 3
+_SHORTEST_PART = 4
+# How much likelier than any other slip each kind is, as a natural logarithm.
+_ACCENT, _SWAP, _EXTRA_LETTER, _LOST_LETTER, _WRONG_LETTER = 3.0, 1.0, -1.0, 3.0, 0.0
+_OTHER_ENDING = 2.0  # Dictionaries lack some forms of the words that they have.
+
+
+class Correction(NamedTuple):
+    words: tuple[str, ...] = ()  # The best first.
+    odds: float = float("-inf")  # That the first was meant and not what is written, as a logarithm.
+
+
+def without_accents(text: str) -> str:
+    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+class Speller:
+    """simplemma's forms open at once, so Hunspell is loaded only for the first word that they lack."""
+
+    def __init__(self, language: str, file: HunspellFile):
+        self.language, self.file = language, file
+        known = facts(language)["prose"]
+        pairs = known["variants"].split() if file.language != normalise(language) else ()
+        self._variants = [pair.split("=") for pair in pairs]
+        self._prefixes = tuple(known["prefixes"].split())
+        self._suffixes = tuple(known["suffixes"].split())
+        self.correction = lru_cache(maxsize=20_000)(self._correction)
+
+    def lists(self, word: str) -> bool:
+        if listed_lemma(word, self.language) is not None or self.in_hunspell(word):
+            return True
+        return not word.islower() and listed_lemma(word.lower(), self.language) is not None
+
+    def accepts(self, word: str) -> bool:
+        """Listed as it is, as another region spells it, or as a name: capitals are another matter."""
+        variants = (word.replace(*pair) for pair in self._variants if pair[0] in word)
+        return self.lists(word) or any(map(self.lists, variants))
+
+    def in_hunspell(self, word: str) -> bool:
+        try:
+            return self._hunspell.spell(word)
+        except UnicodeError:  # The dictionary's encoding lacks one of the letters.
+            return False
+
+    def is_derived(self, word: str) -> bool:
+        """Whether it is a known word with a usual prefix or suffix, which no dictionary lists in full."""
+        rests = [word[len(prefix) :] for prefix in self._prefixes if word.startswith(prefix)]
+        for suffix in self._suffixes:
+            ending, _, base = suffix.partition("=")
+            if word.endswith(ending):
+                rests.append(word.removesuffix(ending) + base)
+        return any(len(rest) >= _SHORTEST_PART and self.lists(rest) for rest in rests)
+
+    def is_compound(self, word: str) -> bool:
+        cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+        return any(self._lists_any_case(word[cut:]) and self._lists_any_case(word[:cut]) for cut in cuts)
+
+    def _lists_any_case(self, word: str) -> bool:
+        return self.lists(word.capitalize())
+
+    def _correction(self, word: str) -> Correction:
+        """Of the thousand strings that are one slip away, only those that look most like words are tried."""
+        small = word.lower()
+        slips = self._slips(small)
+        slips.pop(small, None)
+        candidates = list(slips)
+        scores = self._letters.scores([*candidates, small])
+        odds = scores[:-1] - scores[-1] + list(slips.values())
+        found = []
+        for index in (-odds).argsort(kind="stable")[:_CANDIDATES_TRIED].tolist():
+            candidate = candidates[index] if word == small else candidates[index].capitalize()
+            if self.lists(candidate):
+                in_ending = small[:-1] == candidates[index][: len(small) - 1]
+                found.append((odds[index] - _OTHER_ENDING * in_ending, candidate))
+                if len(found) == _SUGGESTIONS:
+                    break
+        return Correction(tuple(each for _, each in found), float(max(found)[0])) if found else Correction()
+
+    def _slips(self, word: str) -> dict[str, float]:
+        cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+        alphabet = self._alphabet
+        slips = {a + new + b[1:]: _WRONG_LETTER for a, b in cuts[:-1] for new in alphabet}
+        slips |= {a + new + b: _LOST_LETTER for a, b in cuts for new in alphabet}
+        slips |= {a + b[1:]: _EXTRA_LETTER for a, b in cuts[:-1]}
+        slips |= {a + b[1] + b[0] + b[2:]: _SWAP for a, b in cuts[:-2]}
+        return slips | dict.fromkeys(self._with_other_accents(word), _ACCENT)
+
+    def _with_other_accents(self, word: str) -> Iterator[str]:
+        """One letter changed; up to three in a word that was typed without any."""
+        choices = [(at, others) for at, letter in enumerate(word) if (others := self._accents.get(letter))]
+        for count in (1, 2, 3) if word.isascii() else (1,):
+            for chosen in islice(combinations(choices, count), 120):
+                for changes in product(*([(at, new) for new in others] for at, others in chosen)):
+                    letters = list(word)
+                    for at, new in changes:
+                        letters[at] = new
+                    yield "".join(letters)
+
+    @cached_property
+    def _accents(self) -> dict[str, list[str]]:
+        bare = {letter: without_accents(letter) for letter in self._alphabet}
+        return {one: [other for other in bare if other != one and bare[other] == bare[one]] for one in bare}
+
+    @cached_property
+    def _alphabet(self) -> str:
+        """The letters that Hunspell would try, or else the commonest of the dictionary."""
+        tried = re.search(rb"^TRY[ \t]+(\S+)", self._affixes, re.MULTILINE)
+        text = tried[1].decode(self._encoding, "ignore") if tried else "".join(self._stems())
+        return "".join(letter for letter, _ in Counter(filter(str.isalpha, text.lower())).most_common(60))
+
+    @cached_property
+    def _affixes(self) -> bytes:
+        return files.read_bytes(self.file.path.with_suffix(".aff"))
+
+    @cached_property
+    def _encoding(self) -> str:
+        stated = re.search(rb"^\W*SET[ \t]+(UTF-8|ISO8859-\d+|KOI8-[RU])", self._affixes, re.MULTILINE)
+        return stated[1].decode() if stated else "latin-1"
+
+    def _stems(self) -> list[str]:
+        text = files.read_bytes(self.file.path).decode(self._encoding, "ignore")
+        return re.findall(r"^[^\W\d_]+", text, re.MULTILINE)
+
+    @cached_property
+    def _letters(self) -> LetterModel:
+        def known_words() -> Iterator[str]:
+            stems = self._stems()
+            yield from map(str.lower, stems[:: len(stems) // _FORMS_LEARNT + 1])
+            yield from map(str.lower, islice(listed_forms(self.language), _FORMS_LEARNT))
+
+        version = crc32(files.read_bytes(self.file.path))
+        return LetterModel(f"{primary(self.language)}-{version:08x}", known_words)
+
+    @cached_property
+    def _hunspell(self) -> Any:
+        from hunspell import Hunspell
+
+        return Hunspell(self.file.path.stem, str(self.file.path.parent), "utf-8")
