@@ -13,6 +13,7 @@ Skip = Literal["locked", "do-not-translate", "not-translated", "no-source", "fil
 # "translated" only claims that a translation exists; "confirmed" says that a person approved it.
 State = Literal["unknown", "new", "draft", "translated", "confirmed"]
 Origin = Literal["unknown", "machine", "memory", "human", "source"]
+REPEATED_FROM = 10  # The segments that one slip must be in to be noted only once.
 GETTEXT = "gettext"
 SUBFLOW = "-sub"  # Ends the key of the tags around a text within the text, such as a footnote.
 
@@ -100,6 +101,8 @@ class Finding:
     details: Mapping[str, str] = field(default_factory=dict)
     its_type: str = "other"
     replacements: tuple[str, ...] = ()  # What could stand from `start` to `end` instead, the best first.
+    repeats: int = 0  # On the first finding of a slip that runs through the document: in how many segments.
+    folded: bool = False  # A later finding of such a slip, which flags nothing by itself.
 
 
 class Suspect(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rapidfuzz.distance import Hamming, Levenshtein
 
@@ -39,6 +40,11 @@ class _CarryOver(Check):
     spares_condemned = True
 
 
+def _restoring(finding: Finding) -> Finding:
+    """With what the source has as the replacement for what the target has."""
+    return finding if finding.start is None else replace(finding, replacements=(finding.details["source"],))
+
+
 class Address(_CarryOver):
     id = "address"
     description = "A web or mail address differs from the source"
@@ -67,7 +73,7 @@ class Address(_CarryOver):
             return []
         if not missing:
             added = [each for each in added if re.search("@|://|^www", each.text)]
-        return changes(self, segment, missing, added, restores=True)
+        return list(map(_restoring, changes(self, segment, missing, added)))
 
 
 def _addresses(text: str, language: str) -> dict[str, Word]:
@@ -107,7 +113,7 @@ class ProductCode(_CarryOver):
             near = min(others, key=lambda other: Levenshtein.distance(code, other), default="")
             if near and Levenshtein.distance(code, near) <= max(1, len(code) // 3):
                 if _digits(code) == _digits(near):  # Other digits are the number check's finding.
-                    yield difference(self, "changed", segment, old[code], new[near], restores=True)
+                    yield _restoring(difference(self, "changed", segment, old[code], new[near]))
             elif code not in bare and len(code) > 4 and not re.search(rf"[^\0-ɏ\W][- ]?{_digits(code)[0]}", segment.target):
                 yield difference(self, "missing", segment, old[code], None)
 

@@ -9,6 +9,8 @@ from heapq import merge
 from operator import itemgetter
 from typing import NamedTuple
 
+import regex
+
 from mtqa_plugin.checks.base import Context, RunCheck
 from mtqa_plugin.language.code import without_code
 from mtqa_plugin.language.facts import facts
@@ -102,7 +104,7 @@ class _Forms:
         self._exceptions = {entry[1:] for entries in lists.values() for entry in entries if entry[0] == "!"}
         self._patterns = [_pattern(entries) for entries in lists.values()]
         self._orders = [order.split("=") for order in known["orders"].split()]
-        self._infinitive = re.compile(facts(language)["terms"]["patterns"].get("infinitive", ""))
+        self._infinitive = regex.compile(facts(language)["terms"]["patterns"].get("infinitive", ""))
 
     def read(self, target: str, is_order: bool) -> _Address:
         text = without_code(target)

@@ -8,10 +8,10 @@ from dataclasses import replace
 from heapq import merge
 from operator import itemgetter
 
-from mtqa_plugin.checks.base import REPEATED_FROM, RunCheck
+from mtqa_plugin.checks.base import RunCheck
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.facts import facts
-from mtqa_plugin.segment import Finding, Segment
+from mtqa_plugin.segment import REPEATED_FROM, Finding, Segment
 
 _STRAIGHT = '""'
 _MARK = re.compile('["„“”«»「]')

@@ -8,6 +8,7 @@ from mtqa_plugin.engine.dismissals import EVERYTHING, GUESS, Dismissals
 from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
 from mtqa_plugin.engine.scorer import Score, Scorer
 from mtqa_plugin.engine.settings import NO_MODEL, Settings
+from mtqa_plugin.engine.slips import Slips
 from mtqa_plugin.segment import (
     CATEGORIES,
     OUTCOMES,
@@ -31,10 +32,14 @@ class Standing(NamedTuple):
     dismissed: int
     open_to_guess: bool
 
+    @property
+    def is_faulty(self) -> bool:
+        return bool(self.findings) and not all(finding.folded for finding in self.findings)
+
     def claim(self) -> Claim:
         risk = per_word(self.score.probabilities[0][0], self.score.words)
         language = self.segment.target_language
-        return Claim(language, self.score.words, risk, bool(self.findings), self.open_to_guess)
+        return Claim(language, self.score.words, risk, self.is_faulty, self.open_to_guess)
 
 
 @dataclass
@@ -43,6 +48,7 @@ class Assessing:
     scorer: Scorer
     wording: Wording
     dismissals: Dismissals
+    slips: Slips
     dismissed: int = 0
 
     def assess(
@@ -60,6 +66,7 @@ class Assessing:
     def _standings(
         self, scores: Iterable[tuple[Segment, Score]], repeats: Iterable[tuple[int, Finding]]
     ) -> Iterator[Standing]:
+        noted: set[object] = set()
         remaining = iter(repeats)
         repeat = next(remaining, None)
         for index, (segment, score) in enumerate(scores):
@@ -69,6 +76,7 @@ class Assessing:
                 repeat = next(remaining, None)
             kinds = self.dismissals.kinds_for(segment)
             kept = [] if EVERYTHING in kinds else [finding for finding in found if finding.kind not in kinds]
+            kept = kept and list(self.slips.folded(kept, noted))
             settled = segment.state == "confirmed" and not self.settings.guess_confirmed
             open_to_guess = not (settled or EVERYTHING in kinds or GUESS in kinds)
             yield Standing(segment, score, kept, len(found) - len(kept), open_to_guess)
@@ -77,8 +85,9 @@ class Assessing:
         segment, score = standing.segment, standing.score
         findings = tuple(sorted(map(self._worded, standing.findings), key=urgency))
         if not score.probabilities:
-            note, name = self._note(segment, findings, None), "" if segment.skip else NO_MODEL
-            return Assessment(segment, {}, (), findings, bool(findings), note, score.words, name)
+            note = write_note(segment, findings, None, self.wording) if standing.is_faulty else ""
+            name = "" if segment.skip else NO_MODEL
+            return Assessment(segment, {}, (), findings, standing.is_faulty, note, score.words, name)
         model = self.scorer.route_for(segment).model
         probabilities = {
             outcome: Probability(*values)
@@ -89,13 +98,14 @@ class Assessing:
         doubted = budget.admits(standing.claim()) if budget else standing.open_to_guess and bool(over)
         named = named_categories(probabilities, score.suspects) if doubted else ()
         guess = Guess(probabilities["any"].mean, named, score.suspects) if doubted else None
+        flagged = doubted or standing.is_faulty
         return Assessment(
             segment,
             probabilities,
             score.suspects if doubted else (),
             findings,
-            doubted or bool(findings),
-            self._note(segment, findings, guess),
+            flagged,
+            write_note(segment, findings, guess, self.wording) if flagged else "",
             score.words,
             model.name,
             named,
@@ -105,9 +115,6 @@ class Assessing:
         """With its message, and the severity that the user has set for its kind."""
         severity = self.settings.severity.get(finding.kind, finding.severity)  # type: ignore[union-attr]
         return replace(finding, message=self.wording.message(finding), severity=severity)  # type: ignore[arg-type]
-
-    def _note(self, segment: Segment, findings: tuple[Finding, ...], guess: Guess | None) -> str:
-        return write_note(segment, findings, guess, self.wording) if findings or guess else ""
 
 
 def named_categories(

@@ -16,6 +16,7 @@ from mtqa_plugin.engine.measuring import Measuring
 from mtqa_plugin.engine.progress import Advance
 from mtqa_plugin.engine.scorer import Score, Scorer
 from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.engine.slips import Slips
 from mtqa_plugin.engine.store import Store, Stored
 from mtqa_plugin.engine.termbases import by_language
 from mtqa_plugin.engine.workers import FatalError
@@ -41,7 +42,7 @@ class Assessor:
         observe: Callable[[Segment], None] = lambda segment: None,
     ) -> tuple[Stored[Assessment], int]:
         """The assessments of one document, kept in `results`, and how many findings were dismissed."""
-        drafts = Store()
+        drafts, slips = Store(), Slips(self.settings.severity)  # type: ignore[arg-type]
         with self.scorer.checks.compare() as comparisons:
 
             def observed() -> Iterator[Segment]:
@@ -50,10 +51,18 @@ class Assessor:
                     observe(segment)
                     yield segment
 
+            def counted(stream: Iterable[tuple[Segment, Score]]) -> Iterator[tuple[Segment, Score]]:
+                for segment, score in stream:
+                    if score.findings:
+                        slips.count(score.findings)
+                    yield segment, score
+
             with closing(self.measuring.stream(observed(), advance)) as stream:
-                scores = drafts.keep(stream)
+                scores = drafts.keep(counted(stream))
             repeats = drafts.keep(comparisons.findings())
-        assessing = Assessing(self.settings, self.scorer, self.wording, dismissals)
+        for _, finding in repeats:
+            slips.count([finding])
+        assessing = Assessing(self.settings, self.scorer, self.wording, dismissals, slips)
         return results.keep(assessing.assess(scores, repeats)), assessing.dismissed
 
 

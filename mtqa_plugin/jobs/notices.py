@@ -46,6 +46,7 @@ class Notices:
         if self.settings.files:
             yield f"Settings: {', '.join(map(str, self.settings.files))}"
         yield from self.scorer.termbases.describe(list(dict.fromkeys(pair for _, pair in self.scored)))
+        yield from self.scorer.checks.describe(list(dict.fromkeys(pair[1] for _, pair in self.scored)))
         if not self.scorer.has_model:
             yield "Only terms and rules were checked; no model judged the meaning or the grammar."
         elif reference_given or self.with_reference:

@@ -1,7 +1,7 @@
 """Dictionary forms of words, from simplemma. A language's dictionary loads on first use."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,12 @@ def is_known(word: str, language: str) -> bool:
 def listed_lemma(word: str, language: str) -> str | None:
     """The lemma listed for exactly this spelling, with its own capitals. Nothing is guessed."""
     return _look_up(language)(word)
+
+
+def listed_forms(language: str) -> Iterable[str]:
+    """In an order that has nothing to do with the alphabet, so that the first ones are a fair sample."""
+    name = _dictionary_name(language)
+    return _dictionaries().get_dictionary(name) if name else ()
 
 
 def has_lemmas(language: str) -> bool:

@@ -90,6 +90,8 @@ def segment_record(assessment: Assessment) -> dict[str, Any]:
                 "source_start": finding.source_start,
                 "source_end": finding.source_end,
                 "replacements": finding.replacements,
+                "repeats": finding.repeats,
+                "folded": finding.folded,
             }
             for finding in assessment.findings
         ],

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from mtqa_plugin.checks.registry import built_in
+from mtqa_plugin.checks.registry import built_in, slip_of
 from mtqa_plugin.reports.results import LanguagePair, RunResult, Tally
-from mtqa_plugin.segment import Assessment
+from mtqa_plugin.segment import Assessment, Finding
 
 OUTCOME_LABELS = {
     "any": "Any error",
@@ -35,6 +35,7 @@ def reading_counts(tally: Tally) -> list[str]:
 def caveats(run: RunResult) -> list[str]:
     """What a reader who sees only the report must know before trusting it."""
     lines = [*(f"Not checked: {error}" for error in run.failures), *remark_lines(run), *run.notices]
+    lines += slip_lines(run)
     lines += filter(None, [left_unflagged(run.tally)])
     if run.uncalibrated:
         labels = "; ".join(OUTCOME_LABELS[outcome].lower() for outcome in run.uncalibrated)
@@ -49,6 +50,20 @@ def remark_lines(run: RunResult) -> list[str]:
         for each in file.remarks:
             paths[each].append(str(file.path))
     return [f"{', '.join(paths[each])}: {each.text}." for each in sorted(paths, key=lambda r: not r.unread)]
+
+
+def slip_lines(run: RunResult) -> list[str]:
+    """One line for each slip that is repeated through a file, or through many."""
+    slips: dict[object, list[tuple[str, Finding]]] = defaultdict(list)
+    for file in run.files:
+        for segment_id, finding in file.tally.slips:
+            place = f"segment {segment_id}" if len(run.files) == 1 else f"{file.path.name}, {segment_id}"
+            slips[slip_of(finding)].append((place, finding))
+    lines = []
+    for found in sorted(slips.values(), key=lambda found: -sum(each.repeats for _, each in found)):
+        (place, first), count = found[0], sum(each.repeats for _, each in found)
+        lines.append(f"Repeated in {count:,} segments and noted once a file, as in {place}: {first.message}.")
+    return lines
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import Remark
-from mtqa_plugin.segment import SEVERITIES, Assessment, Segment, per_word
+from mtqa_plugin.segment import SEVERITIES, Assessment, Finding, Segment, per_word
 
 RISKIEST_KEPT = 5
 
@@ -59,6 +59,7 @@ class Tally:
     unflagged: dict[str, float] = field(default_factory=dict)  # The same, of segments without a flag.
     skipped: Counter[str] = field(default_factory=Counter)  # By reason.
     findings: Counter[str] = field(default_factory=Counter)  # By kind.
+    slips: list[tuple[str, Finding]] = field(default_factory=list)  # Each repeated one's first, by id.
     models: set[str] = field(default_factory=set)
     riskiest: list[Assessment] = field(
         default_factory=list
@@ -67,6 +68,8 @@ class Tally:
     def add(self, assessment: Assessment) -> None:
         for finding in assessment.findings:
             self.findings[finding.kind] += 1
+            if finding.repeats:
+                self.slips.append((assessment.segment.id, finding))
         self.needing_attention += needs_attention(assessment)
         if assessment.segment.skip:
             self.skipped[assessment.segment.skip] += 1
@@ -101,6 +104,7 @@ class Tally:
                 sums.update({outcome: sums.get(outcome, 0.0) + each for outcome, each in more.items()})
             total.skipped.update(tally.skipped)
             total.findings.update(tally.findings)
+            total.slips += tally.slips
             total.models |= tally.models
             total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=risk_per_word)
         return total

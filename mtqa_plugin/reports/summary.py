@@ -17,6 +17,7 @@ from mtqa_plugin.reports.labels import (
     reading_counts,
     remark,
     remark_lines,
+    slip_lines,
 )
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.results import RunResult, risk
@@ -50,7 +51,10 @@ def count_lines(run: RunResult) -> Iterator[Text]:
         subject += f" ({pair_label(*pairs)})"
     yield plain(f"{subject}: {headline(tally)}", "bold")
     if tally.scored or tally.findings:
-        yield plain(f"Findings: {breakdown(tally.findings) or 'none'}")
+        is_judged = bool(tally.expected)
+        nothing = "none" if is_judged else "none by the rules, which do not judge meaning"
+        yield plain(f"Findings: {breakdown(tally.findings) or nothing}")
+        yield from map(plain, slip_lines(run)[:ROWS_SHOWN])
     if tally.skipped:
         yield plain(f"Skipped: {breakdown(tally.skipped)}")
     if dismissed := sum(file.dismissed for file in run.files):

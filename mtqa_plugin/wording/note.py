@@ -23,23 +23,28 @@ class Guess(NamedTuple):
     suspects: Sequence[Suspect]
 
 
-def urgency(finding: Finding) -> tuple[int, bool, int]:
+def urgency(finding: Finding) -> tuple[int, bool, bool, int]:
     """A sort key: by severity, then findings on the whole segment, then by kind, terms first."""
     kind = [*built_in(), finding.kind].index(finding.kind)
-    return -SEVERITIES.index(finding.severity), not condemns_segment(finding), kind
+    return -SEVERITIES.index(finding.severity), not condemns_segment(finding), finding.folded, kind
 
 
 def write_note(segment: Segment, findings: Sequence[Finding], guess: Guess | None, wording: Wording) -> str:
     """`findings` have their messages and are in order of urgency."""
     sentences = []
     if findings:
-        messages = list(dict.fromkeys(shorten(finding.message, MESSAGE_LENGTH) for finding in findings))
+        messages = list(dict.fromkeys(told(finding, wording) for finding in findings))
         if len(messages) > FINDINGS_SHOWN + 1:
             messages[FINDINGS_SHOWN:] = [wording.say("note-more", count=len(messages) - FINDINGS_SHOWN)]
         sentences.append("; ".join(messages))
     if guess and not any(map(condemns_segment, findings)):
         sentences += filter(None, [guess_sentence(segment, findings, guess, wording)])
     return " ".join(sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences)
+
+
+def told(finding: Finding, wording: Wording) -> str:
+    message = shorten(finding.message, MESSAGE_LENGTH)
+    return wording.say("note-repeated", message=message, count=finding.repeats) if finding.repeats else message
 
 
 def guess_sentence(segment: Segment, findings: Sequence[Finding], guess: Guess, wording: Wording) -> str:
