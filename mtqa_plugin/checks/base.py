@@ -52,8 +52,14 @@ class Check:
     sees_skipped: ClassVar[bool] = False  # Whether it also gets skipped segments and empty targets.
     condemning: ClassVar[Sequence[str]] = ()  # The reasons for which the whole segment must be redone.
     spares_condemned: ClassVar[bool] = False  # Whether it keeps quiet about such a segment.
+    # Where findings of one reason are one slip repeated: the details that they must share too.
+    slip_details: ClassVar[Sequence[str] | None] = None
 
     def find(self, segment: Segment, context: Context) -> Iterable[Finding]:
+        return ()
+
+    def describe(self, languages: Sequence[str]) -> Iterable[str]:
+        """Sentences for the summary of a run with these target languages."""
         return ()
 
     @classmethod

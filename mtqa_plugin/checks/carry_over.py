@@ -24,8 +24,12 @@ _ADDRESS = re.compile(
     r"|[A-Za-z0-9À-ɏ._+-]{1,64}@[A-Za-z0-9À-ɏ-]+(?:\.[A-Za-z0-9-]+)+"
     rf"|(?:[A-Za-z0-9-]{{2,63}}\.){{1,4}}(?:com|org|net|edu|gov|eu|io|info|sk|cz|de|fr|uk)(?![A-Za-z0-9_]|\.[a-z])(?:/{_IN_URL}*)?)"
 )
-_SAMPLE = re.compile(r"(?i)\b(?:e\.g\.|example\b(?!\.)|such as|like\b|(?:user|username|name|you|your\w*|someone|foo|my\w+)[@.])")
-_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Z0-9-]{0,30}\d)(?=[\d-]{0,30}[A-Z])[A-Z0-9]{1,30}(?:[-‑][A-Z0-9]{1,30}){0,8}(?![A-Za-z0-9])")
+_SAMPLE = re.compile(
+    r"(?i)\b(?:e\.g\.|example\b(?!\.)|such as|like\b|(?:user|username|name|you|your\w*|someone|foo|my\w+)[@.])"
+)
+_CODE = re.compile(
+    r"(?<![A-Za-z0-9])(?=[A-Z0-9-]{0,30}\d)(?=[\d-]{0,30}[A-Z])[A-Z0-9]{1,30}(?:[-‑][A-Z0-9]{1,30}){0,8}(?![A-Za-z0-9])"
+)
 _MAY_HOLD_CODE = re.compile(r"\d(?:-?[A-Z]|(?<=[A-Z]\d)|(?<=[A-Z]-\d))")
 _QUANTITY = re.compile(r"\d+-?[A-Z]+|(?:US|USD|EUR|GBP|CHF|AUD|CAD|Q|H|FY|COVID-?)\d+[A-Z]{0,2}")
 _FULL_NAME = re.compile(r"[A-Z][a-z]+ (?=([A-Z][a-z]{4,})\b)")
@@ -67,7 +71,11 @@ class Address(_CarryOver):
             return []
         old, new = _addresses(source, segment.source_language), _addresses(target, segment.target_language)
         missing = [old[key] for key in old if key not in new and not _is_inflected(old[key].text, target)]
-        added = [new[key] for key in new if key not in old and not any(_is_inflected(each.text, new[key].text) for each in old.values())]
+        added = [
+            new[key]
+            for key in new
+            if key not in old and not any(_is_inflected(each.text, new[key].text) for each in old.values())
+        ]
         # A made-up address may be translated, and a catalogue's credits hold the translators' own.
         if _SAMPLE.search(source) or not (old or len(source.split()) > 4):
             return []
@@ -82,7 +90,9 @@ def _addresses(text: str, language: str) -> dict[str, Word]:
     found = {}
     for match in _ADDRESS.finditer(text):
         address = match[0].rstrip(".,;:!?*_…")
-        host, _, path = re.sub(r"^(?:\w+://)?(?:www\.)?", "", re.sub(own_language, "", address)).partition("/")
+        host, _, path = re.sub(r"^(?:\w+://)?(?:www\.)?", "", re.sub(own_language, "", address)).partition(
+            "/"
+        )
         key = "/".join(filter(None, [host.lower().lstrip("."), *path.split("/")]))
         found[key] = Word(address, match.start(), match.start() + len(address))
     return found
@@ -90,15 +100,23 @@ def _addresses(text: str, language: str) -> dict[str, Word]:
 
 def _is_inflected(address: str, text: str) -> bool:
     """As in "Amazon.comu" and "example.org-ról"."""
-    return "/" not in address and bool(re.search(rf"(?<![\w.-]){re.escape(address)}[-:'’]?[^\W\d]{{1,4}}(?![\w/@]|\.\w)", text))
+    return "/" not in address and bool(
+        re.search(rf"(?<![\w.-]){re.escape(address)}[-:'’]?[^\W\d]{{1,4}}(?![\w/@]|\.\w)", text)
+    )
 
 
 class ProductCode(_CarryOver):
     id = "code"
     description = "A product code differs from the source"
     messages = {
-        "en": {"code-changed": 'the code "{source}" became "{target}"', "code-missing": 'the code "{source}" is missing'},
-        "sk": {"code-changed": "kód „{source}“ sa zmenil na „{target}“", "code-missing": "chýba kód „{source}“"},
+        "en": {
+            "code-changed": 'the code "{source}" became "{target}"',
+            "code-missing": 'the code "{source}" is missing',
+        },
+        "sk": {
+            "code-changed": "kód „{source}“ sa zmenil na „{target}“",
+            "code-missing": "chýba kód „{source}“",
+        },
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
@@ -114,7 +132,11 @@ class ProductCode(_CarryOver):
             if near and Levenshtein.distance(code, near) <= max(1, len(code) // 3):
                 if _digits(code) == _digits(near):  # Other digits are the number check's finding.
                     yield _restoring(difference(self, "changed", segment, old[code], new[near]))
-            elif code not in bare and len(code) > 4 and not re.search(rf"[^\0-ɏ\W][- ]?{_digits(code)[0]}", segment.target):
+            elif (
+                code not in bare
+                and len(code) > 4
+                and not re.search(rf"[^\0-ɏ\W][- ]?{_digits(code)[0]}", segment.target)
+            ):
                 yield difference(self, "missing", segment, old[code], None)
 
 
@@ -149,13 +171,21 @@ class Name(_CarryOver):
         for match in lost[:8]:
             name = match[1]
             for other in _CAPITALISED.finditer(target):
-                if other[0][0] != name[0] or other[0][:-1] in source or not 0 <= len(other[0]) - len(name) <= 3:
+                if (
+                    other[0][0] != name[0]
+                    or other[0][:-1] in source
+                    or not 0 <= len(other[0]) - len(name) <= 3
+                ):
                     continue
                 stem = without_accents(other[0])[: len(name)]
                 if Hamming.distance(name, stem) != 1 or name[-2:] != stem[-2:]:
                     continue
-                is_vowel = all(a == b or (a in _VOWELS and b in _VOWELS) for a, b in zip(name, stem, strict=True))
-                follows_name = re.search(rf"\b{match[0][:2]}\w+ $", target[max(0, other.start() - 30) : other.start()])
+                is_vowel = all(
+                    a == b or (a in _VOWELS and b in _VOWELS) for a, b in zip(name, stem, strict=True)
+                )
+                follows_name = re.search(
+                    rf"\b{match[0][:2]}\w+ $", target[max(0, other.start() - 30) : other.start()]
+                )
                 if is_vowel and follows_name and listed_lemma(other[0].lower(), language) is None:
                     old, new = Word(name, *match.span(1)), Word(other[0], *other.span())
                     return [difference(self, "changed", segment, old, new)]

@@ -12,7 +12,9 @@ _TRANSLATION = (
     r"|翻译|翻譯|译文|翻訳|번역|ترجم|תרגום|अनुवाद|terjemah|bản dịch"
 )
 _ON_TRANSLATION = re.compile(_TRANSLATION, re.IGNORECASE)
-_SOURCE_ON_TRANSLATION = re.compile(rf"{_TRANSLATION}|interpret|render|compil|locali[sz]|transfer", re.IGNORECASE)
+_SOURCE_ON_TRANSLATION = re.compile(
+    rf"{_TRANSLATION}|interpret|render|compil|locali[sz]|transfer", re.IGNORECASE
+)
 _ASSENT = r"(?:sure|certainly|of course|okay|samozrejme|samozřejmě|iste|jistě|natürlich|gerne?|bien sûr|claro|por supuesto)"
 _OPENING = re.compile(rf"\s*(?:{_ASSENT}[!,.] *)?[^:：\n.!?]{{2,80}}[:：][*_]*\s*(?=\S)", re.IGNORECASE)
 _ENGLISH_OPENING = re.compile(rf"\W*(?:{_ASSENT}[!,.] *)?here(?: is|['’]s| are| you go)\b", re.IGNORECASE)
@@ -53,11 +55,13 @@ class Preamble(Check):
             is_about_it = bool(_SOURCE_ON_TRANSLATION.search(source))
             if match := _OPENING.match(target):
                 is_english = _ENGLISH_OPENING.match(match[0]) and not segment.target_language.startswith("en")
-                if (is_english and "here" not in source.lower()) or (_ON_TRANSLATION.search(match[0]) and not is_about_it):
+                if (is_english and "here" not in source.lower()) or (
+                    _ON_TRANSLATION.search(match[0]) and not is_about_it
+                ):
                     found.append(match)
-            if not found and (match := _AFTERWORD.search(target, max(1, len(target) - 400))):
-                if not is_about_it and (_ON_TRANSLATION.search(match[0]) or "\n" in match[0] and "\n" not in source):
-                    found.append(match)
+            if not (found or is_about_it) and (match := _AFTERWORD.search(target, max(1, len(target) - 400))):
+                is_apart = "\n" in match[0] and "\n" not in source
+                found += [match] if is_apart or _ON_TRANSLATION.search(match[0]) else []
         if not found and ("I " in target or "I'" in target or "I’" in target or "Let me" in target):
             match = _ENGLISH_REMARK.search(target)
             if match and match[0][:10] not in source and not segment.target_language.startswith("en"):
@@ -83,6 +87,10 @@ class Markdown(Check):
         if not _MAY_BE_MARKDOWN.search(segment.target):
             return []
         for sign, pattern in _MARKDOWN.items():
-            if sign in segment.target and sign not in segment.source and (match := pattern.search(segment.target)):
+            if (
+                sign in segment.target
+                and sign not in segment.source
+                and (match := pattern.search(segment.target))
+            ):
                 return [self.finding("markdown", match.span(), replacements=[match[1]], found=match[0][:60])]
         return []

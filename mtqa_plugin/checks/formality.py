@@ -14,12 +14,14 @@ import regex
 from mtqa_plugin.checks.base import Context, RunCheck
 from mtqa_plugin.language.code import without_code
 from mtqa_plugin.language.facts import facts
+from mtqa_plugin.language.identity import common_words
 from mtqa_plugin.language.lemmas import listed_lemma
 from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.segment import Finding, Segment
 
 _FEWEST_POLITE = 2
 _POLITE_PER_FAMILIAR = 2
+_LEAST_POLITE_SHARE = 0.1  # Below it a document reports what people say, and does not speak to its reader.
 _LONGEST_TEXT = 5000
 # Someone who is quoted may address anyone in any way. A quotation may begin or end in another segment.
 _QUOTED = re.compile(r'(?<!\S)["„“«»](?=.)[^"„“”«»]*["“”«»]?|^[^"„“”«»]*["“”«»]')
@@ -51,7 +53,7 @@ class Formality(RunCheck):
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
         familiar, polite, _ = _address(segment)
-        if familiar and polite:
+        if familiar and polite and not segment.source.count('"') % 2:
             return [self.finding("formality-mixed", familiar, word=segment.target[slice(*familiar)])]
         return []
 
@@ -63,6 +65,7 @@ class Tones:
     """For each language, how many segments are polite, and the index, start and end of each familiar one."""
 
     def __init__(self) -> None:
+        self._segments: Counter[str] = Counter()
         self._polite: Counter[str] = Counter()
         self._familiar: dict[str, array[int]] = defaultdict(lambda: array("q"))
 
@@ -70,7 +73,10 @@ class Tones:
         self._familiar.clear()
 
     def add(self, index: int, segment: Segment) -> None:
-        familiar, polite, maybe_polite = _Address() if segment.skip else _address(segment)
+        if segment.skip:
+            return
+        self._segments[segment.target_language] += 1
+        familiar, polite, maybe_polite = _address(segment)
         if familiar and not polite:
             self._familiar[segment.target_language].extend((index, *familiar))
         elif not familiar and (polite or maybe_polite):
@@ -81,6 +87,7 @@ class Tones:
             zip(places[::3], places[1::3], places[2::3], strict=True)
             for language, places in self._familiar.items()
             if self._polite[language] >= max(_FEWEST_POLITE, _POLITE_PER_FAMILIAR * len(places) // 3)
+            if self._polite[language] >= _LEAST_POLITE_SHARE * self._segments[language]
         )
         for index, start, end in merge(*odd, key=itemgetter(0)):
             yield index, Formality.finding("formality", (start, end))
@@ -89,7 +96,7 @@ class Tones:
 def _address(segment: Segment) -> _Address:
     if not (forms := _forms(segment.source_language, segment.target_language)):
         return _Address()
-    is_order = bool(forms.ordering.match(segment.source))
+    is_order = forms.is_order(segment.source)
     if is_order or not segment.source or forms.addressing.search(segment.source):
         return forms.read(segment.target[:_LONGEST_TEXT], is_order)
     return _Address()
@@ -97,8 +104,12 @@ def _address(segment: Segment) -> _Address:
 
 class _Forms:
     def __init__(self, source_language: str, language: str):
-        self.addressing = re.compile(facts(source_language)["prose"]["addressing"])
-        self.ordering = re.compile(facts(source_language)["prose"]["ordering"])
+        self._source_language, of_source = source_language, facts(source_language)["prose"]
+        self.addressing, self._ordering = (
+            re.compile(of_source["addressing"]),
+            re.compile(of_source["ordering"]),
+        )
+        self._verb_ending = of_source["verb_ending"]
         known, self._language = facts(language)["prose"], language
         lists = {name: known[name].split() for name in _Address._fields}
         self._exceptions = {entry[1:] for entries in lists.values() for entry in entries if entry[0] == "!"}
@@ -106,15 +117,24 @@ class _Forms:
         self._orders = [order.split("=") for order in known["orders"].split()]
         self._infinitive = regex.compile(facts(language)["terms"]["patterns"].get("infinitive", ""))
 
+    def is_order(self, source: str) -> bool:
+        if not (match := self._ordering.match(source)) or not match["verb"]:
+            return bool(match)
+        verb = match["verb"].lower()
+        forms = (stem + self._verb_ending for stem in (verb, verb[:-1], verb + verb[-1]))
+        return any(listed_lemma(form, self._source_language) in (verb, form) for form in forms) and (
+            verb not in common_words(self._source_language)
+        )
+
     def read(self, target: str, is_order: bool) -> _Address:
         text = without_code(target)
         text = blank(text, [match.span() for match in _QUOTED.finditer(text)])
         familiar, polite, maybe_polite = (self._first(pattern, text) for pattern in self._patterns)
         if is_order and (first := _FIRST_WORD.match(text)) and not first[2]:
             word = first[1].lower()
-            if any(self._is_order(word, *endings) for endings in self._orders):
+            if any(self._has_other_form(word, *endings) for endings in self._orders):
                 familiar = first.span(1)
-            elif any(self._is_order(word, own, other, verb) for other, own, verb in self._orders):
+            elif any(self._has_other_form(word, own, other, verb) for other, own, verb in self._orders):
                 # German's polite order looks like its neutral infinitive.
                 polite = polite or (first.span(1) if listed_lemma(word, self._language) != word else None)
         return _Address(familiar, bool(polite), bool(maybe_polite))
@@ -126,7 +146,7 @@ class _Forms:
                 return match.span()
         return None
 
-    def _is_order(self, word: str, ending: str, other_ending: str, infinitive: str) -> bool:
+    def _has_other_form(self, word: str, ending: str, other_ending: str, infinitive: str) -> bool:
         other = word.removesuffix(ending) + other_ending
         return word.endswith(ending) and self._infinitive_of(other).endswith(infinitive)
 

@@ -61,9 +61,16 @@ class Garbled(Check):
             # "PÄŤ" and "MÄŠ" are letters of a word in capitals.
             around = segment.target[max(0, match.start() - 1) : match.end() + 1]
             is_word = found[1:].isalpha() and found[0] in "ÄÅĂÂĹ" and around.isupper()
-            is_quoted = len(found) == 2 and found[1] in "“”»«…’–—\xa0" and around[:2].isupper() and around[0].isalpha()
+            is_quoted = (
+                len(found) == 2
+                and found[1] in "“”»«…’–—\xa0"
+                and around[:2].isupper()
+                and around[0].isalpha()
+            )
             is_lost = "\ufffd" in found or "\x80" <= found[0] <= "\x9f"
-            if (meant or is_lost) and not (is_word or (is_quoted and around[0] != found[0]) or found in segment.source):
+            if (meant or is_lost) and not (
+                is_word or (is_quoted and around[0] != found[0]) or found in segment.source
+            ):
                 yield self.finding(
                     "garbled-encoding", match.span(), severity="major", replacements=meant, found=found
                 )

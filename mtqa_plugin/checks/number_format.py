@@ -14,15 +14,21 @@ from mtqa_plugin.language.codes import normalise, primary
 from mtqa_plugin.segment import Finding, Segment
 
 _MAY_HOLD = re.compile(r"[.,/]\d")
-_NUMBER = re.compile(r"(?<![\w.,/:§#-])(?:(?P<date>(\d\d?)/(\d\d?)/(\d{4}))|\d+(?:[.,]\d+)+)(?![\d/]|[.,:-]\d)")
+_NUMBER = re.compile(
+    r"(?<![\w.,/:§#-])(?:(?P<date>(\d\d?)/(\d\d?)/(\d{4}))|\d+(?:[.,]\d+)+)(?![\d/]|[.,:-]\d)"
+)
 # What tells a quantity from a version, a clause or a time of day.
 _LABEL_BEFORE = re.compile(
     r"(?:\b(?i:v|ver|versions?|releases?|sections?|chapters?|clauses?|articles?|paragraphs?|figures?|fig|tables?"
     r"|steps?|items?|points?|rules?|no|see|at|until|than|since)\.?|(?<=\S )\S*[A-Z]\w*|^\w*[A-Z]\w*[A-Z]\w*|§) $"
 )
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥]|\b(?:EUR|USD|GBP|CZK|CHF) ?)$")
-_UNIT_AFTER = re.compile(r"\s?[%°€$£]|[ \xa0-]?(?!(?:[ap]\.?m|or|and|is|was|has|of|in|for|to|GMT|BST|UTC)\b)[^\W\d]")
-_SURE_UNIT_AFTER = re.compile(r"\s?(?:[%°€$£]|(?:[kcm]?m|[km]?g|m?l|[kMGT]B|[kMG]?Hz|k?W|V|bar|million|billion)\b)")
+_UNIT_AFTER = re.compile(
+    r"\s?[%°€$£]|[ \xa0-]?(?!(?:[ap]\.?m|or|and|is|was|has|of|in|for|to|GMT|BST|UTC)\b)[^\W\d]"
+)
+_SURE_UNIT_AFTER = re.compile(
+    r"\s?(?:[%°€$£]|(?:[kcm]?m|[km]?g|m?l|[kMGT]B|[kMG]?Hz|k?W|V|bar|million|billion)\b)"
+)
 
 
 class _Habits(NamedTuple):
@@ -38,12 +44,10 @@ class NumberFormat(Typography):
     messages = {
         "en": {
             "number-format": 'write "{better}", not "{found}"',
-            "number-format-misread": '"{found}" reads as another value; write "{better}"',
             "date-format": 'write the date as "{better}", not "{found}"',
         },
         "sk": {
             "number-format": "píšte „{better}“, nie „{found}“",
-            "number-format-misread": "„{found}“ znamená inú hodnotu; píšte „{better}“",
             "date-format": "dátum píšte „{better}“, nie „{found}“",
         },
     }
@@ -61,9 +65,8 @@ class NumberFormat(Typography):
                 return
             reason, better = _date(match, theirs, ours) if match["date"] else _number(match, theirs, ours)
             if reason:
-                severity = "major" if reason.endswith("misread") else None
                 details = {"found": match[0], "better": better}
-                yield self.finding(reason, place, match.span(), severity=severity, replacements=[better], **details)
+                yield self.finding(reason, place, match.span(), replacements=[better], **details)
 
 
 def _number(match: re.Match[str], theirs: _Habits, ours: _Habits) -> tuple[str, str]:
@@ -72,12 +75,14 @@ def _number(match: re.Match[str], theirs: _Habits, ours: _Habits) -> tuple[str, 
     if theirs.decimal == ours.decimal or not is_number:
         return "", ""
     before, text, end = match.string[max(0, match.start() - 40) : match.start()], match.string, match.end()
-    if not ("," in match[0] or _CURRENCY_BEFORE.search(before) or _SURE_UNIT_AFTER.match(text, end)):
-        if not before.strip() or _LABEL_BEFORE.search(before) or not _UNIT_AFTER.match(text, end):
-            return "", ""
-    better = match[0].translate({ord(theirs.group): ours.group, ord(theirs.decimal): ours.decimal})
-    is_misread = re.fullmatch(rf"[1-9]\d{{0,2}}(?:{re.escape(ours.decimal)}|{re.escape(ours.group)})\d{{3}}", match[0])
-    return "number-format-misread" if is_misread else "number-format", better
+    is_sure = "," in match[0] or _CURRENCY_BEFORE.search(before) or _SURE_UNIT_AFTER.match(text, end)
+    is_likely = before.strip() and not _LABEL_BEFORE.search(before) and _UNIT_AFTER.match(text, end)
+    # What the target's reader takes for another value is the number check's finding.
+    is_misread = re.fullmatch(rf"[1-9]\d{{0,2}}{re.escape(ours.decimal)}\d{{3}}", match[0])
+    if is_misread or not (is_sure or is_likely):
+        return "", ""
+    signs = {ord(theirs.group): ours.group, ord(theirs.decimal): ours.decimal}
+    return "number-format", match[0].translate(signs)
 
 
 def _date(match: re.Match[str], theirs: _Habits, ours: _Habits) -> tuple[str, str]:

@@ -14,8 +14,10 @@ from mtqa_plugin.language.facts import facts
 from mtqa_plugin.segment import REPEATED_FROM, Finding, Segment
 
 _STRAIGHT = '""'
-_MARK = re.compile('["„“”«»「]')
-_QUOTATION = re.compile(r'„[^„“”"]+[“”"]|“[^„“”"]+[”"]|”[^„“”"]+”|«[^«»]+»|»[^«»]+«|「[^「」]+」|(?<![=\d])"[^„“”"]+["“”]')
+_MARK = re.compile('["„“”«»「」]')
+_QUOTATION = re.compile(
+    r'„[^„“”"]+[“”"]|“[^„“”"]+[”"]|”[^„“”"]+”|«[^«»]+»|»[^«»]+«|「[^「」]+」|(?<![=\d])"[^„“”"]+["“”]'
+)
 _LONGEST_TEXT = 5000
 _FEWEST_USUAL = 2
 _SHARE_THAT_SETS_STYLE = 0.2  # Of quotations in the language's own marks.
@@ -56,9 +58,10 @@ class Quotations:
         target = segment.target
         if not _MARK.search(target) or segment.skip or "`" in target or target == segment.source:
             return
-        if (first := _MARK.search(text := prose(target[:_LONGEST_TEXT]))) and not len(_MARK.findall(text.replace("」", '"'))) % 2:
-            if match := _QUOTATION.match(text, first.start()):
-                self._places[segment.target_language][match[0][0] + match[0][-1]].extend((index, *match.span()))
+        text = prose(target[:_LONGEST_TEXT])
+        marks = list(_MARK.finditer(text))
+        if marks and not len(marks) % 2 and (match := _QUOTATION.match(text, marks[0].start())):
+            self._places[segment.target_language][match[0][0] + match[0][-1]].extend((index, *match.span()))
 
     def findings(self) -> Iterator[tuple[int, Finding]]:
         return merge(*(each for language in self._places for each in self._odd(language)), key=itemgetter(0))
@@ -71,7 +74,7 @@ class Quotations:
             return
         if usual == _STRAIGHT or len(counts) > 1:
             own = facts(language)["prose"]["quotes"]
-            if counts[own] >= _SHARE_THAT_SETS_STYLE * counts.total():
+            if counts[own] >= max(_FEWEST_USUAL, _SHARE_THAT_SETS_STYLE * counts.total()):
                 usual = own
             elif count < _FEWEST_USUAL:
                 return

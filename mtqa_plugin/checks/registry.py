@@ -21,6 +21,14 @@ MODULES = (
     "inconsistent",
     "empty",
     "length",
+    "carry_over",
+    "chatter",
+    "garbled",
+    "spelling",
+    "formality",
+    "number_format",
+    "typography",
+    "quotes",
 )
 
 
@@ -58,3 +66,9 @@ def kinds_named(names: Iterable[str]) -> frozenset[str]:
 def condemns_segment(finding: Finding) -> bool:
     """Whether the whole segment must be redone, so that anything else about its wording is noise."""
     return finding.reason in built_in().get(finding.kind, Check).condemning
+
+
+def slip_of(finding: Finding) -> tuple[str, ...] | None:
+    """What is equal in the findings of one repeated slip; None for a fault that is new each time."""
+    names = built_in().get(finding.kind, Check).slip_details
+    return None if names is None else (finding.reason, *(finding.details[name].lower() for name in names))

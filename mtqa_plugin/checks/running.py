@@ -45,6 +45,9 @@ class Checks:
                 findings += check.find(segment, context)
         return findings
 
+    def describe(self, languages: Sequence[str]) -> list[str]:
+        return [sentence for check in self._checks for sentence in check.describe(languages)]
+
     def compare(self) -> "Comparisons":
         return Comparisons(check for check in self._checks if isinstance(check, RunCheck))
 

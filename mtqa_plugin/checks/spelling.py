@@ -11,9 +11,8 @@ from rapidfuzz import fuzz
 
 from mtqa_plugin import files
 from mtqa_plugin.checks.base import Check, Context, Option
-from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.code import without_access_keys, without_code
-from mtqa_plugin.language.codes import name_of, primary, script_of
+from mtqa_plugin.language.codes import name_of, script_of
 from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.hunspell_files import HunspellFile, given_file, hunspell_file
 from mtqa_plugin.language.identity import stray_word
@@ -35,8 +34,10 @@ _MOST_DOUBTS = 30
 _MOST_REMEMBERED = 300_000
 _LONGEST_WORD = 40
 _LONGEST_ABBREVIATION = 5
+_SHORTEST_SURE = 6
 _LONGEST_ENDING = 5
 _PUNCTUATION = ".,:;!?…\"'„“”‘’‚«»‹›()[]¿¡*"
+_VOWELS = frozenset("aeiouyæøıаеиіоуыэюяєъαεηιουω")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PLAIN = re.compile(r"[^\W\d_]+(?:[-–—'’][^\W\d_]+)*")
 
@@ -115,7 +116,13 @@ class Spelling(Check):
         details = {"word": word.text, "language": name_of(neighbour) if neighbour else "", "code": neighbour}
         if native := reader.native_for(small):
             native = native.capitalize() if is_capital else native
-            return self.finding("spelling-borrowed", place, replacements=[native], suggestion=native, **details)
+            return self.finding(
+                "spelling-borrowed", place, replacements=[native], suggestion=native, **details
+            )
+        if any(
+            len(name) > 4 and name.istitle() and small.startswith(name.lower()) for name in source.split()[1:]
+        ):
+            return None
         if _is_abbreviation(word, segment.target) or reader.speller.is_derived(small):
             return None
         suggestions, odds = reader.speller.correction(word.text)
@@ -208,16 +215,25 @@ def _may_be_name(word: Word, segment: Segment, source: str) -> bool:
         return True
     names = [each for each in _LETTERS.findall(source) if not each.islower()]
     if names and script_of(segment.source_language) != script_of(language):
-        return any(listed_lemma(name.lower(), segment.source_language) is None for name in names)
+        return (
+            len(word.text) < _SHORTEST_SURE or listed_lemma(names[0].lower(), segment.source_language) is None
+        )
     bare = without_accents(word.text.lower())
     return not source or any(fuzz.ratio(bare, without_accents(name.lower())) >= 60 for name in names)
 
 
 def _is_abbreviation(word: Word, text: str) -> bool:
+    if len(word.text) < _LONGEST_ABBREVIATION and _VOWELS.isdisjoint(without_accents(word.text.lower())):
+        return True
     after = text[word.end : word.end + 3]
     if after.startswith(("...", "…")):
         return len(word.text) <= _LONGEST_ABBREVIATION
-    return len(word.text) <= _LONGEST_ABBREVIATION and after[:1] == "." and len(after) > 1 and not after[-1].isupper()
+    return (
+        len(word.text) <= _LONGEST_ABBREVIATION
+        and after[:1] == "."
+        and len(after) > 1
+        and not after[-1].isupper()
+    )
 
 
 def _may_be_loan(word: str, source_words: set[str], source_language: str) -> bool:
@@ -232,12 +248,14 @@ def _may_be_loan(word: str, source_words: set[str], source_language: str) -> boo
 def _stems(texts: Iterable[str]) -> frozenset[str]:
     """The words of the texts, each also without a last vowel."""
     listed = {word.text.lower() for text in texts for word in words(unicodedata.normalize("NFC", text))}
-    return frozenset(listed | {word[:-1] for word in listed if without_accents(word)[-1] in "aeiouyаеиоыя"})
+    return frozenset(listed | {word[:-1] for word in listed if without_accents(word)[-1] in _VOWELS})
 
 
 @lru_cache(maxsize=8)
 def _term_stems(glossary: Glossary) -> frozenset[str]:
-    return _stems(term.text for concept in glossary.concepts for term in (*concept.allowed, *concept.forbidden))
+    return _stems(
+        term.text for concept in glossary.concepts for term in (*concept.allowed, *concept.forbidden)
+    )
 
 
 def _is_form(word: str, stems: frozenset[str], language: str) -> bool:

@@ -57,7 +57,7 @@ def _on_system(code: str) -> Iterator[HunspellFile]:
     """As in Hunspell itself, DICPATH names folders to look in."""
     named = os.environ.get("DICPATH")
     for folder in _SYSTEM_FOLDERS if named is None else filter(None, named.split(os.pathsep)):
-        for path in sorted(Path(os.path.expanduser(folder)).glob(f"{code}*.dic")):
+        for path in sorted(Path(folder).expanduser().glob(f"{code}*.dic")):
             if code.isalpha() and path.stem.split("_")[0] == code and path.with_suffix(".aff").is_file():
                 yield HunspellFile(path, normalise(path.stem), "system")
 

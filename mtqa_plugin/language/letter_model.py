@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,7 +26,10 @@ class LetterModel:
         except (OSError, ValueError):
             runs = _slots(_letters(words()))
             self._counts = sum(np.bincount(each, minlength=1 << _SLOT_BITS) for each in runs).astype("f4")
-            with suppress(MtqaError), files.write_atomically(path) as out:  # A read-only cache only costs time.
+            with (
+                suppress(MtqaError),
+                files.write_atomically(path) as out,
+            ):  # A read-only cache only costs time.
                 out.write(self._counts.tobytes())
 
     def scores(self, words: Sequence[str]) -> np.ndarray:
@@ -33,8 +37,10 @@ class LetterModel:
         letters = _letters(words)
         counts = [self._counts[slots] for slots in _slots(letters)]
         chance = (counts[0][1:] + 1) / (3 * counts[0][0] + 1)  # The gaps are about a third of all letters.
-        for shorter, longer in zip(counts, counts[1:], strict=False):
-            chance = (np.minimum(longer[1:], shorter[:-1]) + _SMOOTHING * chance) / (shorter[:-1] + _SMOOTHING)
+        for shorter, longer in pairwise(counts):
+            chance = (np.minimum(longer[1:], shorter[:-1]) + _SMOOTHING * chance) / (
+                shorter[:-1] + _SMOOTHING
+            )
         totals = np.cumsum(np.log(chance), dtype=np.float64)
         lengths = np.fromiter(map(len, words), int, len(words))
         ends = np.cumsum(lengths + len(_GAP)) - 1  # The first space after each word, in `totals`.

@@ -23,6 +23,7 @@ _SHORTEST_PART = 4
 # How much likelier than any other slip each kind is, as a natural logarithm.
 _ACCENT, _SWAP, _EXTRA_LETTER, _LOST_LETTER, _WRONG_LETTER = 3.0, 1.0, -1.0, 3.0, 0.0
 _OTHER_ENDING = 2.0  # Dictionaries lack some forms of the words that they have.
+_OTHER_START = 2.0
 
 
 class Correction(NamedTuple):
@@ -32,6 +33,13 @@ class Correction(NamedTuple):
 
 def without_accents(text: str) -> str:
     return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+def _doubt(word: str, correction: str) -> float:
+    """What speaks for two words, and not one with a slip: only their ends or their starts differ."""
+    if word[:-1] == correction[: len(word) - 1]:
+        return _OTHER_ENDING
+    return _OTHER_START if without_accents(word)[0] not in without_accents(correction)[:2] else 0.0
 
 
 class Speller:
@@ -90,8 +98,7 @@ class Speller:
         for index in (-odds).argsort(kind="stable")[:_CANDIDATES_TRIED].tolist():
             candidate = candidates[index] if word == small else candidates[index].capitalize()
             if self.lists(candidate):
-                in_ending = small[:-1] == candidates[index][: len(small) - 1]
-                found.append((odds[index] - _OTHER_ENDING * in_ending, candidate))
+                found.append((odds[index] - _doubt(small, candidates[index]), candidate))
                 if len(found) == _SUGGESTIONS:
                     break
         return Correction(tuple(each for _, each in found), float(max(found)[0])) if found else Correction()

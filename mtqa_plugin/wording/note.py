@@ -44,7 +44,9 @@ def write_note(segment: Segment, findings: Sequence[Finding], guess: Guess | Non
 
 def told(finding: Finding, wording: Wording) -> str:
     message = shorten(finding.message, MESSAGE_LENGTH)
-    return wording.say("note-repeated", message=message, count=finding.repeats) if finding.repeats else message
+    return (
+        wording.say("note-repeated", message=message, count=finding.repeats) if finding.repeats else message
+    )
 
 
 def guess_sentence(segment: Segment, findings: Sequence[Finding], guess: Guess, wording: Wording) -> str:
