@@ -25,7 +25,8 @@ _ADDRESS = re.compile(
     rf"|(?:[A-Za-z0-9-]{{2,63}}\.){{1,4}}(?:com|org|net|edu|gov|eu|io|info|sk|cz|de|fr|uk)(?![A-Za-z0-9_]|\.[a-z])(?:/{_IN_URL}*)?)"
 )
 _SAMPLE = re.compile(
-    r"(?i)\b(?:e\.g\.|example\b(?!\.)|such as|like\b|(?:user|username|name|you|your\w*|someone|foo|my\w+)[@.])"
+    r"(?i)\b(?:e\.g\.|example\b(?!\.)|such as|like\b"
+    r"|(?:user|username|name|you|your\w*|someone|foo|my\w+)[@.])"
 )
 _CODE = re.compile(
     r"(?<![A-Za-z0-9])(?=[A-Z0-9-]{0,30}\d)(?=[\d-]{0,30}[A-Z])[A-Z0-9]{1,30}(?:[-‑][A-Z0-9]{1,30}){0,8}(?![A-Za-z0-9])"
@@ -86,7 +87,8 @@ class Address(_CarryOver):
 
 def _addresses(text: str, language: str) -> dict[str, Word]:
     """By what identifies each: not its scheme, the case of its host, or a part that names the language."""
-    own_language = rf"(?i)(?<=[/=]){re.escape(primary(language))}(?:[-_][a-z]{{2,4}})?(?![\w.-])|(?<=//){re.escape(primary(language))}(?=\.)"
+    code = re.escape(primary(language)) or "(?!)"
+    own_language = rf"(?i)(?<=[/=]){code}(?:[-_][a-z]{{2,4}})?(?![\w.-])|(?<=//){code}(?=\.)"
     found = {}
     for match in _ADDRESS.finditer(text):
         address = match[0].rstrip(".,;:!?*_…")

@@ -15,16 +15,21 @@ _ON_TRANSLATION = re.compile(_TRANSLATION, re.IGNORECASE)
 _SOURCE_ON_TRANSLATION = re.compile(
     rf"{_TRANSLATION}|interpret|render|compil|locali[sz]|transfer", re.IGNORECASE
 )
-_ASSENT = r"(?:sure|certainly|of course|okay|samozrejme|samozřejmě|iste|jistě|natürlich|gerne?|bien sûr|claro|por supuesto)"
+_ASSENT = (
+    r"(?:sure|certainly|of course|okay|samozrejme|samozřejmě|iste|jistě|natürlich|gerne?|bien sûr|claro"
+    r"|por supuesto)"
+)
 _OPENING = re.compile(rf"\s*(?:{_ASSENT}[!,.] *)?[^:：\n.!?]{{2,80}}[:：][*_]*\s*(?=\S)", re.IGNORECASE)
 _ENGLISH_OPENING = re.compile(rf"\W*(?:{_ASSENT}[!,.] *)?here(?: is|['’]s| are| you go)\b", re.IGNORECASE)
 _AFTERWORD = re.compile(
-    r"\s*(?:\n|[(\[]|(?<=[.!?] ))[(\[*]*(?:(?:translator['’]s )?note|poznámka|pozn\.|hinweis|anmerkung|remarque|nota)"
+    r"\s*(?:\n|[(\[]|(?<=[.!?] ))[(\[*]*"
+    r"(?:(?:translator['’]s )?note|poznámka|pozn\.|hinweis|anmerkung|remarque|nota)"
     r"[^:\n]{0,20}:[^\n]*\s*\Z",
     re.IGNORECASE,
 )
 _ENGLISH_REMARK = re.compile(
-    r"(?:Let me know if|I hope (?:this|that) helps|As an AI\b|I(?:['’]m| am) sorry, (?:but )?I can|I can(?:not|['’]t) (?:help|assist|translate))[^\n]*"
+    r"(?:Let me know if|I hope (?:this|that) helps|As an AI\b|I(?:['’]m| am) sorry, (?:but )?I can"
+    r"|I can(?:not|['’]t) (?:help|assist|translate))[^\n]*"
 )
 _MARKDOWN = {
     "```": re.compile(r"\A\s*```\w*\s*(.+?)\s*```\s*\Z", re.DOTALL),

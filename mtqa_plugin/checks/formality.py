@@ -114,6 +114,7 @@ class _Forms:
         lists = {name: known[name].split() for name in _Address._fields}
         self._exceptions = {entry[1:] for entries in lists.values() for entry in entries if entry[0] == "!"}
         self._patterns = [_pattern(entries) for entries in lists.values()]
+        self._conjunctions = set(facts(language)["terms"]["words"].get("conjunctions", "").split())
         self._orders = [order.split("=") for order in known["orders"].split()]
         self._infinitive = regex.compile(facts(language)["terms"]["patterns"].get("infinitive", ""))
 
@@ -133,7 +134,12 @@ class _Forms:
         if is_order and (first := _FIRST_WORD.match(text)) and not first[2]:
             word = first[1].lower()
             if any(self._has_other_form(word, *endings) for endings in self._orders):
-                familiar = first.span(1)
+                # "Raz" in "Raz ročne vymeňte" only looks like an order: the clause has its verb.
+                between = text[first.end() : polite[0]] if polite else ","
+                is_own_clause = re.search("[,;:.!]", between) or self._conjunctions.intersection(
+                    between.split()
+                )
+                familiar = first.span(1) if is_own_clause or self._infinitive_of(word) else familiar
             elif any(self._has_other_form(word, own, other, verb) for other, own, verb in self._orders):
                 # German's polite order looks like its neutral infinitive.
                 polite = polite or (first.span(1) if listed_lemma(word, self._language) != word else None)

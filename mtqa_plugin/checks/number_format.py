@@ -20,7 +20,8 @@ _NUMBER = re.compile(
 # What tells a quantity from a version, a clause or a time of day.
 _LABEL_BEFORE = re.compile(
     r"(?:\b(?i:v|ver|versions?|releases?|sections?|chapters?|clauses?|articles?|paragraphs?|figures?|fig|tables?"
-    r"|steps?|items?|points?|rules?|no|see|at|until|than|since)\.?|(?<=\S )\S*[A-Z]\w*|^\w*[A-Z]\w*[A-Z]\w*|§) $"
+    r"|steps?|items?|points?|rules?|no|see|at|until|than|since)\.?"
+    r"|(?<=\S )\S*[A-Z]\w*|^\w*[A-Z]\w*[A-Z]\w*|§) $"
 )
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥]|\b(?:EUR|USD|GBP|CZK|CHF) ?)$")
 _UNIT_AFTER = re.compile(

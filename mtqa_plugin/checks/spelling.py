@@ -208,7 +208,7 @@ def _reader(language: str, file: HunspellFile, version: int) -> _Reader:
 
 
 def _may_be_name(word: Word, segment: Segment, source: str) -> bool:
-    """A capital marks a name inside a sentence; at its start, or on a noun, only if the source has its like."""
+    """A capital marks a name inside a sentence; at its start or on a noun, if the source has its like."""
     language = segment.target_language
     before = segment.target[max(0, word.start - 8) : word.start].rstrip(" \"'„“‘«»(¿¡")
     if before and not facts(language)["terms"]["capital_nouns"] and not re.search(r"\w{3}[.!?]$", before):

@@ -158,7 +158,7 @@ class Punctuation(Typography):
             is_sentence = len(source.split()) >= _SHORTEST_SENTENCE and not _ends_in_abbreviation(source)
             if (is_sentence or wanted != "stop" or source.endswith(("...", "…"))) and not is_inside:
                 mark = "..." if source.endswith("...") else source[-1]
-                # Other scripts have marks of their own, and a closing quotation mark may stand on either side.
+                # Other scripts have marks of their own, and a closing quote may stand on either side.
                 is_known = target[-1] < "\u0530" and whole.rstrip(")") == target
                 known = [whole[-1] + mark] if is_known else []
                 place = len(whole) - 1, len(whole)

@@ -3,7 +3,7 @@ import pytest
 from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.segment import Segment
 
-RULES = Checks()
+RULES = Checks(["typography"])
 
 
 def found(source, target, language="sk", source_language="en", **fields):

@@ -112,7 +112,9 @@ def test_an_empty_target_that_claims_nothing_is_no_fault(fields):
     ],
 )
 def test_length_allows_for_short_texts_and_dense_scripts(source, target, language, reasons):
-    assert [finding.reason for finding in Checks().find(Segment(source, target, "en", language))] == reasons
+    assert [
+        finding.reason for finding in Checks(["typography"]).find(Segment(source, target, "en", language))
+    ] == reasons
 
 
 PIECES = [*"01½٣.,:-/%${}<>sdmhİ万", "12", "000", "1990", "pm", "km", "°F", "million", "päť", "{n,plural,a{"]
