@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,10 +12,14 @@ from translate.storage.pypo import pofile
 
 from bench.harness import SHARED, read_rows
 from mtqa_plugin.segment import CATEGORIES
-from recipes.data import Row
+from recipes.data import Row, kept
 from recipes.examples import Example, annotated_examples, example_of
 from recipes.labelling import error_of, labelled, newly_labelled_rows, written_rows
+from recipes.planting.edits import FINE_GRAMMAR_KINDS, TARGET_KINDS
+from recipes.planting.examples import aligned, choose_edits, edited
+from recipes.planting.lexicon import Lexicon
 from recipes.splits import document_number
+from recipes.states import StateStore
 
 # Of a set's documents, the percentage kept for development. The Slovak ones also calibrate the regression.
 DEV_SHARES = {"mt-flores": 27, "mt-wmt": 7, "written": 12, "ntrex": 15, "interface": 15}
@@ -151,6 +156,19 @@ def mismatched(count: int, chance: Random) -> Iterator[Example]:
             yield example_of(labelled(row, [error_of("X2")], "written"), "train")
 
 
+def planted_in_prose() -> list[Example]:
+    """Errors planted by script in people's Slovak, so that a free style alone does not pass for sound."""
+    chance, store, examples, planted = Random(0), StateStore(), training(prose("sk")), []
+    texts = aligned(examples, store)
+    lexicon = Lexicon("sk", texts, store)
+    for example, text in zip(examples, texts, strict=True):
+        faulty = edited(example, text, choose_edits(text, lexicon, TARGET_KINDS | FINE_GRAMMAR_KINDS, chance))
+        spans = [span._replace(major=span.categories[0] in ("modality", "lexical")) for span in faulty.spans]
+        if faulty.outcomes[0]:
+            planted.append(replace(faulty, spans=spans, share=1, major_share=any(s.major for s in spans)))
+    return planted
+
+
 def sound_text(slovak_prose: int, other_prose: int, strings: int, chance: Random) -> Iterator[Example]:
     """People's translations; the last two numbers are for each language."""
     yield from some(prose("sk"), slovak_prose, chance)
@@ -170,3 +188,21 @@ def first_stage() -> list[Example]:
         *sound_text(500, 60, 50, chance),
     ]
     return shuffled(examples, (), chance)
+
+
+def some_written(share: float, chance: Random) -> list[list[Example]]:
+    groups = [versions for versions in written() if versions[0].split == "train"]
+    return chance.sample(groups, round(share * len(groups)))
+
+
+def second_stage() -> list[Example]:
+    """The Czech that was labelled for mtqa, and model-written pairs."""
+    chance = Random(2)
+    examples = [
+        *newly_labelled(["en-cs"]),
+        *kept("planted-in-prose", planted_in_prose)[:350],
+        *some(sound_versions("reference"), 300, chance),
+        *mismatched(120, chance),
+        *sound_text(800, 70, 80, chance),
+    ]
+    return shuffled(examples, some_written(0.6, chance), chance)
