@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from bench.harness import read_rows
+from bench.publishing import publish, table
 from mtqa_plugin.aligning.align import align_sentences
 from mtqa_plugin.aligning.beads import Bead
 
@@ -41,12 +42,17 @@ def f_score(found: Sequence[Bead], right: set[Bead]) -> float:
 
 
 def main(languages: Sequence[str]) -> None:
-    print("| Pair | With the encoder | By length alone |\n|---|---|---|")
+    lines = []
     for language in languages:
         rows = read_rows(f"parallel/ntrex.en-{language}")[FIRST_LINE : FIRST_LINE + LINES]
         source, target, right = disturb([(row["source"], row["target"]) for row in rows], seed=1)
         by_meaning, by_length = align_sentences(source, target), align_sentences(source, target, None)
-        print(f"| en-{language} | {f_score(by_meaning, right):.3f} | {f_score(by_length, right):.3f} |")
+        lines.append(
+            [f"en-{language}", *(f"{f_score(found, right):.3f}" for found in (by_meaning, by_length))]
+        )
+    heads = ["Strict F1", "With the encoder", "By length alone"]
+    title = f"{LINES} lines of NTREX, {MERGED:.0%} merged and {DROPPED:.0%} dropped on each side"
+    publish("aligning", "Sentence alignment", "bench.accuracy_align", table(heads, lines, title))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from random import Random
 
 from bench.catalogues import Split, sample, shipped
 from bench.harness import read_rows
+from bench.publishing import table
 from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.wrong_language import WrongLanguage
 from mtqa_plugin.language.addresses import prose
@@ -116,7 +117,7 @@ def text_sets(split: Split) -> Iterator[tuple[str, list[Segment]]]:
     )
 
 
-def print_start_up(name: str) -> None:
+def start_up(name: str) -> list[str]:
     """For one Slovak text taken as Czech, beyond the imports that every check needs."""
     program = f"""
 import time
@@ -125,16 +126,15 @@ peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0
 primary("sk")
 start, before = time.process_time(), peak()
 TOOLS["{name}"]()(Segment("Stop the pump.", "Pred čistením vypnite čerpadlo.", "en", "sk"), "cs")
-print(f"| {name} | {{time.process_time() - start:.2f}} s | {{peak() - before:.0f}} MB |", end="")
+print(f"{{time.process_time() - start:.2f}} s\\n{{peak() - before:.0f}} MB")
 """
-    print(subprocess.check_output([sys.executable, "-c", program], text=True), end="")
+    return subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
 
 
 def main(split: Split = "held-out") -> None:
     tools = {name: make() for name, make in TOOLS.items()}
     seconds, count = dict.fromkeys(tools, 0.0), 0
-    print(f"| Text | Texts | mtqa's false alarms | {' | '.join(f'Found by {name}' for name in tools)} |")
-    print("|---" * (3 + len(tools)) + "|")
+    accuracy = []
     for title, texts in text_sets(split):
         codes = [primary(text.target_language) for text in texts]
         found, false_alarms, count = [], 0, count + len(texts)
@@ -148,13 +148,13 @@ def main(split: Split = "held-out") -> None:
             found.append(
                 sum(value > (0 if name == "mtqa" else sound[allowed]) for value in wrong) / len(texts)
             )
-        print(
-            f"| {title} | {len(texts)} | {false_alarms} | {' | '.join(f'{share:.1%}' for share in found)} |"
-        )
-    print("\n| Tool | Start-up | Memory | A sound text |\n|---|---|---|---|")
-    for name in tools:
-        print_start_up(name)
-        print(f" {1e6 * seconds[name] / count:.0f} µs |")
+        accuracy.append([title, len(texts), false_alarms, *(f"{share:.1%}" for share in found)])
+    costs = [[name, *start_up(name), f"{1e6 * seconds[name] / count:.0f} µs"] for name in tools]
+    print(
+        table(["Text", "Texts", "mtqa's false alarms", *(f"Found by {name}" for name in tools)], accuracy),
+        end="\n\n",
+    )
+    print(table(["Tool", "Start-up", "Memory", "A sound text"], costs))
 
 
 if __name__ == "__main__":

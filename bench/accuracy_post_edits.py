@@ -7,12 +7,14 @@ over. Measurements go through the result cache, so only the first run is slow. N
 """
 
 import argparse
+import sys
 from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
 from bench.harness import SHARED
+from bench.publishing import publish, table
 from mtqa_plugin.measures.measurer import Measurer, available
 from mtqa_plugin.model import Model, load_model
 from mtqa_plugin.segment import OUTCOMES
@@ -73,10 +75,11 @@ def one_draw(data: TrainingData, base: Model, seed: int) -> dict[str, list[float
     return rows
 
 
-def print_table(header: list[str], rows: dict[str, np.ndarray]) -> None:
-    print(f"\n| Model | {' | '.join(header)} |\n|{'---|' * (len(header) + 1)}")
-    for name, cells in rows.items():
-        print(f"| {name} | {' | '.join('' if np.isnan(cell) else f'{cell:.3f}' for cell in cells)} |")
+def by_model(heads: list[str], rows: dict[str, np.ndarray]) -> str:
+    lines = [
+        [name, *("" if np.isnan(cell) else f"{cell:.3f}" for cell in cells)] for name, cells in rows.items()
+    ]
+    return table(["Model", *heads], lines)
 
 
 def main() -> None:
@@ -92,9 +95,14 @@ def main() -> None:
         draws = [one_draw(data, base, seed) for seed in range(arguments.draws)]
         for name in draws[0]:
             results[name].append(np.mean([draw[name] for draw in draws], axis=0))
-    print_table(list(COLUMNS), {name: np.mean(by_pair, axis=0) for name, by_pair in results.items()})
-    print_table(
-        [f"AUC, {pair}" for pair in pairs], {name: np.array(rows)[:, 0] for name, rows in results.items()}
+    publish(
+        "post-edits",
+        "Adapting a model to post-edits (MLQE-PE)",
+        " ".join(["bench.accuracy_post_edits", *sys.argv[1:]]),
+        by_model(list(COLUMNS), {name: np.mean(by_pair, axis=0) for name, by_pair in results.items()}),
+        by_model(
+            [f"AUC, {pair}" for pair in pairs], {name: np.array(rows)[:, 0] for name, rows in results.items()}
+        ),
     )
 
 

@@ -1,14 +1,14 @@
-"""How well terms are matched and checked: `python -m bench.accuracy_terms [PART...]`."""
+"""How well terms are matched and checked."""
 
-import gzip
 import random
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from bench import term_peers as peers
 from bench import term_sets as sets
+from bench.harness import treebank
+from bench.publishing import publish, table
 from mtqa_plugin.checks.terms import check_terms
 from mtqa_plugin.language.lemmas import lemma
 from mtqa_plugin.measures.measurer import Measurer
@@ -24,19 +24,17 @@ PEERS = {
 PARALLEL = ("sk", "cs", "de", "ru", "hr", "pl", "es", "fr", "ko", "ja", "zh")
 
 
-def row(*cells: object) -> None:
-    print("| " + " | ".join(f"{cell:.1%}" if isinstance(cell, float) else str(cell) for cell in cells) + " |")
+Rows = Iterator[tuple[object, ...]]  # The heads first.
 
 
-def treebank() -> None:
+def word_forms() -> Rows:
     """Every noun, name, adjective and verb lemma is a term, tried on every form with its first letter."""
     lemmas_of, inflected = defaultdict(set), set()
-    with gzip.open(sets.TERMS / "ud-slovak-snk" / "test.tsv.gz", "rt", encoding="utf-8") as lines:
-        for form, base, kind, _ in (line.split("\t") for line in lines if line.count("\t") == 3):
-            if form.isalpha() and base.isalpha():
-                lemmas_of[form.lower()].add(base.lower())
-                if kind in ("NOUN", "PROPN", "ADJ", "VERB") and len(base) > 2:
-                    inflected.add((base.lower(), form.lower()))
+    for form, base, kind, _ in (word for _, words in treebank("test") for word in words):
+        if form.isalpha() and base.isalpha():
+            lemmas_of[form.lower()].add(base.lower())
+            if kind in ("NOUN", "PROPN", "ADJ", "VERB") and len(base) > 2:
+                inflected.add((base.lower(), form.lower()))
     terms = defaultdict(set)
     for term, _ in inflected:
         terms[term[0]].add(term)
@@ -50,7 +48,7 @@ def treebank() -> None:
         "exact": str.__eq__,
         "substring": peers.as_substring,
     }
-    row(
+    yield (
         "Matcher",
         f"All {len(inflected):,} forms",
         f"The {len(changed):,} that differ from the lemma",
@@ -59,7 +57,7 @@ def treebank() -> None:
     for name, matches in matchers.items():
         found = {pair for pair in tried if matches(*pair)}
         false = sum(term not in lemmas_of[form] for term, form in found)
-        row(
+        yield (
             name,
             len(found & inflected) / len(inflected),
             len(found & changed) / len(changed),
@@ -75,8 +73,8 @@ def collections() -> Iterator[tuple[str, list[sets.Job]]]:
     yield from ((f"FLORES, {language}", sets.parallel(language)) for language in PARALLEL)
 
 
-def alarms() -> None:
-    row("Text", "Segments", "mtqa", *PEERS)
+def alarms() -> Rows:
+    yield ("Text", "Segments", "mtqa", *PEERS)
     for name, jobs in collections():
         counts: Counter[str] = Counter()
         for job in jobs:
@@ -85,7 +83,7 @@ def alarms() -> None:
             }
             counts.update({tool: sum(map(check, job.segments)) for tool, check in checks.items()})
         total = sum(len(job.segments) for job in jobs)
-        row(name, total, *(counts[tool] / total for tool in ("mtqa", *PEERS)))
+        yield (name, total, *(counts[tool] / total for tool in ("mtqa", *PEERS)))
 
 
 def faults_of(jobs: list[sets.Job]) -> list[tuple[sets.Job, sets.Fault]]:
@@ -99,22 +97,22 @@ def is_found(job: sets.Job, fault: sets.Fault) -> bool:
     return any(start < fault.end and fault.start < end for start, end in places)
 
 
-def faults() -> None:
+def faults() -> Rows:
     """mtqa must name the spoiled term out of the whole termbase; the others are given that term alone."""
-    row("Text", "Faults", "mtqa", *PEERS)
+    yield ("Text", "Faults", "mtqa", *PEERS)
     for name, jobs in collections():
         spoiled = faults_of(jobs)
         theirs = (sum(make(fault.pairs)(fault.segment) for _, fault in spoiled) for make in PEERS.values())
         counts = (sum(is_found(*pair) for pair in spoiled), *theirs)
-        row(name, len(spoiled), *(count / len(spoiled) for count in counts))
+        yield (name, len(spoiled), *(count / len(spoiled) for count in counts))
 
 
-def pointing() -> None:
-    """With the encoder: whether "became" points at the word that was put in."""
+def pointing() -> Rows:
+    """With the default model's alignment: whether "became" points at the word that was put in."""
     spoiled = [
         pair for jobs in (sets.mozilla(), sets.tilde("de"), sets.tilde("lv")) for pair in faults_of(jobs)
     ]
-    measured = Measurer(["similarity_mean"]).measure([fault.segment for _, fault in spoiled])
+    measured = Measurer(["pair_any"]).measure([fault.segment for _, fault in spoiled])
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (job, fault), measurement in zip(spoiled, measured, strict=True):
         for finding in check_terms(fault.segment, job.termbase, measurement.links):
@@ -125,13 +123,13 @@ def pointing() -> None:
                 counts[fault.kind][
                     "nothing" if finding.start is None else "right" if is_right else "wrong"
                 ] += 1
-    row("Fault", "Findings", "Points at the new word", "Points elsewhere", "Points at nothing")
+    yield ("Fault", "Findings", "Points at the new word", "Points elsewhere", "Points at nothing")
     for kind in sets.FAULTS:
         total = counts[kind].total()
-        row(kind, total, *(counts[kind][outcome] / total for outcome in ("right", "wrong", "nothing")))
+        yield (kind, total, *(counts[kind][outcome] / total for outcome in ("right", "wrong", "nothing")))
 
 
-def kpopmt() -> None:
+def kpopmt() -> Rows:
     """Tags are compared by line and source term. KpopMT's text has spaces where its own tags stood."""
     folder = sets.TERMS / "kpopmt"
     termbase = load_termbase(*sorted(folder.glob("termbase-*")))
@@ -139,7 +137,14 @@ def kpopmt() -> None:
         [parse_tags(line) for line in sets.lines(folder / f"tagged.{code}.txt")] for code in ("ko", "en")
     )
     theirs = [Counter(tag.term for tag in tags) for _, tags in targets]
-    row("Tagging", "Tags", "Shared with KpopMT", "Only KpopMT", "Only mtqa", "Lines with 0, 1, 2, 3 or more")
+    yield (
+        "Tagging",
+        "Tags",
+        "Shared with KpopMT",
+        "Only KpopMT",
+        "Only mtqa",
+        "Lines with 0, 1, 2, 3 or more",
+    )
     taggings = {"KpopMT": theirs}
     for name, lemmas in (("mtqa --surface", False), ("mtqa", True)):
         tagger = Tagger(termbase, "ko", "en", lemmas=lemmas)
@@ -152,11 +157,25 @@ def kpopmt() -> None:
         )
         lines = Counter(min(tags.total(), 3) for tags in ours)
         spread = ", ".join(f"{lines[count] / len(ours):.1%}" for count in range(4))
-        row(name, total, shared, sum(c.total() for c in theirs) - shared, total - shared, spread)
+        yield (name, total, shared, sum(c.total() for c in theirs) - shared, total - shared, spread)
+
+
+def main() -> None:
+    parts = {
+        "Word forms of the Slovak treebank": word_forms,
+        "Alarms on people's translations": alarms,
+        "Injected faults found": faults,
+        "What a finding points at": pointing,
+        "Tagging KpopMT": kpopmt,
+    }
+    tables = []
+    for title, part in parts.items():
+        heads, *rows = (
+            [f"{cell:.1%}" if isinstance(cell, float) else cell for cell in row] for row in part()
+        )
+        tables.append(table(heads, rows, title))
+    publish("terms", "Accuracy of the term check", "bench.accuracy_terms", *tables)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (treebank, alarms, faults, pointing, kpopmt)}
-    for part in sys.argv[1:] or parts:
-        print(f"\n{part}")
-        parts[part]()
+    main()

@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +33,14 @@ def read_rows(name: str) -> list[dict[str, Any]]:
     """The rows of a reference file such as "parallel/ntrex.en-sk"."""
     with gzip.open(SHARED / "data" / f"{name}.jsonl.gz", "rt", encoding="utf-8", newline="\n") as lines:
         return [json.loads(line) for line in lines]
+
+
+def treebank(part: str) -> Iterator[tuple[str, list[list[str]]]]:
+    """Each sentence of the Slovak treebank's "dev" or "test", with its forms, lemmas, tags and features."""
+    with gzip.open(SHARED / f"data/terms/ud-slovak-snk/{part}.tsv.gz", "rt", encoding="utf-8") as file:
+        for block in file.read().split("# text = ")[1:]:
+            text, *lines = block.split("\n")
+            yield text.rstrip(), [line.split("\t") for line in lines if line.strip()]
 
 
 def best_time(job: Callable[[], object], repeats: int = 3) -> float:

@@ -1,4 +1,4 @@
-"""`mtqa check` as a whole: start-up, a run after edits, the light model against pofilter, a huge memory."""
+"""`mtqa check` as a whole: start-up, a run after edits, the checks against pofilter, a huge memory."""
 
 import os
 import time
@@ -44,7 +44,9 @@ def start_up(folder: Path) -> Iterator[Comparison]:
         "--no-cache",
     ]
     yield Comparison("mtqa --help", best_command_time("mtqa", ["--help"], 5), target="0.2 s")
-    yield Comparison("check, 40 segments", best_command_time("mtqa", sample), target="2 s")
+    yield Comparison("check, 40 segments", best_command_time("mtqa", sample), target="4 s")
+    without = best_command_time("mtqa", [*sample, "--model", "none"], 5)
+    yield Comparison("check --model none, 40 segments", without, target="0.3 s")
 
 
 def after_edits(folder: Path, pairs: Sequence[Pair]) -> Comparison:
@@ -72,20 +74,20 @@ def against_pofilter(folder: Path, news: Sequence[Pair], many: int) -> Iterator[
     for name, (job, terms) in jobs.items():
         copy = folder / "input.xlf"  # pofilter passes over the extension .xliff.
         copy.write_bytes(job.read_bytes())
-        ours = ["check", copy, "-t", terms, "--model", "light", "--no-cache", "-o", folder / "ours.xlf"]
+        ours = ["check", copy, "-t", terms, "--model", "none", "--no-cache", "-o", folder / "ours.xlf"]
         theirs = ["--progress=none", "--language=sk", copy, folder / "theirs.xlf"]
         repeats = 1 if job.stat().st_size > 2_000_000 else 3
         times = best_command_time("mtqa", ours, repeats), best_command_time("pofilter", theirs, repeats)
-        yield Comparison(f"check --model light with a termbase, {name}", *times, "pofilter", "2 times")
+        yield Comparison(f"check --model none with a termbase, {name}", *times, "pofilter", "2 times")
 
 
 def huge_memory(folder: Path, news: Sequence[Pair], units: int) -> Iterator[Comparison]:
-    """With the light model, a termbase, an empty cache and three reports."""
+    """With no model, a termbase, an empty cache and three reports."""
 
     def check(count: int) -> Usage:
         job = write_tmx(folder / "memory.tmx", distinct(news, count))
         reports = [f"--report={folder}/report.{suffix}" for suffix in ("json", "csv", "html")]
-        arguments = ["check", job, "-t", NEWS_TERMS, "--model", "light", "-o", folder / "out.tmx", *reports]
+        arguments = ["check", job, "-t", NEWS_TERMS, "--model", "none", "-o", folder / "out.tmx", *reports]
         return run_command("mtqa", arguments, MTQA_CACHE=str(folder / f"cache-{count}"))
 
     few = 10_000

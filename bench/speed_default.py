@@ -1,6 +1,7 @@
-"""The default check beside the forward pass of an encoder of CometKiwi's size."""
+"""The default and the fast check beside the forward pass of an encoder of CometKiwi's size."""
 
 import time
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,11 +10,12 @@ from bench.harness import Comparison, best_time, read_rows, run_command
 from bench.speed_check import NEWS_TERMS, write_xliff
 from mtqa_plugin import check_file
 from mtqa_plugin.encoder.loading import load_encoder
-from mtqa_plugin.encoder.spec import BASE
+from mtqa_plugin.encoder.spec import BASE, LARGE
 from mtqa_plugin.engine.workers import usable_cores
 
 PEER_SAMPLE = 60
 SPECIAL_TOKENS = 4
+MODELS = {"default": (LARGE, "10 times, floor 6", "under 1,500 MB"), "fast": (BASE, "35 times", "")}
 
 
 def peer_seconds_a_token(lengths: list[int]) -> float:
@@ -47,17 +49,20 @@ def run(quick: bool) -> list[Comparison]:
     ]
     with get_context("spawn").Pool(1) as apart:
         peer = apart.apply(peer_seconds_a_token, [lengths[:: len(lengths) // PEER_SAMPLE]]) * sum(lengths)
+    rows = []
     with TemporaryDirectory() as name:
         job, output = write_xliff(Path(name, "job.xlf"), pairs), Path(name, "out.xlf")
-        command = run_command("mtqa", ["check", job, "-t", NEWS_TERMS, "-o", output, "--no-cache"])
-        library = best_time(lambda: check_file(job, output=output, termbase=NEWS_TERMS, cache=False), 1)
-    title, peer_name, target = (
-        f"default check, {len(pairs):,} news segments",
-        "CometKiwi's size",
-        "50 times, floor 20",
-    )
-    return [
-        Comparison(f"{title}, command", command.seconds, peer, peer_name, target),
-        Comparison(f"{title}, library", library, peer, peer_name, target),
-        Comparison(f"{title}, peak memory", command.megabytes, target="under 1,000 MB", unit="MB"),
-    ]
+        for model, (spec, aim, memory) in MODELS.items():
+            load_encoder(spec)
+            arguments = ["check", job, "-t", NEWS_TERMS, "-o", output, "--no-cache", "--model", model]
+            command = run_command("mtqa", arguments)
+            library = best_time(
+                partial(check_file, job, output=output, termbase=NEWS_TERMS, cache=False, model=model), 1
+            )
+            title = f"check --model {model}, {len(pairs):,} news segments"
+            rows += [
+                Comparison(f"{title}, command", command.seconds, peer, "CometKiwi's size", aim),
+                Comparison(f"{title}, library", library, peer, "CometKiwi's size", aim),
+                Comparison(f"{title}, peak memory", command.megabytes, target=memory, unit="MB"),
+            ]
+    return rows

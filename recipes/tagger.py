@@ -3,7 +3,6 @@
 python -m recipes.tagger
 """
 
-import gzip
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -11,14 +10,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from bench.harness import SHARED
+from bench.harness import treebank
 from mtqa_plugin.encoder.loading import load_encoder
 from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.reference import tagger
 
-TREEBANK = SHARED / "data/terms/ud-slovak-snk"
 PENALTIES = (1e-1, 1e-2, 1e-3, 1e-4)
-TEXT_MARK = "# text = "
 
 
 class Part(NamedTuple):
@@ -30,21 +27,17 @@ class Part(NamedTuple):
 def read_part(name: str) -> Part:
     sentences: list[tuple[str, list[tuple[int, int]]]] = []
     forms, tags = [], []
-    with gzip.open(TREEBANK / f"{name}.tsv.gz", "rt", encoding="utf-8") as lines:
-        for line in lines:
-            if line.startswith(TEXT_MARK):
-                sentences.append((line.removeprefix(TEXT_MARK).rstrip(), []))
-                end = 0
-            elif line.strip():
-                form, _, tag, _ = line.split("\t")
-                text, spans = sentences[-1]
-                # The parts of a contraction are listed, but do not stand in the text.
-                if text[end:].lstrip().startswith(form):
-                    end = text.index(form, end) + len(form)
-                    if tag in tagger.TAGS:
-                        spans.append((end - len(form), end))
-                        forms.append(form.lower())
-                        tags.append(tagger.TAGS.index(tag))
+    for text, words in treebank(name):
+        spans, end = [], 0
+        for form, _, tag, _ in words:
+            # The parts of a contraction are listed, but do not stand in the text.
+            if text[end:].lstrip().startswith(form):
+                end = text.index(form, end) + len(form)
+                if tag in tagger.TAGS:
+                    spans.append((end - len(form), end))
+                    forms.append(form.lower())
+                    tags.append(tagger.TAGS.index(tag))
+        sentences.append((text, spans))
     encoded = load_encoder(BASE).encode(text for text, _ in sentences)
     features = np.vstack([tagger.features(encoded[text], spans) for text, spans in sentences])
     return Part(forms, features, np.array(tags))

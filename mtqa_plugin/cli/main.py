@@ -16,24 +16,31 @@ from mtqa_plugin.errors import as_failure, unknown
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-COMMANDS = {
-    "check": "Score a translated file and write notes into a copy of it.",
-    "clean": "Take out all that mtqa wrote.",
-    "dismiss": "Set a segment's findings aside until its text changes.",
-    "explain": "Show why one segment got its probabilities.",
-    "watch": "Check every file that is dropped into a folder.",
-    "convert": "Convert between bilingual file formats.",
-    "terms": "List, convert and audit termbases; tag terms in parallel text.",
-    "score": "Compare systems against a reference translation.",
-    "align": "Split and sentence-align two plain texts.",
-    "profile": "Describe texts: lengths and parts of speech.",
-    "reliability": "Test metrics for redundancy and reliability.",
-    "train": "Fit a model on annotations or post-edits.",
-    "evaluate": "Measure a model against labelled segments.",
-    "download": "Fetch and build the encoder ahead of time.",
-    "shortcuts": "Make drag-and-drop Check and Clean shortcuts.",
-    "completion": "Print the Tab-completion script for your shell.",
+GROUPS = {
+    "Everyday commands": {
+        "check": "Score a translated file and write notes into a copy of it.",
+        "clean": "Take out all that mtqa wrote.",
+        "dismiss": "Set a segment's findings aside until its text changes.",
+        "explain": "Show why one segment got its probabilities.",
+        "watch": "Check every file that is dropped into a folder.",
+        "convert": "Convert between bilingual file formats.",
+        "terms": "List, convert and audit termbases; tag terms in parallel text.",
+        "align": "Split and sentence-align two plain texts.",
+    },
+    "Set-up commands": {
+        "download": "Fetch and build the encoder ahead of time.",
+        "shortcuts": "Make drag-and-drop Check and Clean shortcuts.",
+        "completion": "Print the Tab-completion script for your shell.",
+    },
+    "Research commands": {
+        "score": "Compare systems against a reference translation.",
+        "profile": "Describe texts: lengths and parts of speech.",
+        "reliability": "Test metrics for redundancy and reliability.",
+        "train": "Fit a model on annotations or post-edits.",
+        "evaluate": "Measure a model against labelled segments.",
+    },
 }
+COMMANDS = {name: text for group in GROUPS.values() for name, text in group.items()}
 FAILED = 2  # Status 1 belongs to gates alone, though click, rich and Python itself would all use it.
 
 
@@ -49,8 +56,9 @@ class LazyCommands(click.Group):
         raise click.UsageError(str(unknown("command", cmd_name, COMMANDS)), ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        for title, group in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(group.items()))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
@@ -88,7 +96,6 @@ def complain(problem: object) -> None:
 
 
 def prepare_process(ctx: click.Context) -> None:
-    # A Windows pipe has a legacy code page, and a Slovak letter must not end the run.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             # Windows gives a pipe or a file an old code page, which lacks most languages' letters.

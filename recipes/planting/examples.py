@@ -1,11 +1,10 @@
 """Training examples from NTREX and the Slovak treebank's dev part."""
 
-import gzip
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from bench.harness import SHARED, read_rows
+from bench.harness import read_rows, treebank
 from mtqa_plugin.encoder.alignment import pieces_of, word_links
 from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import CATEGORIES
@@ -103,9 +102,7 @@ def with_copies(
 
 def treebank_examples(lexicon: Lexicon, chance: Random) -> Iterator[Example]:
     """Grammar alone, since these sentences have no source."""
-    with gzip.open(SHARED / "data/terms/ud-slovak-snk/dev.tsv.gz", "rt", encoding="utf-8") as lines:
-        texts = [line.removeprefix("# text =").strip() for line in lines if line.startswith("# text =")]
-    for text in texts:
+    for text, _ in treebank("dev"):
         example = sound_example(NO_SOURCE, text, "en-sk", "treebank", "treebank")
         example = replace(example, split="train", expressible=("predication", "correlativeness"))
         yield from with_copies(example, LinkedText(text, NO_SOURCE), lexicon, GRAMMAR_KINDS, 4, chance)
@@ -163,9 +160,9 @@ def planted_examples(store: StateStore) -> Iterator[Example]:
         for example, side in originals:
             yield from with_copies(example, side, lexicon, TARGET_KINDS, 2, chance)
         if language == "sk":
-            treebank = list(treebank_examples(lexicon, chance))
-            originals += [(each, LinkedText(each.target, NO_SOURCE)) for each in treebank if each.human]
-            yield from treebank
+            grammar = list(treebank_examples(lexicon, chance))
+            originals += [(each, LinkedText(each.target, NO_SOURCE)) for each in grammar if each.human]
+            yield from grammar
         if "agreeing" in MISTAKES[language]:
             yield from finer_examples(originals + translations[language], lexicon, copies * 2 // 3)
     yield from source_edit_examples(translations, store, chance)
