@@ -1,6 +1,6 @@
 """False alarms on shipped catalogues, and generated faults found, beside pofilter and msgfmt.
 
-python -m bench.accuracy_catalogues held-out > bench/results/catalogues.md
+python -m bench.accuracy_catalogues held-out
 """
 
 import re
@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -20,6 +20,7 @@ from translate.storage.pypo import pofile
 
 from bench.catalogue_faults import FAULTS, with_fault
 from bench.catalogues import Split, sample, shipped
+from bench.publishing import publish, table
 from mtqa_plugin.checks.registry import built_in
 from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.segment import Segment
@@ -28,7 +29,8 @@ TOOLS = ("mtqa", "mtqa, flags removed", "pofilter", "msgfmt")
 OF_SYNTAX = ("placeholder", "tags", "markup")
 POFILTER_CHECKS = ["printf", "pythonbraceformat", "variables", "xmltags", "nplurals", "newlines", "escapes"]
 FAULTS_A_CATALOGUE = 3  # Of each kind.
-CHECKS, SYNTAX_CHECKS = Checks(), Checks(built_in().keys() - OF_SYNTAX)
+CHECKS = Checks(["spelling"])  # It is slow, and never more than minor.
+SYNTAX_CHECKS = Checks(built_in().keys() - OF_SYNTAX)
 METHOD = f"""The catalogues are those of `bench/catalogues.py`. Nobody has cleaned them, so some
 findings are real faults.
 Besides "all checks", each column counts the checks of syntax alone: for mtqa
@@ -75,15 +77,9 @@ def planted(entries: Sequence[str], spared: set[int], random: Random) -> Iterato
         )
 
 
-def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in (head, ["---"] + ["--:"] * (len(head) - 1), *rows):
-        print("|", " | ".join(map(str, row)), "|")
-    print()
-
-
 @click.command()
 @click.argument("split", type=click.Choice(["development", "held-out"]))
-@click.option("--one-in", default=12, help="The share of catalogues to read.")
+@click.option("--one-in", default=4, help="The share of catalogues to read.")
 def main(split: Split, one_in: int) -> None:
     false: dict[str, Counter[str]] = defaultdict(Counter)
     found: dict[str, Counter[str]] = defaultdict(Counter)
@@ -95,6 +91,9 @@ def main(split: Split, one_in: int) -> None:
         by_tool, by_kind = alarms(path, entries)
         counts = {tool: len(numbers) for tool, numbers in by_tool.items()}
         counts |= {"strings": len(entries) - 1, "all": len(set().union(*by_kind.values()))}
+        counts["besides copies"] = len(
+            set().union(*(by_kind[kind] for kind in by_kind.keys() - {"untranslated"}))
+        )
         for row in (path.parent.name, "all"):
             false[row].update(counts)
         kinds.update({kind: len(numbers) for kind, numbers in by_kind.items()})
@@ -114,30 +113,36 @@ def main(split: Split, one_in: int) -> None:
             for row in (kind, "all", "those that msgfmt refuses" if "msgfmt" in tools else "the others"):
                 found[row].update(["faults", *tools])
 
-    print(
-        f"# Software strings\n\n`python -m bench.accuracy_catalogues {split} --one-in {one_in}`\n\n{METHOD}"
+    report(split, one_in, len(paths), false, kinds, found)
+
+
+def report(
+    split: Split,
+    one_in: int,
+    files: int,
+    false: dict[str, Counter[str]],
+    kinds: Counter[str],
+    found: dict[str, Counter[str]],
+) -> None:
+    columns = ("all", "besides copies", *TOOLS)
+    alarmed = (
+        [name, f"{row['strings']:,}", *(f"{row[column] / row['strings']:.2%}" for column in columns)]
+        for name, row in sorted(false.items(), key=lambda item: (item[0] != "all", item[0]))
     )
-    print(f"## Shipped strings with a major or critical finding\n\nIn {len(paths)} catalogues.\n")
-    print_table(
-        ["Language", "Strings", "mtqa, all checks", *TOOLS],
-        (
-            [name, f"{row['strings']:,}", *(f"{row[tool] / row['strings']:.2%}" for tool in ("all", *TOOLS))]
-            for name, row in sorted(false.items(), key=lambda item: (item[0] != "all", item[0]))
-        ),
+    caught = (
+        [name, f"{row['faults']:,}", *(f"{row[tool] / row['faults']:.1%}" for tool in TOOLS)]
+        for name in ("all", "those that msgfmt refuses", "the others", *FAULTS)
+        if (row := found[name])
     )
-    print("By kind:", ", ".join(f"{count} `{kind}`" for kind, count in kinds.most_common() if count) + ".\n")
-    print("## Generated faults found\n")
-    names = [name for name in ("all", "those that msgfmt refuses", "the others", *FAULTS) if name in found]
-    print_table(
-        ["Fault", "Cases", *TOOLS],
-        (
-            [
-                name,
-                f"{found[name]['faults']:,}",
-                *(f"{found[name][tool] / found[name]['faults']:.1%}" for tool in TOOLS),
-            ]
-            for name in names
-        ),
+    heads = ["Language", "Strings", "mtqa, all checks", "the same besides copies", *TOOLS]
+    publish(
+        "catalogues",
+        "Software strings",
+        f"bench.accuracy_catalogues {split} --one-in {one_in}",
+        METHOD.strip(),
+        table(heads, alarmed, f"Strings with a major or critical finding, in {files} catalogues"),
+        "By kind: " + ", ".join(f"{count} `{kind}`" for kind, count in kinds.most_common() if count) + ".",
+        table(["Fault", "Cases", *TOOLS], caught, "Generated faults found"),
     )
 
 

@@ -234,3 +234,7 @@ def test_scale_words_are_read_from_cldr(language):
 )
 def test_a_language_has_its_own_ways_with_numbers(language, source, target, is_sound):
     assert bool(check(Segment(source, target, "en", language))) != is_sound
+
+
+def test_a_full_stop_before_a_dotted_number_is_no_decimal_point():
+    assert check(Segment("Use 192.168 here", "Sem .192.168", "en", "sk")) == []
