@@ -52,6 +52,22 @@ class TagHints(NamedTuple):
     sequences: tuple[tuple[str, ...], ...] = ()  # Tags that must stay together, in this order.
 
 
+class Limit(NamedTuple):
+    """How long the file lets a target be."""
+
+    most: int | None
+    unit: str = "characters"  # Or "lines", or the encoding whose bytes count, such as "utf-8".
+    least: int = 0
+    size: int | None = None  # What the reader measured, since a limit may span more than this target.
+
+
+class Match(NamedTuple):
+    """What the translation memories have for a source."""
+
+    percent: int  # 100 for the same text and tags; 95 to 99 where only the letters are the same.
+    translations: tuple[str, ...] = ()  # Of the same text, the best first.
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
     source: str
@@ -74,6 +90,8 @@ class Segment:
     variant: str = ""  # A context or gender that permits another translation of the same source.
     plural: Plural | None = None
     tag_hints: TagHints | None = None
+    limits: tuple[Limit, ...] = ()
+    match: Match | None = None
 
 
 class Link(NamedTuple):
@@ -144,3 +162,8 @@ class Assessment:
     doubted: tuple[
         str, ...
     ] = ()  # Where the model flags the segment: the categories that it names, or `any`.
+
+    @property
+    def match(self) -> int:
+        """The percentage of the best match in a translation memory; 0 for none."""
+        return self.segment.match.percent if self.segment.match else 0
