@@ -1,4 +1,4 @@
-"""The sizes past which a file is refused, each well above what real jobs bring, and cutting text to size."""
+"""The sizes past which input is refused, each well above what real jobs bring, and cutting text to size."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,12 @@ MAX_MEMBER_PATH_CHARACTERS = 1_000
 # Tables, PO, JSON Lines and plain text are held in memory whole. For XLSX this is the unpacked size.
 MAX_FLAT_FILE_BYTES = 1024 * MEBIBYTE
 MAX_SHEET_CELLS = 50_000_000
+
+# The server's. Okapi puts both texts into the address, at up to nine bytes a character.
+MAX_REQUEST_BYTES = 4 * MEBIBYTE
+MAX_REQUEST_SEGMENTS = 1_000
+MAX_REQUESTS_AT_ONCE = 64
+MAX_UPLOAD_SECONDS = 30
 
 
 def listing(names: Sequence[str], most: int = 10) -> str:

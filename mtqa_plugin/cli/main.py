@@ -23,6 +23,7 @@ GROUPS = {
         "dismiss": "Set a segment's findings aside until its text changes.",
         "explain": "Show why one segment got its probabilities.",
         "watch": "Check every file that is dropped into a folder.",
+        "serve": "Answer live inside OmegaT, Okapi and other tools.",
         "convert": "Convert between bilingual file formats.",
         "terms": "List, convert and audit termbases; tag terms in parallel text.",
         "align": "Split and sentence-align two plain texts.",

@@ -57,7 +57,7 @@ class Assessing:
         """With a budget, `scores` and `repeats` are read twice."""
         budget = None
         if self.settings.budget is not None:
-            claims = (each.claim() for each in self._standings(scores, repeats) if not each.segment.skip)
+            claims = (each.claim() for each in self._standings(scores, repeats) if each.score.probabilities)
             budget = Budget(float(self.settings.budget), claims)
         for standing in self._standings(scores, repeats):
             self.dismissed += standing.dismissed

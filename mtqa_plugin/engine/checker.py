@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
@@ -23,6 +23,8 @@ from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.segment import Assessment, Segment
 from mtqa_plugin.wording import Wording
 
+Scoring = Callable[[Iterable[Segment], Advance | None], Generator[tuple[Segment, Score], None, None]]
+
 
 @dataclass(frozen=True, eq=False)
 class Assessor:
@@ -40,8 +42,12 @@ class Assessor:
         results: Store,
         advance: Advance | None = None,
         observe: Callable[[Segment], None] = lambda segment: None,
+        scoring: Scoring | None = None,
     ) -> tuple[Stored[Assessment], int]:
-        """The assessments of one document, kept in `results`, and how many findings were dismissed."""
+        """The assessments of one document, kept in `results`, and how many findings were dismissed.
+
+        `scoring` stands in for `measuring.stream`, where documents are to share their batches.
+        """
         drafts, slips = Store(), Slips(self.settings.severity)  # type: ignore[arg-type]
         with self.scorer.checks.compare() as comparisons:
 
@@ -57,7 +63,7 @@ class Assessor:
                         slips.count(score.findings)
                     yield segment, score
 
-            with closing(self.measuring.stream(observed(), advance)) as stream:
+            with closing((scoring or self.measuring.stream)(observed(), advance)) as stream:
                 scores = drafts.keep(counted(stream))
             repeats = drafts.keep(comparisons.findings())
         for _, finding in repeats:

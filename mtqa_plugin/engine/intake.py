@@ -20,8 +20,13 @@ def code_of(label: str | None) -> str:
 
 
 def as_segment(
-    item: Segment | Sequence[str], number: int, source_language: str | None, target_language: str | None
+    item: Segment | Sequence[str],
+    number: int,
+    source_language: str | None,
+    target_language: str | None,
+    needs_source: bool = True,
 ) -> Segment:
+    """Unless it `needs_source`, a target that comes alone is kept, for the checks that need none."""
     if not isinstance(item, Segment):
         texts = list(item) if isinstance(item, tuple | list) else []
         if len(texts) not in (2, 3) or not all(
@@ -37,13 +42,14 @@ def as_segment(
         source_language=code_of(item.source_language or source_language),
         target_language=code_of(item.target_language or target_language),
     )
-    if not (segment.source_language and segment.target_language):
+    is_alone = not (needs_source or segment.source or segment.source_tags)
+    if not ((segment.source_language or is_alone) and segment.target_language):
         raise MtqaError(f"segment {segment.id} has no languages; give source_language and target_language")
     if max(map(len, (segment.source, segment.target, segment.reference or ""))) > MAX_SEGMENT_CHARACTERS:
         raise MtqaError(
             f"segment {segment.id} is longer than {MAX_SEGMENT_CHARACTERS:,} characters; split it"
         )
-    if segment.skip or (segment.target.strip() and segment.source.strip()):
+    if segment.skip or (segment.target.strip() and (segment.source.strip() or is_alone)):
         return segment
     return replace(segment, skip="not-translated" if segment.source.strip() else "no-source")
 

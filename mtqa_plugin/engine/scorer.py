@@ -52,7 +52,7 @@ class Scorer:
         return self._with_reference if segment.reference else self._without_reference
 
     def measurer_for(self, segment: Segment) -> Measurer | None:
-        return self.route_for(segment).measurer if self.has_model and not segment.skip else None
+        return self.route_for(segment).measurer if self._is_predicted(segment) else None
 
     def conclude(self, segments: Sequence[Segment], measurements: Sequence[Measurement]) -> list[Score]:
         scores: dict[int, Score] = {}
@@ -60,7 +60,7 @@ class Scorer:
         for place, segment in enumerate(segments):
             if segment.skip:
                 scores[place] = Score(tuple(self.checks.find(segment)))
-            elif not self.has_model:
+            elif not self._is_predicted(segment):
                 text = spaced(segment)
                 scores[place] = Score(
                     text.restore(self._findings(text.segment)), count_words(text.segment.target)
@@ -78,6 +78,9 @@ class Scorer:
                 suspects = text.restore(measurements[place].suspects)
                 scores[place] = Score(findings, count, probabilities, over, suspects)
         return [scores[place] for place in range(len(segments))]
+
+    def _is_predicted(self, segment: Segment) -> bool:
+        return self.has_model and not segment.skip and bool(segment.source)
 
     def _findings(self, segment: Segment, links: Sequence[Link] = ()) -> tuple[Finding, ...]:
         termbase = self.termbases.for_language(segment.target_language)

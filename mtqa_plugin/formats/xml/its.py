@@ -17,7 +17,7 @@ _COMMENT = "locQualityIssueComment"
 _ID_PREFIX = "mtqa-"
 _WE_DECLARED = "-ns"  # Ends the id of a list whose reference brought the namespace declaration with it.
 _OUR_MARKERS = ("x-its", "its:generic")
-_SUSPECT_TYPES = {
+SUSPECT_TYPES = {
     "predication": "grammar",
     "modality": "mistranslation",
     "correlativeness": "grammar",
@@ -179,7 +179,7 @@ def _issues(slot: Slot, assessment: Assessment) -> list[Issue]:
     ]
     for suspect in assessment.suspects if assessment.flagged else ():
         its_type, comment = (
-            _SUSPECT_TYPES.get(suspect.category, "other"),
+            SUSPECT_TYPES.get(suspect.category, "other"),
             f"possible error ({suspect.category})",
         )
         issues.append(_issue(slot, suspect, its_type, comment, round(100 * suspect.probability)))

@@ -1,0 +1,54 @@
+// The trial calls /v2/check, so it shows what an editor would. Text enters the page only as text.
+
+const PAUSE_MILLISECONDS = 250;
+const base = location.origin + location.pathname.replace(/\/$/, "");
+const form = document.getElementById("trial");
+let pause, latest;
+
+function holding(tag, text) {
+  return Object.assign(document.createElement(tag), {textContent: text});
+}
+
+function* marked(text, matches) {
+  let done = 0;
+  for (const {offset, length} of matches) {
+    const start = Math.max(offset, done), end = offset + length;
+    if (end <= start) continue;
+    yield text.slice(done, start);
+    yield holding("mark", text.slice(start, end));
+    done = end;
+  }
+  yield text.slice(done);
+}
+
+function message(text, match) {
+  const item = holding("li", match.message);
+  for (const {value} of match.replacements) {
+    item.appendChild(holding("button", value.trim() || "Fix")).onclick = () => {
+      form.elements.text.value = text.slice(0, match.offset) + value + text.slice(match.offset + match.length);
+      check();
+    };
+  }
+  return item;
+}
+
+async function check() {
+  const body = latest = new URLSearchParams([...form.elements].map((field) => [field.name, field.value]));
+  const {matches = [], error} = await fetch(`${base}/v2/check`, {method: "POST", body})
+    .then((reply) => reply.json())
+    .catch(() => ({error: "The server has stopped; start it again with mtqa serve."}));
+  if (body !== latest) return;
+  const text = body.get("text"), items = matches.map((match) => message(text, match));
+  if (!items.length && (error || text.trim())) items.push(holding("li", error || "Nothing found."));
+  document.getElementById("marked").replaceChildren(...marked(text, matches));
+  document.getElementById("messages").replaceChildren(...items);
+}
+
+document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+document.getElementById("openapi").href = `${base}/openapi.json`;
+for (const address of document.querySelectorAll("[data-path]")) address.textContent = base + address.dataset.path;
+form.addEventListener("input", () => {
+  clearTimeout(pause);
+  pause = setTimeout(check, PAUSE_MILLISECONDS);
+});
+check();
