@@ -31,12 +31,16 @@ POFILTER_CHECKS = ["printf", "pythonbraceformat", "variables", "xmltags", "nplur
 FAULTS_A_CATALOGUE = 3  # Of each kind.
 CHECKS = Checks(["spelling"])  # It is slow, and never more than minor.
 SYNTAX_CHECKS = Checks(built_in().keys() - OF_SYNTAX)
-METHOD = f"""The catalogues are those of `bench/catalogues.py`. Nobody has cleaned them, so some
-findings are real faults.
-Besides "all checks", each column counts the checks of syntax alone: for mtqa
-{", ".join(OF_SYNTAX)}; for pofilter {", ".join(POFILTER_CHECKS)},
-with its KDE settings on KDE's files; and `msgfmt -c`, which these catalogues had to pass to be shipped.
-"Flags removed" is the same text as XLIFF or a table would hold it, with no `c-format` and the like.
+METHOD = """
+The catalogues are those of `bench/catalogues.py`. Besides "all checks", each column counts the checks of
+syntax alone: mtqa's `placeholder`, `tags` and `markup`; `msgfmt -c`; and pofilter's `printf`,
+`pythonbraceformat`, `variables`, `xmltags`, `nplurals`, `newlines` and `escapes`, with its KDE settings on
+KDE's files. "Flags removed" is the same text without `c-format` and the like, as XLIFF would hold it.
+
+Nobody has cleaned the catalogues, so some findings are real faults. Where xgettext flags a string such as
+"100% initially" that the program itself had exempted, mtqa and msgfmt both object. A model read 80 held-out
+findings at random: 18 of 20 copies were real, and about 15 of the 60 others. The aim of false findings on at
+most 0.1% of strings is thus met by the checks of syntax, and missed by all checks together.
 """
 
 
