@@ -1,8 +1,12 @@
-"""The one exception that mtqa raises for anything a user can put right."""
+"""The one exception that mtqa raises for anything a user can put right, and its milder kin."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike, environ
 from typing import Any
+
+
+class Caution(str):
+    """A notice that something went unchecked or is untested, which a report must not tuck away."""
 
 
 class MtqaError(Exception):

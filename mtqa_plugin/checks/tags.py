@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.plural_forms import counts_of, forms_of, plural_of
@@ -18,6 +19,15 @@ _NAME = re.compile(r"</?([^\s/>]+)")
 _CHARACTER_OR_FONT = re.compile(r"&(?:amp;)?#?\w+;|\{\\f\d+ ?")
 _LOOKS = re.compile("[biup]|br|em|strong|small|big|tt|code|nobr|qt|html|nl|emphasis")
 _LONGEST_LABEL = 30
+
+
+class Fault(NamedTuple):
+    finding: Finding
+    tags: Sequence[Tag] = ()  # Those that it is about, where the finding has no place of its own.
+
+    @property
+    def in_source(self) -> bool:
+        return self.finding.reason.startswith("tags-missing")
 
 
 class Tags(Check):
@@ -49,15 +59,17 @@ class Tags(Check):
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
-        findings: list[Finding] = []
-        if segment.source_tags or segment.target_tags:
-            findings += _inline(segment, _binding(segment.source_tags), _binding(segment.target_tags))
-        if "<" in segment.source or "<" in segment.target:
-            findings += _written(replace(segment, target=without_script(segment.target)))
-        return findings
+        return [fault.finding for fault in faults_in(segment)]
 
 
-def _inline(segment: Segment, source: list[Tag], target: list[Tag]) -> Iterator[Finding]:
+def faults_in(segment: Segment) -> Iterator[Fault]:
+    if segment.source_tags or segment.target_tags:
+        yield from _inline(segment, _binding(segment.source_tags), _binding(segment.target_tags))
+    if "<" in segment.source or "<" in segment.target:
+        yield from _written(replace(segment, target=without_script(segment.target)))
+
+
+def _inline(segment: Segment, source: list[Tag], target: list[Tag]) -> Iterator[Fault]:
     """A CAT tool will not rebuild the document from a target whose tags differ."""
     hints = segment.tag_hints or TagHints()
     missing = [tag for tag in _surplus(segment, source, target) if tag.key not in hints.may_go]
@@ -68,14 +80,14 @@ def _inline(segment: Segment, source: list[Tag], target: list[Tag]) -> Iterator[
         if is_one_count(counts) or (added and 1 in counts):
             return  # It is the count, which one side spells out.
     if words := _formatted_words(missing, segment.source):
-        yield Tags.finding("tags-missing-pair", text=words)
+        yield Fault(Tags.finding("tags-missing-pair", text=words), missing)
     elif missing:
-        yield _finding("tags-missing", "critical", missing, segment.source)
+        yield _fault("tags-missing", "critical", missing, segment.source)
     if added:
         # CAT tools let one formatting pair be used twice, where the translation splits its words.
         paired = {tag.key for tag in source if tag.kind == "open"}
         reused = all(tag.key in paired for tag in added) and _is_nested(target)
-        yield _finding("tags-added", "minor" if reused else "critical", added, segment.target)
+        yield _fault("tags-added", "minor" if reused else "critical", added, segment.target)
     if missing or added:
         return
     yield from _misplaced(segment, source, target)
@@ -83,16 +95,16 @@ def _inline(segment: Segment, source: list[Tag], target: list[Tag]) -> Iterator[
     for sequence in hints.sequences:
         here = [tag for tag in starts if tag.key in sequence]
         if [tag.key for tag in here] != sorted((tag.key for tag in here), key=sequence.index):
-            yield _finding("tags-sequence", "critical", here)
+            yield _fault("tags-sequence", "critical", here)
 
 
-def _written(segment: Segment) -> Iterator[Finding]:
+def _written(segment: Segment) -> Iterator[Fault]:
     """Markup that no longer parses breaks the string. Formatting that is dropped whole does not."""
     source = written_tags(segment.source)
     target = written_tags(segment.target, {tag.key for tag in source})
     if all(map(is_well_formed, source)) and (damaged := [tag for tag in target if not is_well_formed(tag)]):
         start, code = damaged[0].position, damaged[0].code
-        yield Tags.finding("tags-damaged", (start, start + len(code)), tags=_shortened(code))
+        yield Fault(Tags.finding("tags-damaged", (start, start + len(code)), tags=_shortened(code)))
         return
     missing, added = _surplus(segment, source, target), _surplus(segment, target, source)
     breaks = _is_closed(source) and not _is_closed(target)
@@ -102,7 +114,7 @@ def _written(segment: Segment) -> Iterator[Finding]:
     ):
         if tags:
             is_looks = all(_LOOKS.fullmatch(tag.key) for tag in tags) if tags is missing else bool(source)
-            yield _finding(reason, "critical" if breaks else "minor" if is_looks else "major", tags, text)
+            yield _fault(reason, "critical" if breaks else "minor" if is_looks else "major", tags, text)
     if missing or added:
         return
     yield from _misplaced(segment, source, target)
@@ -113,16 +125,15 @@ def _written(segment: Segment) -> Iterator[Finding]:
         for name, attribute in sorted(old - new)[:1]:
             tag = next(tag for tag in target if tag.key == name and tag.kind != "close")
             place = tag.position, tag.position + len(tag.code)
-            yield Tags.finding(
-                "tags-attribute", place, severity="major", tag=name, attribute=_shortened(attribute)
-            )
+            lost = _shortened(attribute)
+            yield Fault(Tags.finding("tags-attribute", place, severity="major", tag=name, attribute=lost))
 
 
-def _misplaced(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Finding]:
+def _misplaced(segment: Segment, source: Sequence[Tag], target: Sequence[Tag]) -> Iterator[Fault]:
     if _is_nested(source) and not _is_nested(target):
-        yield _finding("tags-order", "critical", [tag for tag in target if tag.kind != "empty"])
+        yield _fault("tags-order", "critical", [tag for tag in target if tag.kind != "empty"])
     elif emptied := _enclosing(segment.source, source) - _enclosing(segment.target, target):
-        yield _finding("tags-hollow", "minor", [tag for tag in target if tag.key in emptied])
+        yield _fault("tags-hollow", "minor", [tag for tag in target if tag.key in emptied])
 
 
 def _is_closed(tags: Sequence[Tag]) -> bool:
@@ -188,9 +199,10 @@ def _enclosing(text: str, tags: Sequence[Tag]) -> set[str]:
     return {key for key in opened if hollow[key] < opened[key]}
 
 
-def _finding(reason: str, severity: Severity, tags: Sequence[Tag], text: str = "") -> Finding:
+def _fault(reason: str, severity: Severity, tags: Sequence[Tag], text: str = "") -> Fault:
     labels = list(dict.fromkeys(_labels(tags, text)))
-    return Tags.finding(reason, severity=severity, tags=" ".join(labels[:6] + ["…"] * (len(labels) > 6)))
+    shown = " ".join(labels[:6] + ["…"] * (len(labels) > 6))
+    return Fault(Tags.finding(reason, severity=severity, tags=shown), tags)
 
 
 def _labels(tags: Sequence[Tag], text: str) -> Iterator[str]:
@@ -201,16 +213,16 @@ def _labels(tags: Sequence[Tag], text: str) -> Iterator[str]:
         if text and tag.kind == "open" and waiting and waiting[-1][1:3] == ("close", tag.key):
             closing = waiting.pop()
             inside = text[tag.position : closing.position].removeprefix(tag.code)
-            yield _label(tag) + _shortened(inside) + _label(closing)
+            yield tag_label(tag) + _shortened(inside) + tag_label(closing)
         else:
-            yield _label(tag)
+            yield tag_label(tag)
 
 
 def _shortened(text: str) -> str:
     return truncated(" ".join(text.split()), _LONGEST_LABEL)
 
 
-def _label(tag: Tag) -> str:
+def tag_label(tag: Tag) -> str:
     if code := tag.code.strip():
         name = _NAME.match(code) if len(code) > _LONGEST_LABEL else None
         return f"{_shortened(name[0])} …>" if name else _shortened(code)

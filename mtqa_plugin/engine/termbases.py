@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mtqa_plugin.engine.settings import ANY_LANGUAGE
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import Caution, MtqaError
 from mtqa_plugin.language.codes import best_matches, name_of, recognise
 from mtqa_plugin.terms import Termbase, load_termbase
 
@@ -57,7 +57,7 @@ class Termbases:
                 lines += termbase.describe(served)
             else:
                 names = ", ".join(dict.fromkeys(name_of(target) for _, target in served))
-                lines.append(f"Terms were not checked for {names}: no termbase has any.")
+                lines.append(Caution(f"Terms were not checked for {names}: no termbase has any."))
         return list(dict.fromkeys(lines))
 
     def _by_termbase(self, pairs: Iterable[LanguagePair]) -> dict[Termbase | None, list[LanguagePair]]:

@@ -10,6 +10,7 @@ from mtqa_plugin.checks.registry import kinds_named
 from mtqa_plugin.engine.fingerprint import text_code
 from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings
+from mtqa_plugin.errors import Caution
 from mtqa_plugin.jobs.gate import Gate
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.limits import listing
@@ -48,7 +49,7 @@ class Notices:
         yield from self.scorer.termbases.describe(list(dict.fromkeys(pair for _, pair in self.scored)))
         yield from self.scorer.checks.describe(list(dict.fromkeys(pair[1] for _, pair in self.scored)))
         if not self.scorer.has_model:
-            yield "Only terms and rules were checked; no model judged the meaning or the grammar."
+            yield Caution("Only terms and rules were checked; no model judged the meaning or the grammar.")
         elif reference_given or self.with_reference:
             yield self._on_references()
         if self.confirmed and self.scorer.has_model and not self.settings.guess_confirmed:
@@ -96,10 +97,12 @@ def idle_gate(gate: Gate, scorer: Scorer) -> Iterator[str]:
 def passed_over(paths: Sequence[Path]) -> str:
     """Names the files of a folder that are in a format of ours but did not look like jobs."""
     advice = "A scan takes no plain text and no table without a header; name such a file to check it."
-    return f"Passed over: {listing(list(map(str, paths)))}. {advice}" if paths else ""
+    return Caution(f"Passed over: {listing(list(map(str, paths)))}. {advice}") if paths else ""
 
 
 def untested_pairs(scored: Iterable[tuple[Model | None, LanguagePair]]) -> Iterator[str]:
     named = ((model, "-".join(primary(code) or "?" for code in pair)) for model, pair in scored)
     if pairs := sorted({pair for model, pair in named if model and pair not in model.languages}):
-        yield f"The model is untested on {', '.join(pairs)}: trust its ranking more than its percentages."
+        yield Caution(
+            f"The model is untested on {', '.join(pairs)}: trust its ranking more than its percentages."
+        )

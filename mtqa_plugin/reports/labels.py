@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from mtqa_plugin.checks.registry import built_in, slip_of
+from mtqa_plugin.errors import Caution
 from mtqa_plugin.reports.results import LanguagePair, RunResult, Tally
 from mtqa_plugin.segment import Assessment, Finding
 
@@ -34,7 +35,7 @@ def reading_counts(tally: Tally) -> list[str]:
 
 def caveats(run: RunResult) -> list[str]:
     """What a reader who sees only the report must know before trusting it."""
-    lines = [*(f"Not checked: {error}" for error in run.failures), *remark_lines(run), *run.notices]
+    lines = [*(Caution(f"Not checked: {error}") for error in run.failures), *remark_lines(run), *run.notices]
     lines += slip_lines(run)
     lines += filter(None, [left_unflagged(run.tally)])
     if run.uncalibrated:
@@ -49,7 +50,10 @@ def remark_lines(run: RunResult) -> list[str]:
     for file in run.files:
         for each in file.remarks:
             paths[each].append(str(file.path))
-    return [f"{', '.join(paths[each])}: {each.text}." for each in sorted(paths, key=lambda r: not r.unread)]
+    return [
+        (Caution if each.unread else str)(f"{', '.join(paths[each])}: {each.text}.")
+        for each in sorted(paths, key=lambda remark: not remark.unread)
+    ]
 
 
 def slip_lines(run: RunResult) -> list[str]:

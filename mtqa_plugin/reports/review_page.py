@@ -1,72 +1,50 @@
-"""The review page: one HTML file that holds its data, style and code, and asks the network for nothing."""
+"""The review page, and the data that its scripts read."""
 
-from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from importlib.resources import files
-from itertools import islice
 from pathlib import Path
-from string import Template
 from typing import Any
 
 from mtqa_plugin.checks.registry import condemns_segment
-from mtqa_plugin.language.codes import script_of
+from mtqa_plugin.checks.tags import Tags, faults_in, tag_label
+from mtqa_plugin.engine.fingerprint import digest
+from mtqa_plugin.errors import Caution
+from mtqa_plugin.reports.html_page import data_element, direction_of, page_pieces, row_elements, short_names
 from mtqa_plugin.reports.labels import OUTCOME_LABELS, breakdown, caveats, describe_kind, pair_label
-from mtqa_plugin.reports.output import to_json, write_text
-from mtqa_plugin.reports.results import RunResult, has_result, pair_of
-from mtqa_plugin.segment import OUTCOMES, SEVERITIES, Assessment, Finding, Suspect
+from mtqa_plugin.reports.output import write_text
+from mtqa_plugin.reports.results import RunResult, has_result, pair_of, risk_per_word
+from mtqa_plugin.segment import OUTCOMES, SEVERITIES, Assessment, Finding, Segment, Tag
 
-ASSETS = files(__package__) / "page"
-STYLES = ("base.css", "overview.css", "segments.css")
-SCRIPTS = ("data.js", "dom.js", "overview.js", "segment.js", "main.js")
-DATA_PLACE = "<!-- data -->"
-ROWS_A_BLOCK = 2000  # Browsers limit the length of one string.
-RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+STYLES = ("overview.css", "segments.css", "print.css")
+SCRIPTS = ("data.js", "progress.js", "overview.js", "segment.js", "list.js", "keys.js", "main.js")
 
 
 def write(path: Path, run: RunResult) -> None:
-    write_text(path, pieces(run))
+    write_text(path, page_pieces("page.html", STYLES, SCRIPTS, data_elements(run)))
 
 
-def pieces(run: RunResult) -> Iterator[str]:
-    style, script = asset(*STYLES), asset(*SCRIPTS)
-    policy = f"default-src 'none'; style-src {csp_hash(style)}; script-src {csp_hash(script)}"
-    page = Template(asset("page.html")).substitute(style=style, script=script, policy=policy)
-    before, after = page.split(DATA_PLACE)
-    yield before
-    # The page remembers ticked segments under this digest, so ticks never move to other text.
-    digest = sha256()
-    rows = segment_rows(run)
-    while block := list(islice(rows, ROWS_A_BLOCK)):
-        element = data_element('class="rows"', block)
-        digest.update(element.encode(errors="replace"))
-        yield element
-    yield data_element('id="run"', {**run_facts(run), "digest": digest.hexdigest()[:16]})
-    yield after
+def data_elements(run: RunResult) -> Iterator[str]:
+    # The line and the place are remembered under the job's sources, which fixing a target leaves alone.
+    job = sha256()
 
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for part, name, assessment in listed(run):
+            job.update(digest(name, assessment.segment.target_language, assessment.segment.source))
+            yield part, tick_key(name, assessment.segment), *row_of(assessment)
 
-def asset(*names: str) -> str:
-    return "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in names)
-
-
-def csp_hash(text: str) -> str:
-    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
-
-
-def data_element(attribute: str, data: object) -> str:
-    # With no "<" left, no text can end the element.
-    text = to_json(data).replace("<", "\\u003c")
-    return f'<script type="application/json" {attribute}>{text}</script>\n'
+    yield from row_elements(rows())
+    yield data_element('id="run"', {**run_facts(run), "job": job.hexdigest()[:16]})
 
 
 def run_facts(run: RunResult) -> dict[str, Any]:
-    tally = run.tally
+    tally, lines = run.tally, caveats(run)
+    names = short_names(file.path for file in run.files)
     return {
         "parts": [
             {
                 "path": str(file.path),
-                "name": file.path.name,
+                "name": names[file.path],
                 "pair": pair_label(pair),
                 "languages": pair,
                 "directions": list(map(direction_of, pair)),
@@ -82,42 +60,67 @@ def run_facts(run: RunResult) -> dict[str, Any]:
         "severities": SEVERITIES,
         "skipped": breakdown(tally.skipped),
         "models": sorted(tally.models - {""}),
-        "failures": len(run.failures),
-        "caveats": caveats(run),
+        "cautions": [line for line in lines if isinstance(line, Caution)],
+        "caveats": [line for line in lines if not isinstance(line, Caution)],
     }
 
 
-def direction_of(language: str) -> str:
-    # Left to the browser, an Arabic sentence that opens with a product name would run the wrong way.
-    return "rtl" if language and script_of(language) in RIGHT_TO_LEFT_SCRIPTS else "auto"
-
-
-def segment_rows(run: RunResult) -> Iterator[tuple[Any, ...]]:
-    """Each segment as the list that data.js takes apart."""
+def listed(run: RunResult) -> Iterator[tuple[int, str, Assessment]]:
+    """The segments that someone has to read or translate, each with its part and its file's name."""
+    names = short_names(file.path for file in run.files)
     parts_before = 0
     for file in run.files:
         parts = {pair: index for index, pair in enumerate(file.tallies, parts_before)}
         parts_before += len(parts)
-        for assessment in filter(has_result, file.assessments):
-            yield parts[pair_of(assessment.segment)], *row_of(assessment)
+        for assessment in file.assessments:
+            if has_result(assessment) or assessment.segment.skip == "not-translated":
+                yield parts[pair_of(assessment.segment)], names[file.path], assessment
+
+
+def tick_key(name: str, segment: Segment) -> str:
+    """What a tick is remembered under, so that it outlives a new check but never moves to other text."""
+    tags = (f"{tag.position} {tag.kind} {tag.key}" for tag in segment.target_tags)
+    texts = name, segment.target_language, segment.id, segment.source, segment.target
+    return digest(*texts, *tags).hex()[:12]
 
 
 def row_of(assessment: Assessment) -> tuple[Any, ...]:
+    """The fields that `segmentOf` in data.js takes apart."""
     segment = assessment.segment
     if any(map(condemns_segment, assessment.findings)):
         # As in the note: guesses about text that must be translated afresh are noise.
         assessment = replace(assessment, doubted=(), suspects=())
     probabilities = map(assessment.probabilities.get, OUTCOMES)
+    faulty = faulty_tags(assessment)
     return (
         *(segment.id, segment.line, segment.source, segment.target),
-        *(assessment.words, int(assessment.flagged), assessment.note),
-        int(segment.state == "confirmed"),
+        *(assessment.words, risk_per_word(assessment), int(assessment.flagged), assessment.note),
+        *(int(segment.state == "confirmed"), int(segment.skip == "not-translated")),
         list(map(OUTCOMES.index, assessment.doubted)),
         [probability and [round(1000 * value) for value in probability] for probability in probabilities],
-        [(*spans(each), OUTCOMES.index(each.category)) for each in assessment.suspects],
-        [(*spans(each), each.kind, each.severity, each.message) for each in assessment.findings],
+        [(each.start, each.end, OUTCOMES.index(each.category)) for each in assessment.suspects],
+        list(map(finding_fields, assessment.findings)),
+        list(map(tag_fields, (segment.source_tags, segment.target_tags), faulty)),
     )
 
 
-def spans(mark: Finding | Suspect) -> tuple[int | None, ...]:
-    return mark.source_start, mark.source_end, mark.start, mark.end
+def finding_fields(finding: Finding) -> tuple[Any, ...]:
+    spans = (finding.source_start, finding.source_end), (finding.start, finding.end)
+    return spans, finding.kind, finding.severity, finding.message, finding.replacements, int(finding.folded)
+
+
+def faulty_tags(assessment: Assessment) -> tuple[set[Tag], set[Tag]]:
+    """The tags of the source and of the target that the segment's findings are about."""
+    sides: tuple[set[Tag], set[Tag]] = set(), set()
+    reasons = {finding.reason for finding in assessment.findings if finding.kind == Tags.id}
+    for fault in faults_in(assessment.segment) if reasons else ():
+        if fault.finding.reason in reasons:
+            sides[not fault.in_source].update(fault.tags)
+    return sides
+
+
+def tag_fields(inline: Sequence[Tag], faulty: set[Tag]) -> list[tuple[Any, ...]]:
+    """Start, end, label and whether it is at fault. Only a tag written in the text has a length."""
+    fields = [(tag.position, tag.position, tag_label(tag), int(tag in faulty)) for tag in inline]
+    written = sorted(faulty.difference(inline))
+    return fields + [(tag.position, tag.position + len(tag.code), "", 1) for tag in written]

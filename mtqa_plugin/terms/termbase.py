@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import Caution, MtqaError
 from mtqa_plugin.language.codes import name_of, normalise, primary, same_language, script_of
 from mtqa_plugin.terms.bans import overruled
 from mtqa_plugin.terms.bulk import bulk
@@ -99,7 +99,7 @@ class Termbase:
             held = ", ".join(self.languages) or "none"
             raise MtqaError(f"the termbase has no terms for {wanted}; its languages are {held}", idle[0])
         sentences = [self._describe_pair(*pair) for pair in pairs]
-        sentences += [f"{path} has no terms for {wanted}." for path in idle]
+        sentences += [Caution(f"{path} has no terms for {wanted}.") for path in idle]
         return sentences + self.describe_reading()
 
     def describe_reading(self) -> list[str]:
@@ -107,7 +107,7 @@ class Termbase:
         listed = ", ".join(f'"{value}" ({count:,})' for value, count in unknown[:10])
         more = f" and {len(unknown) - 10} more" if len(unknown) > 10 else ""
         advice = "Such terms count as allowed; --forbid-status names a status that means otherwise."
-        statuses = [f"Term statuses not understood: {listed}{more}. {advice}"] if unknown else []
+        statuses = [Caution(f"Term statuses not understood: {listed}{more}. {advice}")] if unknown else []
         return [*self.remarks, *statuses]
 
     def _describe_pair(self, source: str, target: str) -> str:
@@ -119,7 +119,7 @@ class Termbase:
             )
         lacking = [code for code in (source, target) if not _serving(code, set(self.languages))]
         names = " or ".join(f"{name_of(code)} ({code})" for code in lacking) or "entries for this pair"
-        return f"Terms were not checked for {pair}: the termbase has no {names}."
+        return Caution(f"Terms were not checked for {pair}: the termbase has no {names}.")
 
     @cached_property
     def _languages_by_file(self) -> dict[Path, set[str]]:

@@ -3,16 +3,7 @@ from playwright.sync_api import expect
 
 from mtqa_plugin.reports.results import RunResult
 from mtqa_plugin.segment import Finding
-from tests.reports.browser import CHROMIUM, chromium
 from tests.reports.runs import AWKWARD, awkward_job, run_of, scored, small_job
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH, or its path in CHROMIUM")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -66,7 +57,7 @@ def test_sorting_and_filtering(open_page):
 
 def test_marks_fall_on_the_right_words_and_differ_in_more_than_colour(open_page):
     page = open_page(small_job())
-    assert page.locator(".source mark").all_text_contents() == ["10", "valve", "pump"]
+    assert page.locator(".source mark").all_text_contents() == ["10", "valve"]
     assert page.locator(".target mark").all_text_contents() == ["16", "klapku", "bol odoslaný"]
     expect(page.locator(".target .finding").first).to_have_css("text-decoration-style", "solid")
     expect(page.locator(".target .suspect")).to_have_css("text-decoration-style", "wavy")
@@ -89,7 +80,7 @@ def test_the_slider_trades_words_against_errors(open_page):
     assert figures(page) == ("6", "0.9")
     page.press("#line", "Home")
     assert figures(page) == ("0", "1.4")
-    assert "leaves out 3 findings" in page.text_content("#reading-summary")
+    assert "leaves out 4 flagged segments and 3 findings" in page.text_content("#reading-summary")
     page.press("#line", "End")
     assert figures(page) == ("12", "0.0")
     page.click("#line")

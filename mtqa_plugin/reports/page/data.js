@@ -1,26 +1,29 @@
-"use strict";
 // The segments, and what can be worked out from them without touching the page.
 
-const run = JSON.parse(document.getElementById("run").textContent);
-const ANY = 0;
+const run = JSON.parse($("run").textContent);
+const ANY = 0, MAJOR = 1;
 const CATEGORIES = run.outcomes.map((_, outcome) => outcome).slice(2);
 const RISK_BANDS = 10;
 const CATEGORY_FLOOR = 0.2;
 
 // The order of the fields is that of row_of in review_page.py.
 function segmentOf(row, index) {
-  const [part, id, line, source, target, words, flagged, note, confirmed, doubted, probabilities, suspects, findings] = row;
-  const spans = (mark) => [mark.slice(0, 2), mark.slice(2, 4)];
+  const [
+    part, key, id, line, source, target, words, perWord, flagged, note, confirmed, untranslated,
+    doubted, probabilities, suspects, findings, tags,
+  ] = row;
   const segment = {
-    index, part, id, line, source, target, words, note, confirmed, probabilities,
-    flagged: Boolean(flagged || findings.length),
-    suspects: suspects.map((mark) => ({spans: spans(mark), category: mark[4]})),
-    findings: findings.map((mark) => ({spans: spans(mark), kind: mark[4], severity: mark[5], message: mark[6]})),
-    guesses: [...new Set([...doubted, ...suspects.map((mark) => mark[4])])],
-    gravity: Math.max(-1, ...findings.map((mark) => run.severities.indexOf(mark[5]))),
+    index, part, key, id, line, source, target, words, perWord, note, confirmed, untranslated, probabilities, tags,
+    doubted: doubted.length > 0,
+    suspects: suspects.map(([start, end, category]) => ({span: [start, end], category})),
+    findings: findings.map(([spans, kind, severity, message, replacements]) => ({spans, kind, severity, message, replacements})),
+    guesses: [...new Set([...doubted, ...suspects.map((mark) => mark[2])])].filter((outcome) => CATEGORIES.includes(outcome)),
+    gravity: Math.max(-1, ...findings.map(([, , severity, , , folded]) => (folded ? -1 : run.severities.indexOf(severity)))),
     rank: 0,
+    done: false,
     searchText: null,
   };
+  segment.flagged = Boolean(flagged) || segment.gravity >= 0;
   segment.risk = chance(segment, ANY);
   return segment;
 }
@@ -34,57 +37,50 @@ function inCategory(segment, category) {
   return segment.guesses.includes(category) || chance(segment, category) >= CATEGORY_FLOOR;
 }
 
-const segments = [...document.querySelectorAll("script.rows")]
-  .flatMap((block) => {
-    block.remove();
-    return JSON.parse(block.textContent);
-  })
-  .map(segmentOf);
+const segments = readRows().map(segmentOf);
 
-const byPriority = [...segments].sort((a, b) => b.flagged - a.flagged || b.gravity - a.gravity || b.risk - a.risk);
-
-function bandOf(segment) {
-  return Math.min(Math.floor(Math.round(segment.risk * 100) / (100 / RISK_BANDS)), RISK_BANDS - 1);
+// Real files repeat ids, with the same text too.
+const segmentsByKey = new Map();
+for (const alike of Map.groupBy(segments, (segment) => `${segment.part} ${segment.id}`).values()) {
+  alike.forEach((segment, repeat) => segmentsByKey.set(segment.key += repeat ? `.${repeat}` : "", segment));
 }
 
+// After the rest come the segments that a person has approved, then those with nothing to read.
+const lateness = (segment) => (segment.flagged ? 0 : segment.untranslated ? 2 : segment.confirmed);
+const mostPerWord = (a, b) => b.gravity - a.gravity || lateness(a) - lateness(b) || b.perWord - a.perWord;
+const READING_ORDERS = {worth: mostPerWord, flags: (a, b) => b.flagged - a.flagged || mostPerWord(a, b)};
+
 // The segments of one file or of all in reading order; words[n] and errors[n] are sums over the first n.
-function readingPlan(part) {
-  const order = part === null ? byPriority : byPriority.filter((segment) => segment.part === part);
+function readingPlan(part, readingOrder) {
+  const order = segments.filter((segment) => part === null || segment.part === part).sort(READING_ORDERS[readingOrder]);
   const words = [0], errors = [0];
   order.forEach((segment, rank) => {
     segment.rank = rank;
     words.push(words[rank] + segment.words);
     errors.push(errors[rank] + segment.risk);
   });
-  return {order, words, errors, flagged: order.filter((segment) => segment.flagged).length};
+  const plan = {order, words, errors};
+  // The line starts after as many words as are flagged, and below every finding that flags.
+  const flaggedWords = order.reduce((sum, segment) => sum + (segment.flagged ? segment.words : 0), 0);
+  plan.firstLine = Math.max(segmentsWithin(plan, flaggedWords), order.findLastIndex((segment) => segment.gravity >= 0) + 1);
+  return plan;
 }
 
-// How many segments of the plan come closest to this many words.
+// The fewest segments of the plan that come closest to this many words.
 function segmentsWithin(plan, words) {
-  if (words <= 0) return 0;
-  const over = plan.words.findIndex((sum) => sum > words);
-  if (over < 0) return plan.order.length;
-  return plan.words[over] - words < words - plan.words[over - 1] ? over : over - 1;
+  const enough = plan.words.findIndex((sum) => sum >= Math.min(words, plan.words.at(-1)));
+  return enough > 0 && plan.words[enough] - words >= words - plan.words[enough - 1] ? enough - 1 : enough;
 }
 
-// Search ignores case and accents, so that "cerpadlo" finds "Čerpadlo".
-function fold(text) {
-  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/\s+/g, " ");
+function bandOf(segment) {
+  return Math.min(Math.floor(Math.round(segment.risk * 100) / (100 / RISK_BANDS)), RISK_BANDS - 1);
 }
 
-function contains(segment, foldedQuery) {
+function contains(segment, query) {
   segment.searchText ??= fold(
     [segment.id, segment.source, segment.target, segment.note, ...segment.findings.map((f) => f.message)].join("\0"),
   );
-  return segment.searchText.includes(foldedQuery);
+  return segment.searchText.search(query) >= 0;
 }
 
-// Browsers may refuse storage to a local file; the page then works without a memory.
-const memory = {
-  get(key) {
-    try { return JSON.parse(localStorage.getItem(`mtqa:${key}`)); } catch { return null; }
-  },
-  set(key, value) {
-    try { localStorage.setItem(`mtqa:${key}`, JSON.stringify(value)); } catch { /* See above. */ }
-  },
-};
+const outcomeLabel = (outcome) => run.outcomes[outcome].label + (run.outcomes[outcome].calibrated ? "" : " *");

@@ -14,10 +14,12 @@ function drawHeading() {
     run.skipped && `skipped: ${run.skipped}`,
     run.models.length && `model: ${run.models.join(", ")}`,
   ].filter(Boolean).join(" · ");
-  run.parts.forEach((part, index) => $("part").add(new Option(`${part.path} (${part.pair})`, index)));
+  run.parts.forEach((part, index) => $("part").add(new Option(`${part.name} (${part.pair})`, index)));
   $("part").hidden = run.parts.length < 2;
-  $("failures").hidden = !run.failures;
-  $("failures").textContent = `${counted(run.failures, "file")} could not be checked; see "About these figures".`;
+  for (const caution of run.cautions) $("cautions").append(element("li", {}, caution));
+  const untranslated = segments.filter((segment) => segment.untranslated).length;
+  $("untranslated").hidden = !untranslated;
+  $("untranslated").prepend(`${counted(untranslated, "segment")} ${untranslated === 1 ? "is" : "are"} not translated. `);
   const list = $("caveats").querySelector("ul");
   for (const caveat of run.caveats) list.append(element("li", {}, caveat));
   if (run.outcomes.some((outcome) => !outcome.calibrated)) $("caveats").firstChild.prepend("* ");
@@ -52,20 +54,23 @@ function drawCurve({order, words, errors}) {
   $("line").max = words.at(-1);
 }
 
+const bandLabel = (band) => `${percent(band, RISK_BANDS)} to ${percent(band + 1, RISK_BANDS)} risk`;
+
 function drawHistogram(scored) {
   const counts = Array(RISK_BANDS).fill(0);
   for (const segment of scored) counts[bandOf(segment)] += 1;
   const columns = counts.map((count, band) => {
     const column = element("span", {});
     column.style.height = `${(62 * count) / Math.max(1, ...counts)}px`;
-    const title = `${percent(band, RISK_BANDS)} to ${percent(band + 1, RISK_BANDS)} risk: ${counted(count, "segment")}`;
+    const title = `${bandLabel(band)}: ${counted(count, "segment")}`;
     return filterButton("band", band, {class: "column", title, "aria-label": title}, count && compact(count), column);
   });
   $("histogram").replaceChildren(...columns);
 }
 
 function drawKinds(order) {
-  const counts = new Map();
+  // The chosen kind keeps its button in a file that has none of it.
+  const counts = new Map(state.kind === null ? [] : [[state.kind, 0]]);
   for (const segment of order) for (const {kind} of segment.findings) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   const buttons = [...counts]
     .sort((a, b) => b[1] - a[1])
@@ -89,10 +94,13 @@ function drawCategories(order) {
   $("categories").replaceChildren(...buttons);
 }
 
-function drawLine({order, words, errors}, line, done) {
+function drawLine({order, words, errors}, line) {
   const total = words.at(-1);
-  const left = order.slice(0, line).reduce((sum, segment) => sum + (done.has(segment.index) ? 0 : segment.words), 0);
+  const left = order.slice(0, line).reduce((sum, segment) => sum + (segment.done ? 0 : segment.words), 0);
   const findingsBelow = order.slice(line).reduce((sum, segment) => sum + segment.findings.length, 0);
+  const flagsBelow = order.slice(line).filter((segment) => segment.flagged).length;
+  const leftOut = [flagsBelow && counted(flagsBelow, "flagged segment"), findingsBelow && counted(findingsBelow, "finding")].filter(Boolean);
+  const ticks = order.filter((segment) => segment.done).length;
   const below = estimate(errors.at(-1) - errors[line]);
   $("words-left").textContent = number(left);
   $("words-left-label").textContent = `words left to read, of ${number(total)}`;
@@ -101,7 +109,10 @@ function drawLine({order, words, errors}, line, done) {
   $("reading-summary").textContent =
     `Reading ${counted(line, "segment")} (${percent(words[line], total)} of the words) should find ` +
     `${percent(errors[line], errors.at(-1))} of the ${estimate(errors.at(-1))} expected errors.` +
-    (findingsBelow ? ` That leaves out ${counted(findingsBelow, "finding")}.` : "");
+    (leftOut.length ? ` That leaves out ${leftOut.join(" and ")}.` : "");
+  $("reset-line").hidden = !($("part").value in state.lines);
+  $("ticks").hidden = !ticks;
+  $("tick-count").textContent = `${number(ticks)} ticked`;
   $("line").value = words[line];
   $("line").setAttribute("aria-valuetext", `${counted(left, "word")} left to read, ${below} expected errors below the line`);
   const x = (1000 * words[line]) / (total || 1);

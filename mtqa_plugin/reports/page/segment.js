@@ -1,45 +1,65 @@
 // One segment in the list.
 
 const SOURCE = 0, TARGET = 1;
+const FIXES_SHOWN = 3;
+const LIKELY_FROM = 0.5;
 
-// The text cut at every edge of a mark, since marks overlap. Offsets count code points.
-function markedText(text, marks) {
-  if (!marks.length) return [text];
-  const characters = [...text];
-  const edges = [...new Set([0, characters.length, ...marks.flatMap((mark) => mark.span)])].sort((a, b) => a - b);
-  return edges.slice(1).map((end, piece) => {
-    const start = edges[piece];
-    const words = characters.slice(start, end).join("");
-    const over = marks.filter(({span}) => span[0] <= start && end <= span[1]);
-    if (!over.length) return words;
-    return element("mark", {class: over[0].type, title: over.map((mark) => mark.title).join("\n")}, words);
-  });
-}
+const withHits = (text) => markedText(text, hitsIn(text, state.query));
 
 function textBlock(segment, side, marks = []) {
   const part = run.parts[segment.part];
+  const text = side ? segment.target : segment.source;
   const attributes = {class: `text ${side ? "target" : "source"}`, lang: part.languages[side], dir: part.directions[side]};
-  return element("p", attributes, ...markedText(side ? segment.target : segment.source, marks));
+  const markers = segment.tags[side].filter(([start, end]) => start === end).map(([position, , label, faulty]) => ({
+    position,
+    node: element("bdi", {class: faulty ? "tag faulty" : "tag", dir: "ltr", title: faulty ? `${label} is at fault` : label}, label),
+  }));
+  return element("p", attributes, ...markedText(text, [...marks, ...hitsIn(text, state.query)], markers));
 }
 
 function marksOf(segment, side) {
+  const suspects = side === TARGET ? segment.suspects : [];
   return [
     ...segment.findings.map(({spans, message}) => ({span: spans[side], type: "finding", title: message})),
-    ...segment.suspects.map(({spans, category}) => ({span: spans[side], type: "suspect", title: run.outcomes[category].label})),
+    ...segment.tags[side].filter(([start, end]) => start < end).map(([start, end]) => ({span: [start, end], type: "finding"})),
+    ...suspects.map(({span, category}) => ({span, type: "suspect", title: run.outcomes[category].label})),
   ].filter(({span}) => span[0] !== null && span[1] !== null);
 }
 
-function remarksOf(segment) {
-  const findings = segment.findings.map(({kind, severity, message}) => element(
-    "li", {}, element("span", {class: "badge finding", title: run.kinds[kind]}, `${kind} · ${severity}`), " ", message,
+function findingRemark({kind, severity, message, replacements}) {
+  const fixes = replacements.filter((text) => text.trim()).slice(0, FIXES_SHOWN).map((text) => element(
+    "button", {class: "fix", tabindex: -1, title: "Copy", click: () => copy(text)}, element("bdi", {}, text),
   ));
-  const categories = new Set([state.category ?? [], segment.guesses].flat());
-  const guesses = [...categories].map((category) => {
-    const {label, calibrated} = run.outcomes[category];
-    const text = `${label}${calibrated ? ` ${percent(chance(segment, category))}` : "?"}`;
-    return element("li", {}, element("span", {class: "badge suspect"}, text));
+  return element(
+    "li", {}, element("span", {class: "badge finding", title: run.kinds[kind]}, `${kind} · ${severity}`), " ", ...withHits(message),
+    fixes.length && element("span", {class: "fixes"}, " → write ", ...fixes),
+  );
+}
+
+function guessBadge(segment, outcome, label = run.outcomes[outcome].label) {
+  const size = run.outcomes[outcome].calibrated ? ` ${percent(chance(segment, outcome))}` : "?";
+  return element("span", {class: "badge suspect"}, label + size);
+}
+
+// Why the segment is flagged: its findings, then what the model expects and near which words.
+function remarksOf(segment) {
+  const characters = [...segment.target];
+  const guesses = [...new Set([state.category ?? [], segment.guesses].flat())].map((category) => {
+    const near = segment.suspects
+      .filter((suspect) => suspect.category === category && suspect.span[0] < suspect.span[1])
+      .map(({span}) => `“\u2068${characters.slice(...span).join("")}\u2069”`);
+    return element("li", {}, guessBadge(segment, category), near.length && ` near ${[...new Set(near)].join(", ")}`);
   });
-  return element("ul", {class: "remarks"}, ...findings, ...guesses);
+  const verdict = `${segment.risk >= LIKELY_FROM ? "Likely" : "Possible"} error`;
+  const unexplained = segment.flagged && segment.gravity < 0 && !segment.guesses.length;
+  return element(
+    "ul", {class: "remarks"},
+    segment.untranslated && !segment.findings.length && element("li", {}, element("span", {class: "badge finding"}, "not translated")),
+    ...segment.findings.map(findingRemark),
+    unexplained && element("li", {}, guessBadge(segment, ANY, verdict), " no word stands out: read it against the source"),
+    segment.doubted && chance(segment, MAJOR) >= LIKELY_FROM && element("li", {}, guessBadge(segment, MAJOR)),
+    ...guesses,
+  );
 }
 
 function segmentRow(segment) {
@@ -53,7 +73,7 @@ function segmentRow(segment) {
     ),
     element(
       "div", {class: "place", title: segment.line ? `${part.path}:${segment.line}` : part.path},
-      element("bdi", {}, segment.id), segment.confirmed && element("span", {title: "Confirmed", role: "img"}, "✓"),
+      element("bdi", {}, ...withHits(segment.id)), segment.confirmed && element("span", {title: "Confirmed", role: "img"}, "✓"),
       run.parts.length > 1 && element("bdi", {}, `${part.name}, ${part.languages[TARGET]}`),
     ),
     textBlock(segment, SOURCE, marksOf(segment, SOURCE)),
@@ -80,7 +100,7 @@ function detailsOf(segment) {
     element("div", {class: "probabilities"}, ...probabilities),
     element(
       "div", {class: "context"}, segment.note && captioned("Note", segment.note), ...neighbours,
-      element("p", {}, element("button", {click: () => copyTarget(segment)}, "Copy the translation")),
+      element("p", {}, element("button", {click: () => copy(segment.target)}, "Copy the translation")),
     ),
   );
 }
@@ -90,14 +110,4 @@ function toggleDetails(row) {
   if (open) open.remove();
   else row.append(detailsOf(row.segment));
   row.querySelector(".risk").setAttribute("aria-expanded", !open);
-}
-
-async function copyTarget(segment) {
-  try {
-    await navigator.clipboard.writeText(segment.target);
-    $("toast").textContent = "Copied";
-  } catch {
-    $("toast").textContent = "The browser did not allow copying";
-  }
-  setTimeout(() => $("toast").replaceChildren(), 1500);
 }

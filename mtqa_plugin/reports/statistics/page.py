@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from mtqa_plugin.reports.html_page import asset
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
-from mtqa_plugin.reports.review_page import asset
 from mtqa_plugin.reports.statistics import display
 from mtqa_plugin.reports.statistics.figures import INDICATORS, READ, Item, Summary, failed_indicators
 from mtqa_plugin.reports.statistics.report import CONTENDERS, Report
