@@ -8,7 +8,7 @@ from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.engine.termbases import by_language
 from mtqa_plugin.engine.workers import DISTRIBUTION, installed_version
 from mtqa_plugin.plugins import json_route
-from mtqa_plugin.reports.review_page import asset, csp_hash
+from mtqa_plugin.reports.html_page import asset, csp_hash
 
 
 def render(settings: Settings, has_token: bool) -> tuple[str, str]:
