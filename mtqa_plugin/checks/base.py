@@ -46,6 +46,7 @@ class Check:
     its_type: ClassVar[str] = "other"  # A locQualityIssueType of ITS 2.0.
     messages: ClassVar[Mapping[str, Mapping[str, str]]] = {}  # Templates by language, then by reason.
     options: ClassVar[Sequence[Option]] = ()  # Each one's values, maybe none, are a keyword of __init__.
+    settings: ClassVar[Sequence[str]] = ()  # More keywords of __init__: "cache" or "encoding".
     group: ClassVar[str] = ""  # A name for it and its like together.
     needs_source: ClassVar[bool] = True
     per_form: ClassVar[bool] = False  # Whether it gets each plural form apart, without its placeholders.
@@ -57,6 +58,10 @@ class Check:
 
     def find(self, segment: Segment, context: Context) -> Iterable[Finding]:
         return ()
+
+    def completed(self, segments: Iterable[Segment]) -> Iterable[Segment]:
+        """The segments with what `find` needs of data that is too large to copy to the workers."""
+        return segments
 
     def describe(self, languages: Sequence[str]) -> Iterable[str]:
         """Sentences for the summary of a run with these target languages."""
@@ -93,7 +98,10 @@ class Comparison(Protocol):
 
 
 class RunCheck(Check):
-    """It compares the segments of a run, in the main process."""
+    """It compares the segments of a file, in the main process."""
+
+    # Whether it compares those of all the files of a run. Its comparison then has `begin(name)` for each.
+    spans_files: ClassVar[bool] = False
 
     def start(self) -> Comparison:
         raise NotImplementedError

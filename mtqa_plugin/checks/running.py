@@ -16,10 +16,21 @@ from mtqa_plugin.segment import Finding, Segment
 class Checks:
     """It holds no state of a run, so threads and processes can share it."""
 
-    def __init__(self, disabled: Iterable[str] = (), options: Mapping[str, Sequence[Any]] = {}) -> None:
+    def __init__(
+        self,
+        disabled: Iterable[str] = (),
+        options: Mapping[str, Sequence[Any]] = {},
+        *,
+        cache: bool = True,
+        encoding: str | None = None,
+    ) -> None:
         self.disabled = kinds_named(list(disabled))
+        settings = {"cache": cache, "encoding": encoding}
         checks = [
-            check(**{option.name: options.get(option.name, ()) for option in check.options})
+            check(
+                **{option.name: options.get(option.name, ()) for option in check.options},
+                **{name: settings[name] for name in check.settings},
+            )
             for check in built_in().values()
             if check.id not in self.disabled
         ]
@@ -27,6 +38,14 @@ class Checks:
             InstalledRule(name) for name in installed_rules() if name not in {*self.disabled, *built_in()}
         ]
         self._checks = sorted(checks, key=lambda check: check.spares_condemned)
+        self._run_checks = [check for check in self._checks if isinstance(check, RunCheck)]
+        self.span_files = any(check.spans_files for check in self._run_checks)
+
+    def completed(self, segments: Iterable[Segment]) -> Iterable[Segment]:
+        """Segments pass through this, in the main process, on their way to `find`."""
+        for check in self._checks:
+            segments = check.completed(segments)
+        return segments
 
     def find(self, segment: Segment, context: Context | None = None) -> list[Finding]:
         """What is wrong with one segment. Without a source, only the checks that need none run."""
@@ -48,8 +67,9 @@ class Checks:
     def describe(self, languages: Sequence[str]) -> list[str]:
         return [sentence for check in self._checks for sentence in check.describe(languages)]
 
-    def compare(self) -> "Comparisons":
-        return Comparisons(check for check in self._checks if isinstance(check, RunCheck))
+    def compare(self, spanning: bool | None = None) -> "Comparisons":
+        """Of the checks that span files, of those that do not, or by default of both."""
+        return Comparisons(check for check in self._run_checks if spanning in (None, check.spans_files))
 
 
 def _in_forms(check: Check, forms: Sequence[Form], context: Context) -> Iterable[Finding]:
@@ -67,6 +87,11 @@ class Comparisons(ExitStack):
     def __init__(self, checks: Iterable[RunCheck]) -> None:
         super().__init__()
         self._each = [self.enter_context(closing(check.start())) for check in checks]
+
+    def begin(self, name: str) -> None:
+        """The segments of another file follow. For checks that span files."""
+        for comparison in self._each:
+            comparison.begin(name)  # type: ignore[attr-defined]
 
     def add(self, index: int, segment: Segment) -> None:
         for comparison in self._each:

@@ -1,10 +1,12 @@
 """The Checker: settings made ready once, to assess segments for as long as a program runs."""
 
+import heapq
 import threading
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -20,7 +22,7 @@ from mtqa_plugin.engine.slips import Slips
 from mtqa_plugin.engine.store import Store, Stored
 from mtqa_plugin.engine.termbases import by_language
 from mtqa_plugin.engine.workers import FatalError
-from mtqa_plugin.segment import Assessment, Segment
+from mtqa_plugin.segment import Assessment, Finding, Segment
 from mtqa_plugin.wording import Wording
 
 Scoring = Callable[[Iterable[Segment], Advance | None], Generator[tuple[Segment, Score], None, None]]
@@ -43,16 +45,18 @@ class Assessor:
         advance: Advance | None = None,
         observe: Callable[[Segment], None] = lambda segment: None,
         scoring: Scoring | None = None,
+        compared: Iterable[tuple[int, Finding]] | None = None,
     ) -> tuple[Stored[Assessment], int]:
         """The assessments of one document, kept in `results`, and how many findings were dismissed.
 
-        `scoring` stands in for `measuring.stream`, where documents are to share their batches.
+        `scoring` stands in for `measuring.stream`, where documents are to share their batches. `compared`
+        holds the findings of the checks that span files, where those have already seen them all.
         """
         drafts, slips = Store(), Slips(self.settings.severity)  # type: ignore[arg-type]
-        with self.scorer.checks.compare() as comparisons:
+        with self.scorer.checks.compare(spanning=None if compared is None else False) as comparisons:
 
             def observed() -> Iterator[Segment]:
-                for index, segment in enumerate(segments):
+                for index, segment in enumerate(self.scorer.checks.completed(segments)):
                     comparisons.add(index, segment)
                     observe(segment)
                     yield segment
@@ -65,7 +69,7 @@ class Assessor:
 
             with closing((scoring or self.measuring.stream)(observed(), advance)) as stream:
                 scores = drafts.keep(counted(stream))
-            repeats = drafts.keep(comparisons.findings())
+            repeats = drafts.keep(heapq.merge(compared or (), comparisons.findings(), key=itemgetter(0)))
         for _, finding in repeats:
             slips.count([finding])
         assessing = Assessing(self.settings, self.scorer, self.wording, dismissals, slips)

@@ -40,7 +40,9 @@ class Scorer:
     """It is copied to every worker, so it holds no open file."""
 
     def __init__(self, settings: Settings):
-        self.checks = Checks(settings.disabled_rules, settings.check_options)
+        self.checks = Checks(
+            settings.disabled_rules, settings.check_options, cache=settings.cache, encoding=settings.encoding
+        )
         self.termbases = Termbases(settings.termbase, settings.forbidden_statuses, settings.encoding)
         self._encoder = settings.encoder_folder
         self.has_model = settings.model != NO_MODEL

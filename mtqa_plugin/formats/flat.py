@@ -10,6 +10,7 @@ from mtqa_plugin import files, limits
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import ReadOptions, Remark, Source, file_changed, refuse_long_segment
+from mtqa_plugin.formats.sizes import typed_limit
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.segment import Assessment, Origin, Segment, Skip, State
 from mtqa_plugin.tables.columns import yes_or_no
@@ -121,6 +122,7 @@ def make_segment(
         raw_mt=raw_mt or None,
         part=values.get("part", ""),
         line=line,
+        limits=typed_limit(values["max_length"]) if "max_length" in values else (),
         **more,
     )
 

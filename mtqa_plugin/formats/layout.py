@@ -27,6 +27,18 @@ FIELDS = {
     "locked": (),
     "comments": ("comment", "notes", "note", "translator_comments", "komentár", "poznámka"),
     "part": (),
+    "max_length": (
+        *("maximum_length", "max_len", "max_chars", "max_characters", "maximum_characters", "max_width"),
+        *(
+            "length_limit",
+            "char_limit",
+            "character_limit",
+            "limit",
+            "max_dĺžka",
+            "max_počet_znakov",
+            "limit_znakov",
+        ),
+    ),
 }
 _RANKS = {letters_of(name): rank for field in FIELDS for rank, name in enumerate((field, *FIELDS[field]))}
 # "English text" says no more than "English".
@@ -78,7 +90,10 @@ class Layout:
             chosen = self._serving(wanted, targets) or [at for at in targets if not self._language(at)]
             if not chosen:
                 raise self._choose("target", targets, wanted)
-        return [self._pair(source, target, targets) for target in chosen]
+        pairs = [self._pair(source, target, targets) for target in chosen]
+        for pair in pairs if options.properties else ():
+            pair.columns.pop("max_length", None)  # A conversion carries it over like any other column.
+        return pairs
 
     def only_pair(self, options: ReadOptions) -> Pair:
         pairs = self.pairs(options)

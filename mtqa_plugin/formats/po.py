@@ -229,7 +229,9 @@ def _read_remarks(above: str) -> Remarks:
     others = [line.strip() for line in WHOLE_LINE.findall(_SCORES.sub("", above))]
     extracted = "\n".join(line[2:].strip() for line in others if line.startswith("#."))
     comments = (Comment(typed.theirs.strip()), Comment(extracted, "developer"))
-    flags = tuple(flag for line in others if line[:2] in ("#,", "#=") for flag in re.findall(r"[\w-]+", line))
+    flags = tuple(
+        flag for line in others if line[:2] in ("#,", "#=") for flag in re.findall(r"[\w-]+(?::\d+)?", line)
+    )
     return Remarks(
         typed.ours,
         ";".join(_SCORES.findall(above)),

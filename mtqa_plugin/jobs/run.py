@@ -15,6 +15,7 @@ from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.guard import guarded
+from mtqa_plugin.jobs.comparing import Compared, compare_jobs
 from mtqa_plugin.jobs.dismissals import file_beside, read_dismissals, with_code
 from mtqa_plugin.jobs.notices import Notices, passed_over
 from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
@@ -31,6 +32,7 @@ class Run:
         self.settings, self.scorer = assessor.settings, assessor.scorer
         self._assessor, self._progress = assessor, progress
         self._results = Store()
+        self._compared: Compared = {}
         self._notices = Notices(self.settings, self.scorer)
 
     def check(
@@ -46,6 +48,7 @@ class Run:
         with closing(Reading(self.settings, self.scorer, planned.jobs, reference)) as reading:
             if self.scorer.termbases:
                 self.scorer.termbases.require_use(reading.language_pairs())
+            self._compared = compare_jobs(planned.jobs, reading, self.scorer.checks, self.settings)
             files = do_each(planned.jobs, lambda job: self._check_job(job, reading), failures)
         do_each(planned.companions if files else (), copy_companion, failures)
         notices = [*self._notices.sentences(bool(reference)), self._assessor.measuring.cache.problem]
@@ -88,7 +91,12 @@ class Run:
         dismissals = read_dismissals(job.path)
         with self._progress(str(job.name), lambda: reading.count(job)) as advance:
             assessments, dismissed = self._assessor.assess(
-                segments, dismissals, self._results, advance, self._notices.count
+                segments,
+                dismissals,
+                self._results,
+                advance,
+                self._notices.count,
+                compared=self._compared.get((job.path, version)),
             )
         self._notices.bare_dismissals += dismissals.without_code
         if job.output:

@@ -64,6 +64,18 @@ def script_of(code: str) -> str:
 
 
 @lru_cache(maxsize=1024)
+def locale_of(code: str) -> str:
+    """A code with the script and region that it implies, so that `sk` and `sk-SK` are one."""
+    from langcodes import Language, LanguageTagError
+
+    try:
+        # CLDR takes plain `pt` for Brazil's, and catalogues for Portugal's.
+        return code if normalise(code) == "pt" else Language.get(normalise(code)).maximize().to_tag()
+    except LanguageTagError:
+        return code
+
+
+@lru_cache(maxsize=1024)
 def recognise(label: str) -> str | None:
     """The code of the language that a column heading or field names, or None if it names none.
 

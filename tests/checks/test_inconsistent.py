@@ -1,5 +1,6 @@
 import pytest
 
+from mtqa_plugin import check_files
 from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.segment import Segment
 
@@ -76,3 +77,60 @@ def test_the_shortest_strings_follow_their_context(source, ids, is_compared):
 def test_the_variants_of_one_unit_are_not_compared():
     targets = "Zatvorte ventil.", "Uzavrite ventil."
     assert deviations([Segment("Close the valve.", t, "en", "sk", id="4", line=9) for t in targets]) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "severity"),
+    [
+        ("Turn the pump on.", "Turn the pump off.", "major"),
+        ("On", "Off", "major"),
+        ("The door is locked", "The door is unlocked", "major"),
+        ("Don't open the cover.", "Open the cover.", "major"),
+        ("Check that the filter is dry.", "Check that the seal is dry.", "minor"),
+        ("The warranty does not cover wear.", "Never store the device in a damp place.", "minor"),
+        ("_Delete", "Remove", None),
+        ("Sign in to your account", "Log in to your account", None),
+        ("Open the folder with your files.", "Open the directory with your files.", None),
+        ("The name is not valid", "The name is invalid", None),
+        ("Couldn't find the package", "Unable to locate package", None),
+        ("Save Changes", "save changes…", None),
+    ],
+)
+def test_one_translation_of_different_sources(first, second, severity):
+    with Checks().compare() as consistency:
+        for index, source in enumerate((first, second)):
+            consistency.add(index, Segment(source, "Zapnite čerpadlo" + "." * index, "en", "sk"))
+        found = [(index, each.severity, each.details["other"]) for index, each in consistency.findings()]
+    assert found == ([(0, severity, second), (1, severity, first)] if severity else [])
+
+
+def across(folder, **files):
+    for name, rows in files.items():
+        (folder / f"{name}.csv").write_text("\n".join(rows), "utf-8")
+    return [
+        (file.path.stem, each.segment.id, finding.message)
+        for file in check_files(sorted(folder.iterdir()), model="none").files
+        for each in file.assessments
+        for finding in each.findings
+        if finding.kind == "inconsistent"
+    ]
+
+
+def test_all_files_of_a_run_vote_and_a_broken_one_is_left_out(tmp_path):
+    usual = "Close the valve.,Zatvorte ventil."
+    found = across(
+        tmp_path,
+        a=["en,sk", "Open,Otvoriť", "Close the valve.,Uzavrite ventil."],
+        b=["en,sk", '"broken'],
+        c=["en,sk-SK", usual, usual],
+        d=["en,cs", "Close the valve.,Zavřete ventil."],
+    )
+    assert found == [("a", "2", 'the same source is translated as "Zatvorte ventil." in segment 1 (c.csv)')]
+
+
+def test_another_version_of_a_file_is_compared_only_with_itself(tmp_path):
+    raw, edited = (
+        [f"Go to step {n}.,{verb} na krok {n}." for n in range(30)] for verb in ("Choďte", "Prejdite")
+    )
+    found = across(tmp_path, a=["en,sk", *raw], b=["en,sk", *edited, "Go to step 1.,Teraz krok 1."])
+    assert [place[:2] for place in found] == [("b", "31")]

@@ -9,9 +9,10 @@ from mtqa_plugin.formats.notes import AUTHOR, seal
 from mtqa_plugin.formats.xml.dialect import COMMENT_TIME, Slot, comment_id, restore, unit_note_with_risk
 from mtqa_plugin.formats.xml.inline import Content, read_content
 from mtqa_plugin.formats.xml.node import Node
+from mtqa_plugin.formats.xml.size_limits import count_in
 from mtqa_plugin.formats.xml.splicer import escape
 from mtqa_plugin.formats.xml.xliff1 import Pair, Status, Xliff1
-from mtqa_plugin.segment import Assessment, Origin, Skip, State
+from mtqa_plugin.segment import Assessment, Limit, Origin, Skip, State
 
 _NAMESPACE = "MQXliff"
 _CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread")
@@ -28,6 +29,10 @@ class Mqxliff(Xliff1):
         if not content.tags:
             return content
         return content._replace(tags=tuple(tag._replace(code=_native(tag.code)) for tag in content.tags))
+
+    def limits(self, unit: Node) -> list[Limit]:
+        most = count_in(unit.attributes.get(f"{self.root.prefix_for(_NAMESPACE)}maxlengthchars"))
+        return [Limit(most)] if most else super().limits(unit)
 
     def statuses(self, unit: Node, pairs: Sequence[Pair]) -> list[Status]:
         mq, attributes = self.root.prefix_for(_NAMESPACE), unit.attributes

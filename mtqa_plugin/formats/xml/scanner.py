@@ -32,6 +32,12 @@ _HINTS = {
 }
 
 
+def malformed(error: expat.ExpatError, path: Path) -> MtqaError:
+    reason = expat.ErrorString(error.code)
+    message = f"malformed XML at column {error.offset + 1}: {_HINTS.get(reason, reason)}"
+    return MtqaError(message, path, error.lineno)
+
+
 class Scanner:
     """Takes UTF-8 in chunks. Namespaces are not enforced: real exports use undeclared prefixes."""
 
@@ -57,9 +63,7 @@ class Scanner:
         try:
             self._parser.Parse(chunk, final)
         except expat.ExpatError as error:
-            reason = expat.ErrorString(error.code)
-            message = f"malformed XML at column {error.offset + 1}: {_HINTS.get(reason, reason)}"
-            raise MtqaError(message, self._path, error.lineno) from error
+            raise malformed(error, self._path) from error
         self._fed += len(chunk)
         # expat may put off a long token, and then has no index to give.
         self._parsed = max(self._parsed, self._parser.CurrentByteIndex)

@@ -12,8 +12,9 @@ from mtqa_plugin.formats.xml.dialect import MAX_NOTES, SCORES, Dialect, Slot, re
 from mtqa_plugin.formats.xml.inline import Content, is_deleted, keyed_like, read_content
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.formats.xml.node import Node
+from mtqa_plugin.formats.xml.size_limits import measured, states_limits, with_limits, xliff1_limits
 from mtqa_plugin.formats.xml.splicer import escape
-from mtqa_plugin.segment import Assessment, Comment, Origin, Segment, Skip, State
+from mtqa_plugin.segment import Assessment, Comment, Limit, Origin, Segment, Skip, State
 
 _SIDES = {"source", "seg-source", "target"}
 _BEFORE_NOTE = {"note", "context-group", "count-group", "prop-group"}
@@ -49,6 +50,7 @@ class Xliff1(Dialect):
     tables: ClassVar[tuple[str, ...]] = ("locQualityIssues",)  # Ocelot moves these out of the units.
 
     _file: dict[str, str] = {}  # noqa: RUF012
+    _groups_state_limits = False
 
     @classmethod
     def claims(cls, root: Node) -> bool:
@@ -57,6 +59,7 @@ class Xliff1(Dialect):
     def enter(self, element: Node) -> None:
         if element.name == "file":
             self._file = element.attributes
+        self._groups_state_limits |= states_limits(element)
 
     def read(self, unit: Node) -> list[Slot]:
         if unit.name != self.unit_name:
@@ -88,7 +91,12 @@ class Xliff1(Dialect):
                 line=line,
             )
             slots.append(Slot(segment, pair.source, pair.target))
+        if limits := self.limits(unit):
+            return with_limits(slots, measured(limits, self.content(unit.child("target")).text))
         return slots
+
+    def limits(self, unit: Node) -> list[Limit]:
+        return list(xliff1_limits(unit)) if self._groups_state_limits or states_limits(unit) else []
 
     def pairs(self, unit: Node) -> list[Pair]:
         """The segments of a unit where its markers pair up and cover the text; else the whole unit."""

@@ -1,6 +1,7 @@
 """XLIFF 2.0 to 2.2."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.formats.notes import AUTHOR, seal
@@ -10,6 +11,7 @@ from mtqa_plugin.formats.xml.dialect import MAX_NOTES, SCORES, Dialect, Slot, re
 from mtqa_plugin.formats.xml.inline import Protection, read_content
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.formats.xml.node import Node
+from mtqa_plugin.formats.xml.size_limits import SizeModule
 from mtqa_plugin.formats.xml.splicer import escape
 from mtqa_plugin.formats.xml.xliff2_hints import module_attribute, plural_case, tag_hints
 from mtqa_plugin.segment import Assessment, Comment, Segment, Skip, State
@@ -32,6 +34,13 @@ class Xliff2(Dialect):
         namespace = root.attributes.get(f"xmlns:{root.prefix}".rstrip(":"), "")
         version = root.attributes.get("version") or namespace.rpartition(":")[2]
         return root.name == "xliff" and version.startswith("2")
+
+    @cached_property
+    def _sizes(self) -> SizeModule:
+        return SizeModule()
+
+    def enter(self, element: Node) -> None:
+        self._sizes.enter(element)
 
     def read(self, unit: Node) -> list[Slot]:
         original = unit.child("originalData")
@@ -82,7 +91,7 @@ class Xliff2(Dialect):
                 tag_hints=hints if source.tags or target.tags else None,
             )
             slots.append(Slot(segment, source_node, target_node))
-        return slots
+        return self._sizes.limited(unit, slots)
 
     def _marked_comments(self, target: Node | None) -> tuple[Comment, ...]:
         markers = target.descendants() if target else ()
