@@ -1,4 +1,4 @@
-"""The one exception that mtqa raises for anything a user can put right, and its milder kin."""
+"""The exception for anything that a user can put right, and the notices that warn of unchecked text."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike, environ
@@ -6,7 +6,11 @@ from typing import Any
 
 
 class Caution(str):
-    """A notice that something went unchecked or is untested, which a report must not tuck away."""
+    """A notice that something went unchecked or is untested, which a report must show prominently."""
+
+
+class UnreadTerms(Caution):
+    """A notice that part of a termbase may hold terms and was not read. It fails a gate on terms."""
 
 
 class MtqaError(Exception):

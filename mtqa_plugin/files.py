@@ -67,8 +67,16 @@ def on_guess(encoding: str, legacy: str | None) -> list[str]:
     return [] if is_known else [f"read as {encoding}, which is a guess; --encoding names another"]
 
 
-def read_text(path: Path, legacy: str | None = None) -> str:
-    return decode(read_bytes(path), path, legacy)[0]
+def text_of(data: bytes, path: Path, legacy: str | None = None, remarks: list[str] | None = None) -> str:
+    """A guessed encoding is named in `remarks`, after the file's path."""
+    text, encoding = decode(data, path, legacy)
+    if remarks is not None:
+        remarks += [f"{path}: {remark}" for remark in on_guess(encoding, legacy)]
+    return text
+
+
+def read_text(path: Path, legacy: str | None = None, remarks: list[str] | None = None) -> str:
+    return text_of(read_bytes(path), path, legacy, remarks)
 
 
 @contextmanager

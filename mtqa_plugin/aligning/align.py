@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from mtqa_plugin.aligning.beads import BY_LENGTH, BY_MEANING, LONGEST, Bead, SentenceSums, find_beads
-from mtqa_plugin.engine.progress import Progress, no_progress
+from mtqa_plugin.engine.progress import Advance, Progress, no_progress
 from mtqa_plugin.engine.settings import StrPath
 from mtqa_plugin.engine.workers import usable_cores
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import read_text
 from mtqa_plugin.formats.aligned_text import parse_name
-from mtqa_plugin.formats.lines import read_lines
+from mtqa_plugin.formats.lines import split_lines
 from mtqa_plugin.formats.writers import WRITERS, Written, format_for, write_assessments
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.guard import guarded, require_writable
@@ -38,6 +39,7 @@ def align_files(
     to: str | None = None,
     source_language: str | None = None,
     target_language: str | None = None,
+    encoding: str | None = None,
     split: bool = True,
     length_only: bool = False,
     pairs_only: bool = False,
@@ -51,7 +53,8 @@ def align_files(
     output = Path(output) if output else DEFAULT_OUTPUT / paths[1].with_suffix(suffix).name
     format_for(output, to)
     require_writable(output)
-    lines = [read_lines(path) for path in paths]
+    remarks: list[str] = []
+    lines = [split_lines(read_text(path, encoding, remarks)) for path in paths]
     languages = _language("source", paths[0], source_language), _language("target", paths[1], target_language)
     texts = [_sentences(*side, split) for side in zip(paths, lines, languages, strict=True)]
     with progress("Reading sentences", sum(map(len, texts))) as advance:
@@ -62,7 +65,8 @@ def align_files(
         beads = align_sentences(texts[0], texts[1], None if length_only else vectors_of)
     segments = segments_of(beads, texts[0], texts[1], languages, pairs_only)
     with guarded(paths, force=force):
-        return beads, write_assessments(output, list(map(Assessment, segments)), to)
+        written = write_assessments(output, list(map(Assessment, segments)), to)
+    return beads, written._replace(remarks=tuple(remarks))
 
 
 def _language(side: str, path: Path, given: str | None) -> str:
@@ -83,7 +87,7 @@ def sentence_vectors(
     sentences: Sequence[str],
     encoder_folder: Path | None = None,
     workers: int = 1,
-    progress: Callable[[int], None] | None = None,
+    progress: Advance | None = None,
 ) -> np.ndarray:
     """The sum of each sentence's token directions, so that two rows add up to the two sentences joined."""
     from mtqa_plugin.encoder.alignment import directions

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli.convert import format_option, print_written
-from mtqa_plugin.cli.options import PATH, encoder_option, force_option, tune_process
+from mtqa_plugin.cli.options import PATH, encoder_option, encoding_option, force_option, tune_process
 from mtqa_plugin.cli.progress import progress_bar
 
 
@@ -20,6 +20,7 @@ from mtqa_plugin.cli.progress import progress_bar
 @click.option("--no-split", is_flag=True, help="Each line is one sentence already.")
 @click.option("--length-only", is_flag=True, help="Use no encoder: no download, but more mistakes.")
 @click.option("--pairs-only", is_flag=True, help="Leave out the sentences that have no partner.")
+@encoding_option
 @force_option
 @encoder_option
 def command(source: str, target: str, output: str | None, no_split: bool, **options: Any) -> None:

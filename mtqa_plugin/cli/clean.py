@@ -90,4 +90,6 @@ def kept_in(cleaned: Cleaned) -> Iterator[MtqaError]:
         else:
             advice = f"delete by hand (line {', '.join(map(str, lines[:10]))})"
             kept = counted(len(lines), "note")
-            yield MtqaError(f"kept {kept} that a person rewrote or an editor moved; {advice}", path)
+            yield MtqaError(
+                f"kept {kept} that a person rewrote, moved or put under another heading; {advice}", path
+            )

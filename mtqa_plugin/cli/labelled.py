@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtqa_plugin.cli.options import force_option, language_options, speed_options, together
+from mtqa_plugin.cli.options import encoding_option, force_option, language_options, speed_options, together
 from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.guard import guarded, identity, require_writable
@@ -29,6 +29,7 @@ label_options = together(
 common_options = together(
     click.argument("data", type=FILE, nargs=-1, required=True),
     language_options,
+    encoding_option,
     click.option("--keep-human", is_flag=True, help="Keep the rows that are marked as human translations."),
     click.option("--report", "reports", type=FILE, multiple=True, help="A .html, .json or .xlsx report."),
     click.option("--tables", type=FILE, metavar="FOLDER", help="Write each table there as a CSV file."),

@@ -15,6 +15,7 @@ from mtqa_plugin.cli.score import guard_outputs, machine_settings, report_option
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 @click.option("--no-tagger", is_flag=True, help="Count parts of speech in CoNLL-U files only (no download).")
 @options.language_options
+@options.encoding_option
 @report_option
 @options.force_option
 @options.encoder_option

@@ -45,6 +45,7 @@ report_option = click.option(
     "-t", "--termbase", type=PATH, multiple=True, metavar="FILE", help="Add term accuracy and 1-TERm."
 )
 @options.language_options
+@options.encoding_option
 @click.option(
     "-m",
     "--measures",

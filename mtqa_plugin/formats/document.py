@@ -71,6 +71,10 @@ class Document(ABC):
         """What was guessed or passed over in reading the file."""
         return ()
 
+    def remarks_about(self, path: Path) -> list[str]:
+        """The remarks, each after the file's path."""
+        return [f"{path}: {remark.text}" for remark in self.remarks()]
+
     @abstractmethod
     def segments(self) -> Iterator[Segment]:
         """Every segment in document order, skipped ones too."""

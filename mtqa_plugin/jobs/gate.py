@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mtqa_plugin.checks.registry import kinds_by_name
-from mtqa_plugin.errors import MtqaError, unknown
+from mtqa_plugin.errors import MtqaError, UnreadTerms, unknown
 from mtqa_plugin.jobs.baseline import FLAGGED, NOT_TRANSLATED, Baseline, Problem, problems_in
 from mtqa_plugin.reports.labels import counted, pair_label
 from mtqa_plugin.reports.output import printable
@@ -55,6 +55,8 @@ class Gate:
         if not self:
             return []
         lines = [line for file in run.files for line in self.breaches(file, baseline)]
+        if self.kinds & kinds_named("terms") or "major" in self.severities:
+            lines += [notice.rstrip(".") for notice in run.notices if isinstance(notice, UnreadTerms)]
         if not run.tally.scored:
             lines.append("no segment could be scored, and such a run does not pass a gate")
         return [printable(line) for line in lines]

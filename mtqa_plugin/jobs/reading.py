@@ -30,6 +30,7 @@ class Reading:
         self._last: tuple[Job, tuple[int, int], Document] | None = None
         self._reference = Path(reference) if reference else None
         self._references: BySource | ByLine | None = None
+        self.remarks: list[str] = []  # On how the references were read.
         if self._reference and not self._reference.is_dir():
             self._load_references(self._reference)
 
@@ -76,3 +77,4 @@ class Reading:
         self.close()
         self._references = None
         self._references = load_references(path, self._options)
+        self.remarks += [f"Reference {remark}." for remark in self._references.remarks]

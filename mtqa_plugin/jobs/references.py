@@ -12,9 +12,10 @@ from rapidfuzz.fuzz import token_sort_ratio
 
 from mtqa_plugin.engine.fingerprint import digest
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import read_text
 from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import Document, ReadOptions
-from mtqa_plugin.formats.lines import read_lines
+from mtqa_plugin.formats.lines import split_lines
 from mtqa_plugin.language.codes import normalise, primary
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.segment import Segment
@@ -37,6 +38,7 @@ class BySource:
 
     def __init__(self, path: Path, options: ReadOptions):
         self.path = path
+        document = open_document(path, options)
         self.is_memory = path.suffix.lower() == ".tmx"
         self._database = sqlite3.connect("")  # On disk once it outgrows a few megabytes.
         self._database.execute(
@@ -45,10 +47,11 @@ class BySource:
         )
         units = (
             (source_key(unit), normalise(unit.target_language), unit_name(unit), turn, unit.target)
-            for turn, unit in enumerate(open_document(path, options).segments())
+            for turn, unit in enumerate(document.segments())
             if unit.source.strip()
         )
         self._database.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", units)
+        self.remarks = document.remarks_about(path)
 
     def close(self) -> None:
         self._database.close()
@@ -93,7 +96,8 @@ class ByLine:
 
     def __init__(self, path: Path, encoding: str | None = None):
         self.path = path
-        self._lines = read_lines(path, encoding)
+        self.remarks: list[str] = []
+        self._lines = split_lines(read_text(path, encoding, self.remarks))
         self._counts_skipped = True
 
     def close(self) -> None:

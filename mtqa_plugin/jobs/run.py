@@ -52,7 +52,7 @@ class Run:
             files = do_each(planned.jobs, lambda job: self._check_job(job, reading), failures)
         do_each(planned.companions if files else (), copy_companion, failures)
         notices = [*self._notices.sentences(bool(reference)), self._assessor.measuring.cache.problem]
-        notices.append(passed_over(planned.passed_over))
+        notices += [*reading.remarks, passed_over(planned.passed_over)]
         run = RunResult(files, failures, list(filter(None, notices)), (), self._notices.uncalibrated())
         return write_reports(under_aliases(run, planned.aliases), reports if files else ())
 

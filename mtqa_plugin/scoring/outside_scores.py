@@ -12,16 +12,25 @@ from mtqa_plugin.scoring.counting import Counted
 from mtqa_plugin.tables.columns import column_key
 from mtqa_plugin.tables.header import Table
 from mtqa_plugin.tables.rows import Row
-from mtqa_plugin.tables.sheets import read_table
+from mtqa_plugin.tables.sheets import read_tables
 
 _SEGMENT = ("segment", "line")
 
 
+def outside_table(path: Path, encoding: str | None, remarks: list[str]) -> Table:
+    """The file's first table that numbers segments."""
+    found = read_tables(path, lambda cells: set(map(column_key, cells)) & set(_SEGMENT), encoding, remarks)
+    if not found:
+        raise MtqaError('found no header row with a column "segment" or "line"', path)
+    remarks += [f'{path}: sheet "{each.sheet}" was not read; only the first table is' for each in found[1:]]
+    return found[0]
+
+
 def read_outside_scores(
-    path: Path, systems: Sequence[str], numbers: Sequence[int], last: int, taken: Collection[str]
+    table: Table, systems: Sequence[str], numbers: Sequence[int], last: int, taken: Collection[str]
 ) -> tuple[list[str], Counted]:
     """The names and values of the columns, but for those in `taken` or in our own per-segment table."""
-    table = read_table(path, _SEGMENT)
+    path = table.path
     own = {column_key(name) for name in (*_SEGMENT, *taken)}
     names = [
         name

@@ -33,7 +33,8 @@ def profile_texts(
 ) -> Profiles:
     """A profile for each text. A bilingual file has two texts, and a source that files share counts once."""
     settings, progress = settings or Settings(), progress or no_progress
-    columns = list(_columns(as_paths(paths), settings))
+    remarks: list[str] = []
+    columns = list(_columns(as_paths(paths), settings, remarks))
     untagged = [column for column in columns if use_tagger and column.units[0].tags is None]
     profiles = []
     with progress("Tagging", sum(len(column.units) for column in untagged)) as advance:
@@ -44,14 +45,15 @@ def profile_texts(
             elif use_tagger:
                 tags = _count_tags([unit.text for unit in column.units], settings, advance)
             profiles.append(_profile(column, tags))
-    return Profiles(profiles, list(tagger.caveats(column.language for column in untagged)))
+    caveats = tagger.caveats(column.language for column in untagged)
+    return Profiles(profiles, [*(f"{remark}." for remark in remarks), *caveats])
 
 
-def _columns(paths: Sequence[Path], settings: Settings) -> Iterator[_Column]:
+def _columns(paths: Sequence[Path], settings: Settings, remarks: list[str]) -> Iterator[_Column]:
     options = settings.read_options
     sources_seen = []
     for path, name in zip(paths, short_names(paths), strict=True):
-        side = read_text_file(path, options)
+        side = read_text_file(path, options, remarks)
         sources = [Unit(unit.source, None) for unit in side.units if unit.source and unit.source.strip()]
         targets = [unit for unit in side.units if unit.text.strip()]
         if not sources and not targets:

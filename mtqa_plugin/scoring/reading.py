@@ -40,10 +40,12 @@ class TextFile:
     target_language: str = ""
 
 
-def read_text_file(path: Path, options: ReadOptions) -> TextFile:
+def read_text_file(path: Path, options: ReadOptions, remarks: list[str]) -> TextFile:
+    """What was guessed or passed over is added to `remarks`."""
     if path.suffix.lower() in FORMATS.keys() - {".txt"}:
-        return _read_bilingual(path, options)
-    text = read_text(path, options.encoding)
+        return _read_bilingual(path, options, remarks)
+    guessed: list[str] = []  # Not true of XML, which declares its encoding.
+    text = read_text(path, options.encoding, guessed)
     if unicodedata.is_normalized("NFD", text):
         # Some programs save accents apart from their letters; no such word would match the other files'.
         text = unicodedata.normalize("NFC", text)
@@ -53,11 +55,12 @@ def read_text_file(path: Path, options: ReadOptions) -> TextFile:
     elif sgml.is_sgml(text):
         side = _read_sgml(text, path)
     elif text.lstrip().startswith(_BILINGUAL_STARTS):
-        return _read_bilingual(path, options)
+        return _read_bilingual(path, options, remarks)
     else:
         side = TextFile(
             path, [_tagged(line, path, n) for n, line in enumerate(split_lines(text), 1)], "lines"
         )
+    remarks += guessed
     for unit in side.units:
         refuse_long_segment([unit.text], path, unit.line)
     return side
@@ -81,15 +84,16 @@ def _read_sgml(text: str, path: Path) -> TextFile:
     return TextFile(path, units, "sgml", *languages)
 
 
-def _read_bilingual(path: Path, options: ReadOptions) -> TextFile:
-    units, pairs = [], {}
-    for segment in open_document(path, options).segments():
+def _read_bilingual(path: Path, options: ReadOptions, remarks: list[str]) -> TextFile:
+    document, units, pairs = open_document(path, options), [], {}
+    for segment in document.segments():
         target, source = (unicodedata.normalize("NFC", text) for text in (segment.target, segment.source))
         units.append(Unit(target, segment.line, segment.id, source))
         if target.strip() and segment.target_language:
             pairs[primary(segment.target_language)] = segment.source_language, segment.target_language
     if len(pairs) > 1:
         raise MtqaError(f"has translations into {', '.join(map(name_of, pairs))}; give --target-lang", path)
+    remarks += document.remarks_about(path)
     return TextFile(path, units, "bilingual", *next(iter(pairs.values()), ()))
 
 

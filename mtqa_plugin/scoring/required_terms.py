@@ -26,6 +26,7 @@ def with_terms(
         termbases.require_use([languages])
         if languages != stated:
             notes.append(f"By the termbase, this is {name_of(languages[0])} to {name_of(languages[1])}.")
+        notes += termbase.describe_reading()
         rows, unused = _from_termbase(rows, termbase, languages)
         if unused:
             notes.append(f"Not required, because no reference has them: {counted(unused, 'source term')}.")

@@ -58,8 +58,9 @@ def score_systems(
     if not hypotheses or not references:
         raise MtqaError("scoring needs a translation and a reference")
     options = settings.read_options
-    sides = [read_text_file(path, options) for path in (*references, *hypotheses)]
-    source_side = read_text_file(Path(source), options) if source else None
+    remarks: list[str] = []
+    sides = [read_text_file(path, options, remarks) for path in (*references, *hypotheses)]
+    source_side = read_text_file(Path(source), options, remarks) if source else None
     languages = languages_of(sides, options)
     rows = line_up(sides[: len(references)], sides[len(references) :], source_side)
     systems = list(short_names(hypotheses))
@@ -95,10 +96,12 @@ def score_systems(
 
     extra: list[Counted] = []
     for path in as_paths(outside_scores):
-        from mtqa_plugin.scoring.outside_scores import read_outside_scores
+        from mtqa_plugin.scoring.outside_scores import outside_table, read_outside_scores
 
         taken = [*MEASURES, *term_scores.measures(()), *chosen]
-        names, values = read_outside_scores(path, systems, [row.number for row in rows], last, taken)
+        names, values = read_outside_scores(
+            outside_table(path, settings.encoding, remarks), systems, [r.number for r in rows], last, taken
+        )
         chosen |= dict.fromkeys(names, Measure("a score from another tool", "outside", False, "mean", 1))
         extra.append(values)
     if errors:
@@ -127,7 +130,7 @@ def score_systems(
         required_terms=sum(len(row.terms) for row in rows),
         resamples=resamples,
         seed=seed,
-        notes=notes,
+        notes=[*(f"{remark}." for remark in dict.fromkeys(remarks)), *notes],
     )
 
 

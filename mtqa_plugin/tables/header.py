@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import recognise
+from mtqa_plugin.limits import listing
 from mtqa_plugin.tables.columns import MISSING, column_key, is_numbering
 from mtqa_plugin.tables.rows import Row, Sheet
 
@@ -26,6 +27,7 @@ class Table:
     path: Path
     header: Row
     rows: Sequence[Row]
+    sheet: str = ""
 
     def column(self, *names: str) -> int | None:
         """The column with the first of `names` that the header has, however it was typed."""
@@ -36,6 +38,12 @@ class Table:
             if name in found:
                 return found.index(name)
         return None
+
+    def passed_over(self, taken: Collection[int | None]) -> list[str]:
+        """A remark that names the filled columns that are not in `taken`, if there are any."""
+        filled = {at for row in self.rows for at, cell in enumerate(row.cells) if cell and at not in taken}
+        names = [f'"{" ".join(self.header.cell(at).split()) or at + 1}"' for at in sorted(filled)]
+        return [f"{self.path}: passed over the columns {listing(names)}"] if names else []
 
     def number(self, row: Row, column: int) -> float | None:
         """A cell with a decimal point or a decimal comma; None where it is empty or marked as missing."""
@@ -70,7 +78,7 @@ def find_table(sheet: Sheet, path: Path, is_header: IsHeader) -> Table | None:
     body = rows[at + 1 :]
     for row in printed:
         body = _without_repeats(body, row)
-    return Table(path, header, body)
+    return Table(path, header, body, sheet.name)
 
 
 def _is_data(rows: Sequence[Row], at: int) -> bool:

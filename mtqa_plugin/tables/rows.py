@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
 
 class Merge(NamedTuple):
-    """Cells of one column that are merged, so that the first speaks for all."""
+    """Cells of one column that are merged, so that the text of the first applies to all."""
 
     column: int
     lines: range
@@ -39,3 +39,11 @@ class Sheet(NamedTuple):
     hidden: bool = False
     width: int = 0  # In a workbook, the columns in use, if only for a formula or a style.
     merges: Sequence[Merge] = ()
+
+    @property
+    def may_hold_translations(self) -> bool:
+        """Whether a row has words in two cells. The first row does not count: it may head figures."""
+        worded = (
+            [text for text in row.texts if any(map(str.isalpha, text))] for row in self.rows[1:] or self.rows
+        )
+        return any(Row(0, texts).is_pair for texts in worded)

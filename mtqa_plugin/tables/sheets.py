@@ -2,14 +2,13 @@
 
 import io
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from mtqa_plugin import files, guard
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.tables import delimited
-from mtqa_plugin.tables.columns import column_key
 from mtqa_plugin.tables.delimited import Cell
 from mtqa_plugin.tables.header import IsHeader, Table, find_table
 from mtqa_plugin.tables.rows import Row, Sheet
@@ -19,26 +18,28 @@ _FENCE = "```"  # Around a table that was copied from a chat.
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read_table(path: Path, names: Collection[str], at_least: int = 1, encoding: str | None = None) -> Table:
-    """The first table in the file whose header has `at_least` of `names`."""
-    keys = set(map(column_key, names))
-    tables = read_tables(path, lambda cells: sum(column_key(c) in keys for c in cells) >= at_least, encoding)
-    if not tables:
-        raise MtqaError(f"found no header row with {at_least} of the columns {', '.join(names)}", path)
-    return tables[0]
+def read_tables(
+    path: Path, is_header: IsHeader, encoding: str | None = None, remarks: list[str] | None = None
+) -> list[Table]:
+    """The table of each visible sheet that has a header. `remarks` gets what was guessed or passed over."""
+    tables = []
+    for sheet in read_sheets(path, encoding, remarks):
+        if table := not sheet.hidden and find_table(sheet, path, is_header):
+            tables.append(table)
+        elif remarks is not None:
+            remarks.append(unread_sheet(sheet, path))
+    return tables
 
 
-def read_tables(path: Path, is_header: IsHeader, encoding: str | None = None) -> list[Table]:
-    """The table of each visible sheet that has a header."""
-    found = (find_table(sheet, path, is_header) for sheet in read_sheets(path, encoding) if not sheet.hidden)
-    return [table for table in found if table]
+def unread_sheet(sheet: Sheet, path: Path) -> str:
+    return f'{path}: sheet "{sheet.name}" {"is hidden" if sheet.hidden else "has no header"} and was not read'
 
 
-def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
+def read_sheets(path: Path, encoding: str | None = None, remarks: list[str] | None = None) -> list[Sheet]:
     data = files.read_bytes(path)
     if is_workbook(data):
         return workbook_sheets(data, path)
-    return [text_sheet(files.decode(data, path, encoding)[0], path)]
+    return [text_sheet(files.text_of(data, path, encoding, remarks), path)]
 
 
 def is_workbook(data: bytes) -> bool:

@@ -25,17 +25,17 @@ def load_termbase(
     `encoding` is that of tables that are not in Unicode; without it, it is guessed.
     """
     entries: list[Entry] = []
-    remarks: dict[Path, list[str]] = {}
+    remarks: list[str] = []
     with bulk():
         for path in dict.fromkeys(map(Path, paths)):
-            found = list(_read(path, encoding, remarks.setdefault(path, [])))
+            found = list(_read(path, encoding, remarks))
             if not found:
                 raise MtqaError("found no terms in this file", path)
             entries += found
     if forbidden_statuses:
         statuses = set(map(letters_of, forbidden_statuses))
         entries = [_forbid(entry, statuses) for entry in entries]
-    return Termbase(entries, [f"{path}: {remark}." for path in remarks for remark in remarks[path]])
+    return Termbase(entries, [type(remark)(f"{remark}.") for remark in remarks])
 
 
 def _read(path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Entry]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mtqa_plugin import files
-from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.errors import MtqaError, UnreadTerms
 from mtqa_plugin.language.codes import recognise
 from mtqa_plugin.tables.columns import Heading
 from mtqa_plugin.tables.header import find_table
 from mtqa_plugin.tables.rows import Merge, Row, Sheet
-from mtqa_plugin.tables.sheets import SUFFIXES, is_workbook, text_sheet, workbook_sheets
+from mtqa_plugin.tables.sheets import SUFFIXES, is_workbook, text_sheet, unread_sheet, workbook_sheets
 from mtqa_plugin.terms.columns import read_header
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
 from mtqa_plugin.terms.fields import Field, answer, keeps_source, make_term, role_of, status_of, term_type
@@ -29,10 +29,12 @@ def read_table(data: bytes, path: Path, encoding: str | None, remarks: list[str]
     if is_workbook(data):
         sheets = workbook_sheets(data, path)
     else:
-        text, found = files.decode(data, path, encoding)
-        remarks += files.on_guess(found, encoding)
+        text = files.text_of(data, path, encoding, remarks)
         sheets = [_list_sheet(text, path) or text_sheet(text, path)]
-    remarks += [f'sheet "{sheet.name}" is hidden and was not read' for sheet in sheets if sheet.hidden]
+    for sheet in sheets:
+        if sheet.hidden:
+            remark, has_terms = unread_sheet(sheet, path), find_table(sheet, path, read_header)
+            remarks.append(UnreadTerms(f"{remark}; show it, or take it out") if has_terms else remark)
     sheets = [sheet for sheet in sheets if sheet.rows and not sheet.hidden]
     tables = [find_table(sheet, path, read_header) for sheet in sheets]
     for sheet, table in zip(sheets, tables, strict=True):
@@ -41,7 +43,8 @@ def read_table(data: bytes, path: Path, encoding: str | None, remarks: list[str]
                 sheet.merges
             )
         elif any(tables):  # Beside a real glossary, it may be a read-me.
-            remarks.append(f'sheet "{sheet.name}" has no header and was not read')
+            remark, advice = unread_sheet(sheet, path), "head its columns with their languages, or hide it"
+            remarks.append(UnreadTerms(f"{remark}; {advice}") if sheet.may_hold_translations else remark)
         else:
             yield from _bare_entries(_merged_down(sheet.rows, sheet.merges), path)
 

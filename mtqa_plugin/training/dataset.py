@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
+from mtqa_plugin.formats.layout import names_a_job
 from mtqa_plugin.jobs.plan import files_in, holds_job
 from mtqa_plugin.language.codes import normalise, same_language
 from mtqa_plugin.tables import sheets
@@ -18,7 +19,7 @@ from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.json_rows import read_records, rows_of_records
 from mtqa_plugin.training.labels import LabelMapping, set_key
 from mtqa_plugin.training.rows import Row
-from mtqa_plugin.training.table_rows import TableReader, read_tables
+from mtqa_plugin.training.table_rows import TableReader
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
 LABELS_NAMED = 5
@@ -34,10 +35,11 @@ class DataOptions:
     keep_human: bool = False
     scores: tuple[str, ...] = ()  # Columns of outside scores.
     needs_labels: bool = True
+    encoding: str | None = None
 
     @property
-    def languages(self) -> ReadOptions:
-        return ReadOptions(self.source_language, self.target_language)
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(self.source_language, self.target_language, self.encoding)
 
 
 @dataclass
@@ -115,22 +117,25 @@ def _files(given: Path) -> list[Path]:
 def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[Row]:
     if options.post_edit:
         return iter(
-            post_edits.rows_of_two_files(path, options.post_edit, options.source, options.languages, notes)
+            post_edits.rows_of_two_files(path, options.post_edit, options.source, options.read_options, notes)
         )
     if is_json(path):
-        records = list(read_records(path))
+        records = list(read_records(path, options.encoding, notes))
         if any(isinstance(record.get("errors"), list) for _, record in records):
             return _finished(
                 ((row, "") for row in rows_of_records(records, path, options.scores)), path, options
             )
-        return _read_table(table_of(path, records), options) if records else iter(())
+        return _read_table(table_of(path, records), options, notes) if records else iter(())
     if path.suffix.lower() in (*sheets.SUFFIXES, ".txt"):
-        return (row for table in read_tables(path) for row in _read_table(table, options))
-    return iter(post_edits.rows_of_one_file(path, options.languages, notes))
+        if not (tables := sheets.read_tables(path, names_a_job, options.encoding, notes)):
+            raise MtqaError('found no header row with the columns "source" and "target"', path)
+        return (row for table in tables for row in _read_table(table, options, notes))
+    return iter(post_edits.rows_of_one_file(path, options.read_options, notes))
 
 
-def _read_table(table: Table, options: DataOptions) -> Iterator[Row]:
-    reader = TableReader(table, options.languages, options.scores)
+def _read_table(table: Table, options: DataOptions, notes: list[str]) -> Iterator[Row]:
+    reader = TableReader(table, options.read_options, options.scores)
+    notes += [remark for remark in table.passed_over(reader.columns) if remark not in notes]
     if reader.is_annotated or options.reference_is_post_edit or not options.needs_labels:
         return _finished(((row, "") for row, _ in reader.rows()), table.path, options)
     if not reader.has_post_edits:

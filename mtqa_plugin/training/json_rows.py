@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import decode
+from mtqa_plugin.files import text_of
 from mtqa_plugin.formats.jsonl import parse_records
 from mtqa_plugin.limits import MAX_FLAT_FILE_BYTES, MEBIBYTE
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.rows import Mark, Row, split_pair
 
 
-def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_records(
+    path: Path, encoding: str | None, remarks: list[str]
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each JSON object of the file, with its line number."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
@@ -25,7 +27,8 @@ def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         raise MtqaError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from error
     if len(data) > MAX_FLAT_FILE_BYTES:
         raise MtqaError(f"holds more than {MAX_FLAT_FILE_BYTES // MEBIBYTE:,} MB; split it", path)
-    return ((record.line, record.fields) for record in parse_records(decode(data, path)[0], path))
+    records = parse_records(text_of(data, path, encoding, remarks), path)
+    return ((record.line, record.fields) for record in records)
 
 
 def row_of(record: Mapping[str, Any], line: int | None = None, scores: Collection[str] = ()) -> Row:

@@ -51,8 +51,10 @@ def analyse_metrics(
 ) -> Report:
     """`scales` overrules the scale of the metrics that it names."""
     report = Report("Reliability of metrics")
-    tables = [_scores_in(path) for path in paths]
+    remarks: list[str] = []
+    tables = [_scores_in(path, options.encoding, remarks) for path in paths]
     if all(tables):
+        report.notes += remarks
         names, values = _stacked(paths, tables, only, report.notes)
     else:
         dataset = read_dataset(paths, replace(options, needs_labels=False))
@@ -104,19 +106,23 @@ def _names_metrics(cells: Sequence[str]) -> bool:
     return sum(bool(cell.strip()) and not _NUMBER.fullmatch(cell) for cell in cells) >= MIN_METRICS
 
 
-def _scores_in(path: Path) -> dict[str, list[float | None]]:
+def _scores_in(path: Path, encoding: str | None, remarks: list[str]) -> dict[str, list[float | None]]:
     """The file's columns of scores; none where it holds texts that are yet to be measured."""
     if is_json(path):
-        table = table_of(path, list(read_records(path)))
+        table = table_of(path, list(read_records(path, encoding, remarks)))
     elif path.is_dir():
         return {}
     else:
-        found = sheets.read_tables(path, _names_metrics)
+        found = sheets.read_tables(path, _names_metrics, encoding, remarks)
         if not found:
             raise MtqaError(f"needs a header row that names {MIN_METRICS} metrics or more", path)
-        table = found[0]
-        if same := [other for other in found[1:] if other.header.cells == table.header.cells]:
-            table = replace(table, rows=[row for each in (table, *same) for row in each.rows])
+        same = [each for each in found if each.header.cells == found[0].header.cells]
+        table = replace(found[0], rows=[row for each in same for row in each.rows])
+        remarks += [
+            f'{path}: sheet "{each.sheet}" has other columns than the first and was not read'
+            for each in found
+            if each.header.cells != table.header.cells
+        ]
     columns = {}
     for column, name in enumerate(cell.strip() for cell in table.header.cells):
         cells = [cell for row in table.rows if (cell := row.cell(column).strip())]
@@ -133,4 +139,5 @@ def _scores_in(path: Path) -> dict[str, list[float | None]]:
             )
             raise MtqaError(message, path, table.header.line)
         return {}
+    remarks += table.passed_over(columns.values())
     return {name: [table.number(row, column) for row in table.rows] for name, column in columns.items()}

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
-from mtqa_plugin.formats.layout import FIELDS, Layout, names_a_job
+from mtqa_plugin.formats.layout import FIELDS, Layout
 from mtqa_plugin.segment import Segment
-from mtqa_plugin.tables import sheets
 from mtqa_plugin.tables.columns import MISSING, column_key, yes_or_no
 from mtqa_plugin.tables.header import Table
 from mtqa_plugin.tables.rows import Row as TableRow
@@ -46,13 +44,6 @@ _NOTHING = {"none", "-", "–", "[]"}
 _SPAN_MARK = re.compile("</?v>")  # WMT's tables mark each error inside the text.
 
 
-def read_tables(path: Path) -> list[Table]:
-    """Each sheet that has a source and a translation."""
-    if tables := sheets.read_tables(path, names_a_job):
-        return tables
-    raise MtqaError('found no header row with the columns "source" and "target"', path)
-
-
 class TableReader:
     def __init__(self, table: Table, languages: ReadOptions, scores: Collection[str] = ()) -> None:
         """`scores` names the columns of outside scores to read."""
@@ -74,6 +65,11 @@ class TableReader:
             for column in (*self.categories.values(), self.at["any"])
             if any(_answer(row.cell(column)) is False for row in table.rows)
         }
+
+    @property
+    def columns(self) -> set[int | None]:
+        """All the columns that are read."""
+        return {*self.at.values(), *self.categories.values(), *self.scores.values()}
 
     @property
     def is_annotated(self) -> bool:

@@ -95,7 +95,7 @@ def test_pairing_finds_a_small_steady_gain():
 
 def read(tmp_path, name, text):
     (tmp_path / name).write_text(text, "utf-8")
-    return read_text_file(tmp_path / name, ReadOptions())
+    return read_text_file(tmp_path / name, ReadOptions(), [])
 
 
 def test_sgml(tmp_path):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.tables import workbook
-from mtqa_plugin.tables.sheets import read_sheets, read_table, write_rows
+from mtqa_plugin.tables.columns import column_key
+from mtqa_plugin.tables.sheets import read_sheets, read_tables, write_rows
 
 TERMS = [["en", "sk"], ["valve", "ventil"], ["pump", "čerpadlo"], ["shaft, long", "hriadeľ, dlhý"]]
 
@@ -35,7 +36,7 @@ def test_regional_forms_read_alike(tmp_path, encoding, separator, line_end):
 def test_header_is_found_below_a_title_and_lines_are_the_files_own(tmp_path):
     path = tmp_path / "scores.csv"
     path.write_bytes(b'sep=;\nSource\n\n SOURCE ;Comet-Score\n"a\nb";0,5\n;\nc;much\n')
-    table = read_table(path, ["source"])
+    (table,) = read_tables(path, lambda cells: "source" in map(column_key, cells))
     column = table.column("comet_score")
     assert [row.line for row in table.rows] == [5, 8]
     assert table.number(table.rows[0], column) == 0.5

@@ -42,7 +42,7 @@ def test_a_merged_term_keeps_its_synonyms_and_unread_sheets_are_named(tmp_path):
     termbase = load_termbase(tmp_path / "terms.xlsx")
     texts = [[term.text for term in entry.terms] for entry in termbase.entries]
     assert texts == [["valve", "Ventil", "Klappe"], ["pump", "Pumpe"]]
-    assert termbase.describe([("en", "de")])[-1].endswith('sheet "More" has no header and was not read.')
+    assert 'sheet "More" has no header and was not read' in termbase.describe([("en", "de")])[-1]
 
 
 def test_a_rejected_term_is_forbidden(tmp_path):
