@@ -61,7 +61,7 @@ def _tags(segment: Segment, others: dict[str, str], random: Random) -> list[Segm
     return [replace(tagged, target_tags=random.choice(faults))]
 
 
-def _insert(text: str, codes: Sequence[str], random: Random) -> str | None:
+def insert(text: str, codes: Sequence[str], random: Random) -> str | None:
     if not (places := _places(text, len(codes), random)):
         return None
     for place, code in reversed(list(zip(places, codes, strict=True))):
@@ -80,7 +80,7 @@ def with_placeholders(segment: Segment, random: Random, faulty: bool = False) ->
         )
         spaced = first.replace("%", "% ") if first[0] == "%" else first[:-1]
         codes = random.choice(([first], [second], [renamed, second], [spaced, second], [*codes, "{9}"]))
-    source, target = _insert(segment.source, (first, second), random), _insert(segment.target, codes, random)
+    source, target = insert(segment.source, (first, second), random), insert(segment.target, codes, random)
     return replace(segment, source=source, target=target) if source and target else None
 
 

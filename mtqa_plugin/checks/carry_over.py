@@ -12,7 +12,7 @@ from mtqa_plugin.checks.changes import changes, difference
 from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import primary
 from mtqa_plugin.language.facts import facts
-from mtqa_plugin.language.lemmas import listed_lemma
+from mtqa_plugin.language.lemmas import is_known, listed_lemma
 from mtqa_plugin.language.speller import without_accents
 from mtqa_plugin.language.words import Word
 from mtqa_plugin.segment import Finding, Segment
@@ -20,13 +20,13 @@ from mtqa_plugin.segment import Finding, Segment
 _MAY_HOLD_ADDRESS = re.compile(r"[@.:](?:(?<=@)\w|(?<=\.)[a-z]{2}|//)")
 _IN_URL = r"[^\s<>\"'`„“”‘’«»()\[\]{}|\\\u2e80-\uffff]"
 _ADDRESS = re.compile(
-    rf"(?<![A-Za-z0-9.+@/_-])(?:(?:(?:https?|ftps?)://|www\.)\w{_IN_URL}*"
+    rf"(?<![A-Za-z0-9.+@/_-])(?:(?:(?i:https?|ftps?)://|www\.)\w{_IN_URL}*"
     r"|[A-Za-z0-9À-ɏ._+-]{1,64}@[A-Za-z0-9À-ɏ-]+(?:\.[A-Za-z0-9-]+)+"
     rf"|(?:[A-Za-z0-9-]{{2,63}}\.){{1,4}}(?:com|org|net|edu|gov|eu|io|info|sk|cz|de|fr|uk)(?![A-Za-z0-9_]|\.[a-z])(?:/{_IN_URL}*)?)"
 )
 _SAMPLE = re.compile(
-    r"(?i)\b(?:e\.g\.|example\b(?!\.)|such as|like\b"
-    r"|(?:user|username|name|you|your\w*|someone|foo|my\w+)[@.])"
+    r"(?i)\b(?:e\.g\.|i\.e\.|example(?!\.)|such as|like)[:,]? \W?\S*\w[@.:]\S"
+    r"|\b(?:user|username|name|you|your\w*|someone|foo|my\w+)(?:@|\.\w)"
 )
 _CODE = re.compile(
     r"(?<![A-Za-z0-9])(?=[A-Z0-9-]{0,30}\d)(?=[\d-]{0,30}[A-Z])[A-Z0-9]{1,30}(?:[-‑][A-Z0-9]{1,30}){0,8}(?![A-Za-z0-9])"
@@ -70,7 +70,8 @@ class Address(_CarryOver):
         source, target = segment.source, segment.target
         if not (_MAY_HOLD_ADDRESS.search(source) or _MAY_HOLD_ADDRESS.search(target)):
             return []
-        old, new = _addresses(source, segment.source_language), _addresses(target, segment.target_language)
+        languages = primary(segment.source_language), primary(segment.target_language)
+        old, new = _addresses(source, languages), _addresses(target, languages)
         missing = [old[key] for key in old if key not in new and not _is_inflected(old[key].text, target)]
         added = [
             new[key]
@@ -78,16 +79,17 @@ class Address(_CarryOver):
             if key not in old and not any(_is_inflected(each.text, new[key].text) for each in old.values())
         ]
         # A made-up address may be translated, and a catalogue's credits hold the translators' own.
-        if _SAMPLE.search(source) or not (old or len(source.split()) > 4):
+        if _SAMPLE.search(source) or not (old or (len(source.split()) > 4 and prose(source) == source)):
             return []
         if not missing:
             added = [each for each in added if re.search("@|://|^www", each.text)]
+            return [replace(finding, severity="minor") for finding in changes(self, segment, [], added)]
         return list(map(_restoring, changes(self, segment, missing, added)))
 
 
-def _addresses(text: str, language: str) -> dict[str, Word]:
+def _addresses(text: str, languages: tuple[str, str]) -> dict[str, Word]:
     """By what identifies each: not its scheme, the case of its host, or a part that names the language."""
-    code = re.escape(primary(language)) or "(?!)"
+    code = f"(?:{'|'.join(re.escape(each) or '(?!)' for each in languages)})"
     own_language = rf"(?i)(?<=[/=]){code}(?:[-_][a-z]{{2,4}})?(?![\w.-])|(?<=//){code}(?=\.)"
     found = {}
     for match in _ADDRESS.finditer(text):
@@ -126,7 +128,13 @@ class ProductCode(_CarryOver):
 
     def _changed(self, segment: Segment) -> Iterator[Finding]:
         old, new = (_codes(text) for text in (segment.source, segment.target))
-        lost = [code for code in old if code not in new and not _QUANTITY.fullmatch(old[code].text)]
+        lost = [
+            code
+            for code in old
+            if code not in new and len(code) > 2 and not _QUANTITY.fullmatch(old[code].text)
+        ]
+        # "FILE1" is a word, which is translated.
+        lost = [code for code in lost if len(code) < 5 or not is_known(code[:-1], segment.source_language)]
         bare = _bare(segment.target) if lost else ""
         others = [code for code in new if code not in old][:50]
         for code in lost[:50]:
@@ -137,7 +145,7 @@ class ProductCode(_CarryOver):
             elif (
                 code not in bare
                 and len(code) > 4
-                and not re.search(rf"[^\0-ɏ\W][- ]?{_digits(code)[0]}", segment.target)
+                and not re.search(rf"[^\0-ɏ\W][- ]?{_digits(code)[:2]}", segment.target)
             ):
                 yield difference(self, "missing", segment, old[code], None)
 
@@ -150,8 +158,8 @@ def _bare(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).upper()
 
 
-def _digits(code: str) -> list[str]:
-    return re.findall(r"\d+", code)
+def _digits(code: str) -> str:
+    return re.sub(r"\D", "", code)
 
 
 class Name(_CarryOver):

@@ -3,9 +3,10 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from heapq import merge
+from itertools import compress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -22,9 +23,11 @@ from mtqa_plugin.segment import Finding, Segment
 _FEWEST_POLITE = 2
 _POLITE_PER_FAMILIAR = 2
 _LEAST_POLITE_SHARE = 0.1  # Below it a document reports what people say, and does not speak to its reader.
+_SURE_ENDING = 4
 _LONGEST_TEXT = 5000
 # Someone who is quoted may address anyone in any way. A quotation may begin or end in another segment.
 _QUOTED = re.compile(r'(?<!\S)["„“«»](?=.)[^"„“”«»]*["“”«»]?|^[^"„“”«»]*["“”«»]')
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 _FIRST_WORD = re.compile(r"¡?(?:(?:Prosím|Bitte|Por favor),? )?(\w+)( Sie\b)?")
 
 
@@ -96,9 +99,9 @@ class Tones:
 def _address(segment: Segment) -> _Address:
     if not (forms := _forms(segment.source_language, segment.target_language)):
         return _Address()
-    is_order = forms.is_order(segment.source)
-    if is_order or not segment.source or forms.addressing.search(segment.source):
-        return forms.read(segment.target[:_LONGEST_TEXT], is_order)
+    orders = [forms.is_order(sentence) for sentence in _SENTENCE_BREAK.split(segment.source)]
+    if any(orders) or not segment.source or forms.addressing.search(segment.source):
+        return forms.read(segment.target[:_LONGEST_TEXT], orders)
     return _Address()
 
 
@@ -114,7 +117,8 @@ class _Forms:
         lists = {name: known[name].split() for name in _Address._fields}
         self._exceptions = {entry[1:] for entries in lists.values() for entry in entries if entry[0] == "!"}
         self._patterns = [_pattern(entries) for entries in lists.values()]
-        self._conjunctions = set(facts(language)["terms"]["words"].get("conjunctions", "").split())
+        conjunctions = facts(language)["terms"]["words"].get("conjunctions", "").split()
+        self._clause_end = re.compile("|".join(["[,;:.!]", *(f" {word} " for word in conjunctions)]))
         self._orders = [order.split("=") for order in known["orders"].split()]
         self._infinitive = regex.compile(facts(language)["terms"]["patterns"].get("infinitive", ""))
 
@@ -127,23 +131,26 @@ class _Forms:
             verb not in common_words(self._source_language)
         )
 
-    def read(self, target: str, is_order: bool) -> _Address:
+    def read(self, target: str, orders: Sequence[bool]) -> _Address:
+        """`orders` says of each sentence of the source whether it is one."""
         text = without_code(target)
         text = blank(text, [match.span() for match in _QUOTED.finditer(text)])
         familiar, polite, maybe_polite = (self._first(pattern, text) for pattern in self._patterns)
-        if is_order and (first := _FIRST_WORD.match(text)) and not first[2]:
+        is_polite = bool(polite)
+        starts = [0, *(match.end() for match in _SENTENCE_BREAK.finditer(text))]
+        for start in compress(starts, orders if len(starts) == len(orders) else orders[:1]):
+            if not (first := _FIRST_WORD.match(text, start)) or first[2]:
+                continue
             word = first[1].lower()
             if any(self._has_other_form(word, *endings) for endings in self._orders):
-                # "Raz" in "Raz ročne vymeňte" only looks like an order: the clause has its verb.
-                between = text[first.end() : polite[0]] if polite else ","
-                is_own_clause = re.search("[,;:.!]", between) or self._conjunctions.intersection(
-                    between.split()
-                )
-                familiar = first.span(1) if is_own_clause or self._infinitive_of(word) else familiar
+                # "Raz" in "Raz ročne vymeňte" only looks like an order: its clause has a verb.
+                clause = self._clause_end.split(text[first.end() :], maxsplit=1)[0]
+                if self._infinitive_of(word) or not self._first(self._patterns[1], clause):
+                    familiar = familiar or first.span(1)
             elif any(self._has_other_form(word, own, other, verb) for other, own, verb in self._orders):
                 # German's polite order looks like its neutral infinitive.
-                polite = polite or (first.span(1) if listed_lemma(word, self._language) != word else None)
-        return _Address(familiar, bool(polite), bool(maybe_polite))
+                is_polite |= listed_lemma(word, self._language) != word
+        return _Address(familiar, is_polite, bool(maybe_polite))
 
     def _first(self, pattern: re.Pattern[str], text: str) -> tuple[int, int] | None:
         for match in pattern.finditer(text):
@@ -154,7 +161,8 @@ class _Forms:
 
     def _has_other_form(self, word: str, ending: str, other_ending: str, infinitive: str) -> bool:
         other = word.removesuffix(ending) + other_ending
-        return word.endswith(ending) and self._infinitive_of(other).endswith(infinitive)
+        is_sure = not ending and (match := self._patterns[1].fullmatch(other)) and not match.lastgroup
+        return word.endswith(ending) and bool(is_sure or self._infinitive_of(other).endswith(infinitive))
 
     def _infinitive_of(self, word: str) -> str:
         lemma = listed_lemma(word, self._language) or ""
@@ -163,8 +171,11 @@ class _Forms:
 
 def _pattern(entries: list[str]) -> re.Pattern[str]:
     capitalised = [entry for entry in entries if entry[0].isupper()]
-    endings = [entry[1:] for entry in entries if entry[0] == "*"]
-    words = [entry.replace("*", r"\w*") for entry in entries if entry[0].islower()]
+    endings = [entry[1:] for entry in entries if entry[0] == "*" and len(entry) <= _SURE_ENDING]
+    sure = (
+        entry for entry in entries if entry[0].islower() or (entry[0] == "*" and entry[1:] not in endings)
+    )
+    words = [entry.replace("*", r"\w*") for entry in sure]
     any_case, inside, of_verbs = ("|".join(each) or "(?!)" for each in (words, capitalised, endings))
     return re.compile(rf"\b(?:(?i:{any_case})|(?<=[\w,] )(?:{inside})|(?P<verb>\w+(?:{of_verbs})))\b")
 

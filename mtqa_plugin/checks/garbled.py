@@ -82,6 +82,8 @@ class Garbled(Check):
         for word, start, end in words(text):
             if not word.isalpha() or not _MIXED.search(word) or word in segment.source:
                 continue
+            if word[1:] not in (word[1:].lower(), word[1:].upper()):  # Two words or symbols, as in "AaБб".
+                continue
             latin, cyrillic = word.translate(_TO_LATIN), word.translate(_TO_CYRILLIC)
             whole = {latin: _LATIN_LETTER, cyrillic: _CYRILLIC_LETTER}
             meant = [each for each, letter in whole.items() if re.fullmatch(f"{letter}+", each)]

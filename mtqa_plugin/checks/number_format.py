@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from mtqa_plugin.checks.base import Context
@@ -13,6 +14,7 @@ from mtqa_plugin.language.addresses import prose
 from mtqa_plugin.language.codes import normalise, primary
 from mtqa_plugin.segment import Finding, Segment
 
+_MOST_FINDINGS = 4
 _MAY_HOLD = re.compile(r"[.,/]\d")
 _NUMBER = re.compile(
     r"(?<![\w.,/:§#-])(?:(?P<date>(\d\d?)/(\d\d?)/(\d{4}))|\d+(?:[.,]\d+)+)(?![\d/]|[.,:-]\d)"
@@ -25,7 +27,7 @@ _LABEL_BEFORE = re.compile(
 )
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥]|\b(?:EUR|USD|GBP|CZK|CHF) ?)$")
 _UNIT_AFTER = re.compile(
-    r"\s?[%°€$£]|[ \xa0-]?(?!(?:[ap]\.?m|or|and|is|was|has|of|in|for|to|GMT|BST|UTC)\b)[^\W\d]"
+    r"\s?[%°€$£]|[ \xa0-](?!(?:[ap]\.?m|or|and|is|was|has|of|in|for|to|GMT|BST|UTC)\b)[^\W\d]"
 )
 _SURE_UNIT_AFTER = re.compile(
     r"\s?(?:[%°€$£]|(?:[kcm]?m|[km]?g|m?l|[kMGT]B|[kMG]?Hz|k?W|V|bar|million|billion)\b)"
@@ -54,7 +56,9 @@ class NumberFormat(Typography):
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
-        return list(self._copies(segment))[:4] if _MAY_HOLD.search(segment.target) else []
+        if not _MAY_HOLD.search(segment.target) or segment.target == segment.source:
+            return []
+        return list(islice(self._copies(segment), _MOST_FINDINGS))
 
     def _copies(self, segment: Segment) -> Iterator[Finding]:
         in_target = {match[0]: match.span() for match in _NUMBER.finditer(prose(segment.target))}

@@ -24,17 +24,18 @@ from mtqa_plugin.segment import Finding, Segment
 from mtqa_plugin.terms.glossary import Glossary
 
 # The odds, as logarithms, that a correction needs, and what each sign of a real word adds to that.
-_ODDS_NEEDED = 3.0
-_FOR_SHORT = 2.0
+_ODDS_NEEDED = 1.0
+_FOR_SHORT = 4.0
 _FOR_CAPITAL = 2.0
 _FOR_COMPOUND = 5.0
-_FOR_LOAN = 5.0
+_FOR_LOAN = 7.0
+_FOR_NAME = 8.0
 _MOST_FINDINGS = 8
 _MOST_DOUBTS = 30
 _MOST_REMEMBERED = 300_000
 _LONGEST_WORD = 40
 _LONGEST_ABBREVIATION = 5
-_SHORTEST_SURE = 6
+_LIKENESS = 60  # Per cent.
 _LONGEST_ENDING = 5
 _PUNCTUATION = ".,:;!?…\"'„“”‘’‚«»‹›()[]¿¡*"
 _VOWELS = frozenset("aeiouyæøıаеиіоуыэюяєъαεηιουω")
@@ -57,12 +58,10 @@ class Spelling(Check):
         "en": {
             "spelling": '"{word}" seems misspelt; perhaps "{suggestion}"',
             "spelling-borrowed": '"{word}" is {language}; write "{suggestion}"',
-            "spelling-foreign": '"{word}" seems to be {language}',
         },
         "sk": {
             "spelling": "„{word}“ je zrejme preklep; možno „{suggestion}“",
             "spelling-borrowed": "„{word}“ je slovo z iného jazyka ({code}); píšte „{suggestion}“",
-            "spelling-foreign": "„{word}“ je zrejme slovo z iného jazyka ({code})",
         },
     }
 
@@ -101,39 +100,43 @@ class Spelling(Check):
 
     def _judge(self, word: Word, segment: Segment, context: Context, reader: "_Reader") -> Finding | None:
         language, small, place = segment.target_language, word.text.lower(), (word.start, word.end)
-        source = without_access_keys(segment.source)
-        copied = set(_LETTERS.findall(source.lower()))
-        if small in copied or _is_form(small, self._own_words, language) or stray_word(small, language):
+        source = _LETTERS.findall(without_access_keys(segment.source))
+        if _is_copied(small, source) or _is_name(word, segment) or self._is_listed(small, segment, context):
             return None
-        if context.termbase:
-            glossary = context.termbase.glossary(segment.source_language, language)
-            if _is_form(small, _term_stems(glossary), language):
-                return None
-        is_capital = word.text != small
-        if is_capital and _may_be_name(word, segment, source):
+        if stray_word(small, language):  # The check of the language reports it.
             return None
-        neighbour = next(iter(facts(language)["identity"].get("neighbours", "").split()), "")
-        details = {"word": word.text, "language": name_of(neighbour) if neighbour else "", "code": neighbour}
         if native := reader.native_for(small):
-            native = native.capitalize() if is_capital else native
-            return self.finding(
-                "spelling-borrowed", place, replacements=[native], suggestion=native, **details
-            )
-        if any(
-            len(name) > 4 and name.istitle() and small.startswith(name.lower()) for name in source.split()[1:]
-        ):
-            return None
+            native = native if word.text == small else native.capitalize()
+            code = facts(language)["identity"]["neighbours"].split()[0]
+            details = {"word": word.text, "suggestion": native, "language": name_of(code), "code": code}
+            return self.finding("spelling-borrowed", place, replacements=[native], **details)
         if _is_abbreviation(word, segment.target) or reader.speller.is_derived(small):
             return None
         suggestions, odds = reader.speller.correction(word.text)
-        needed = _ODDS_NEEDED + _FOR_SHORT * (len(small) < 4) + _FOR_CAPITAL * is_capital
-        if odds > needed:
-            needed += _FOR_LOAN * _may_be_loan(small, copied, segment.source_language)
+        has_capital_nouns = facts(language)["terms"]["capital_nouns"]
+        needed = (
+            _ODDS_NEEDED
+            + _FOR_SHORT * (len(small) < 4)
+            + _FOR_CAPITAL * (word.text != small and not has_capital_nouns)
+        )
+        if odds > needed and without_accents(suggestions[0]) != without_accents(word.text):
+            needed += _FOR_NAME * (word.text != small and _may_be_name(small, source, segment))
+            needed += _FOR_LOAN * _may_be_loan(small, source, segment.source_language)
             needed += _FOR_COMPOUND * reader.speller.is_compound(small)
-        if odds > needed:
-            details = {"word": word.text, "suggestion": suggestions[0]}
-            return self.finding("spelling", place, replacements=suggestions, **details)
-        return None
+        if odds <= needed:
+            return None
+        details = {"word": word.text, "suggestion": suggestions[0]}
+        return self.finding("spelling", place, replacements=suggestions, **details)
+
+    def _is_listed(self, word: str, segment: Segment, context: Context) -> bool:
+        """Among the project's words or its terms, in any form."""
+        stems = [self._own_words]
+        if context.termbase:
+            stems.append(
+                _term_stems(context.termbase.glossary(segment.source_language, segment.target_language))
+            )
+        endings = _endings(segment.target_language)
+        return any(word.removesuffix(ending) in each for each in stems if each for ending in endings)
 
 
 class _Reader:
@@ -207,42 +210,44 @@ def _reader(language: str, file: HunspellFile, version: int) -> _Reader:
     return _Reader(language, file)
 
 
-def _may_be_name(word: Word, segment: Segment, source: str) -> bool:
-    """A capital marks a name inside a sentence; at its start or on a noun, if the source has its like."""
-    language = segment.target_language
+def _is_copied(word: str, source: Sequence[str]) -> bool:
+    """A word of the source, or what is made of a name in it."""
+    names = (name.lower() for name in source[1:] if len(name) > 4 and name.istitle())
+    return word in map(str.lower, source) or word.startswith(tuple(names))
+
+
+def _is_name(word: Word, segment: Segment) -> bool:
+    """By a capital inside a sentence, unless nouns have one too."""
+    if not word.text[0].isupper() or facts(segment.target_language)["terms"]["capital_nouns"]:
+        return False
     before = segment.target[max(0, word.start - 8) : word.start].rstrip(" \"'„“‘«»(¿¡")
-    if before and not facts(language)["terms"]["capital_nouns"] and not re.search(r"\w{3}[.!?]$", before):
-        return True
-    names = [each for each in _LETTERS.findall(source) if not each.islower()]
-    if names and script_of(segment.source_language) != script_of(language):
-        return (
-            len(word.text) < _SHORTEST_SURE or listed_lemma(names[0].lower(), segment.source_language) is None
-        )
-    bare = without_accents(word.text.lower())
-    return not source or any(fuzz.ratio(bare, without_accents(name.lower())) >= 60 for name in names)
+    return bool(before) and not re.search(r"\w{3}[.!?]$", before)
+
+
+def _may_be_name(word: str, source: Sequence[str], segment: Segment) -> bool:
+    """Whether the source has a word with a capital that it could stand for."""
+    names = [each.lower() for each in source if not each.islower()]
+    if not source or script_of(segment.source_language) != script_of(segment.target_language):
+        return len(names) != 1 or listed_lemma(names[0], segment.source_language) is None
+    return any(fuzz.ratio(without_accents(word), without_accents(name)) >= _LIKENESS for name in names)
 
 
 def _is_abbreviation(word: Word, text: str) -> bool:
-    if len(word.text) < _LONGEST_ABBREVIATION and _VOWELS.isdisjoint(without_accents(word.text.lower())):
-        return True
+    """A short word before a full stop that ends no sentence, or one without a vowel at a number or stop."""
     after = text[word.end : word.end + 3]
-    if after.startswith(("...", "…")):
-        return len(word.text) <= _LONGEST_ABBREVIATION
-    return (
-        len(word.text) <= _LONGEST_ABBREVIATION
-        and after[:1] == "."
-        and len(after) > 1
-        and not after[-1].isupper()
-    )
+    if len(word.text) > _LONGEST_ABBREVIATION:
+        return False
+    if _VOWELS.isdisjoint(without_accents(word.text.lower())):
+        return after[:1] == "." or any(map(str.isdigit, text[max(0, word.start - 2) : word.end + 2]))
+    return after[:1] == "…" or (after[:1] == "." and len(after) > 1 and not after[-1].isupper())
 
 
-def _may_be_loan(word: str, source_words: set[str], source_language: str) -> bool:
+def _may_be_loan(word: str, source: Sequence[str], source_language: str) -> bool:
     """Whether it is a word of the source's language, or one of the source with an ending."""
-    bare = without_accents(word)
-    stems = (each.removesuffix("s").removesuffix("e") for each in source_words if len(each) > 2)
-    if any(len(stem) > 2 and bare.startswith(stem) for stem in stems):
+    stems = (each.lower().removesuffix("s").removesuffix("e") for each in source)
+    if without_accents(word).startswith(tuple(stem for stem in stems if len(stem) > 3)):
         return True
-    return bool(source_language) and is_known(word, source_language)
+    return len(word) > 4 and is_known(word, source_language)
 
 
 def _stems(texts: Iterable[str]) -> frozenset[str]:
@@ -256,10 +261,6 @@ def _term_stems(glossary: Glossary) -> frozenset[str]:
     return _stems(
         term.text for concept in glossary.concepts for term in (*concept.allowed, *concept.forbidden)
     )
-
-
-def _is_form(word: str, stems: frozenset[str], language: str) -> bool:
-    return bool(stems) and any(word.removesuffix(ending) in stems for ending in _endings(language))
 
 
 @lru_cache(maxsize=64)

@@ -17,11 +17,11 @@ from mtqa_plugin.language.lemmas import listed_forms, listed_lemma
 from mtqa_plugin.language.letter_model import LetterModel
 
 _FORMS_LEARNT = 250_000
-_CANDIDATES_TRIED = 30
+_CANDIDATES_TRIED = 50
 _SUGGESTIONS = 3
 _SHORTEST_PART = 4
 # How much likelier than any other slip each kind is, as a natural logarithm.
-_ACCENT, _SWAP, _EXTRA_LETTER, _LOST_LETTER, _WRONG_LETTER = 3.0, 1.0, -1.0, 3.0, 0.0
+_ACCENT, _SWAP, _EXTRA_LETTER, _LOST_LETTER, _WRONG_LETTER = 5.0, 2.0, 0.0, 3.0, 0.0
 _OTHER_ENDING = 2.0  # Dictionaries lack some forms of the words that they have.
 _OTHER_START = 2.0
 
@@ -80,6 +80,9 @@ class Speller:
         return any(len(rest) >= _SHORTEST_PART and self.lists(rest) for rest in rests)
 
     def is_compound(self, word: str) -> bool:
+        """Whether it is two known words, in a language whose dictionary does not join words itself."""
+        if b"\nCOMPOUNDBEGIN" in self._affixes:
+            return False
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
         return any(self._lists_any_case(word[cut:]) and self._lists_any_case(word[:cut]) for cut in cuts)
 
@@ -94,23 +97,25 @@ class Speller:
         candidates = list(slips)
         scores = self._letters.scores([*candidates, small])
         odds = scores[:-1] - scores[-1] + list(slips.values())
+        likeliest = (-odds).argsort(kind="stable")[:_CANDIDATES_TRIED].tolist()
         found = []
-        for index in (-odds).argsort(kind="stable")[:_CANDIDATES_TRIED].tolist():
+        # Those without a new letter are few, and short common words among them look like no word.
+        for index in {*likeliest, *range(min(len(candidates), 3 * len(small)))}:
             candidate = candidates[index] if word == small else candidates[index].capitalize()
             if self.lists(candidate):
-                found.append((odds[index] - _doubt(small, candidates[index]), candidate))
-                if len(found) == _SUGGESTIONS:
-                    break
-        return Correction(tuple(each for _, each in found), float(max(found)[0])) if found else Correction()
+                found.append((float(odds[index]) - _doubt(small, candidates[index]), candidate))
+        best = sorted(found, reverse=True)[:_SUGGESTIONS]
+        return Correction(tuple(each for _, each in best), best[0][0]) if best else Correction()
 
     def _slips(self, word: str) -> dict[str, float]:
         cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-        alphabet = self._alphabet
-        slips = {a + new + b[1:]: _WRONG_LETTER for a, b in cuts[:-1] for new in alphabet}
-        slips |= {a + new + b: _LOST_LETTER for a, b in cuts for new in alphabet}
-        slips |= {a + b[1:]: _EXTRA_LETTER for a, b in cuts[:-1]}
+        slips = {a + b[1:]: _EXTRA_LETTER for a, b in cuts[:-1]}
         slips |= {a + b[1] + b[0] + b[2:]: _SWAP for a, b in cuts[:-2]}
-        return slips | dict.fromkeys(self._with_other_accents(word), _ACCENT)
+        accented = dict.fromkeys(self._with_other_accents(word), _ACCENT)
+        slips |= accented
+        slips |= {a + new + b[1:]: _WRONG_LETTER for a, b in cuts[:-1] for new in self._alphabet}
+        slips |= {a + new + b: _LOST_LETTER for a, b in cuts for new in self._alphabet}
+        return slips | accented
 
     def _with_other_accents(self, word: str) -> Iterator[str]:
         """One letter changed; up to three in a word that was typed without any."""
