@@ -147,8 +147,8 @@ def main(name: str = "flores") -> None:
         "The `formality` faults are made of five model-written sentences, which the check was developed on.",
         table(("Language", *spelling, "without names"), spelling_rows(name), "Spelling beside Hunspell"),
         f"Of {MISSPELLINGS} injected slips, some make another word; non-words are those that Hunspell "
-        "rejects. Alarms are shares of people's segments. Hunspell has the same dictionary, and its last column "
-        "leaves out words with a capital and words of the source.",
+        "rejects. Alarms are shares of people's segments. Hunspell has the same dictionary, and its last "
+        "column leaves out words with a capital and words of the source.",
         table(
             ("Set", *real), real_error_rows("judge" if name == "flores" else "train"), "Engines' real errors"
         ),
