@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-
-from rapidfuzz.distance import Hamming, Levenshtein
+from operator import ne
 
 from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.changes import changes, difference
@@ -138,6 +137,8 @@ class ProductCode(_CarryOver):
         bare = _bare(segment.target) if lost else ""
         others = [code for code in new if code not in old][:50]
         for code in lost[:50]:
+            from rapidfuzz.distance import Levenshtein
+
             near = min(others, key=lambda other: Levenshtein.distance(code, other), default="")
             if near and Levenshtein.distance(code, near) <= max(1, len(code) // 3):
                 if _digits(code) == _digits(near):  # Other digits are the number check's finding.
@@ -188,7 +189,7 @@ class Name(_CarryOver):
                 ):
                     continue
                 stem = without_accents(other[0])[: len(name)]
-                if Hamming.distance(name, stem) != 1 or name[-2:] != stem[-2:]:
+                if sum(map(ne, name, stem)) != 1 or name[-2:] != stem[-2:]:
                     continue
                 is_vowel = all(
                     a == b or (a in _VOWELS and b in _VOWELS) for a, b in zip(name, stem, strict=True)

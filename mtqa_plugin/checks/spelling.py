@@ -7,8 +7,6 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from rapidfuzz import fuzz
-
 from mtqa_plugin import files
 from mtqa_plugin.checks.base import Check, Context, Option
 from mtqa_plugin.language.code import without_access_keys, without_code
@@ -87,7 +85,8 @@ class Spelling(Check):
         reader = _reader(segment.target_language, *file)
         if not (doubted := reader.doubted(segment.target)):
             return []
-        places = islice(reader.places(without_code(segment.target), doubted), _MOST_DOUBTS)
+        # Most doubts are names, so the costlier search for code comes last.
+        places = islice(reader.places(segment.target, doubted), _MOST_DOUBTS)
         findings = (self._judge(word, segment, context, reader) for word in places)
         return list(islice(filter(None, findings), _MOST_FINDINGS))
 
@@ -100,8 +99,12 @@ class Spelling(Check):
 
     def _judge(self, word: Word, segment: Segment, context: Context, reader: "_Reader") -> Finding | None:
         language, small, place = segment.target_language, word.text.lower(), (word.start, word.end)
+        if _is_name(word, segment):
+            return None
         source = _LETTERS.findall(without_access_keys(segment.source))
-        if _is_copied(small, source) or _is_name(word, segment) or self._is_listed(small, segment, context):
+        if _is_copied(small, source) or self._is_listed(small, segment, context):
+            return None
+        if " " in without_code(segment.target)[word.start : word.end]:
             return None
         if stray_word(small, language):  # The check of the language reports it.
             return None
@@ -226,6 +229,8 @@ def _is_name(word: Word, segment: Segment) -> bool:
 
 def _may_be_name(word: str, source: Sequence[str], segment: Segment) -> bool:
     """Whether the source has a word with a capital that it could stand for."""
+    from rapidfuzz import fuzz
+
     names = [each.lower() for each in source if not each.islower()]
     if not source or script_of(segment.source_language) != script_of(segment.target_language):
         return len(names) != 1 or listed_lemma(names[0], segment.source_language) is None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 
 _ORDER = 5
+_FITTING_RUN = 4
 _SLOT_BITS = 21
 _SMOOTHING = 12.0  # How many sightings of a run outweigh what its shorter end predicts.
 _GAP = " " * (_ORDER - 1)
@@ -45,6 +46,22 @@ class LetterModel:
         lengths = np.fromiter(map(len, words), int, len(words))
         ends = np.cumsum(lengths + len(_GAP)) - 1  # The first space after each word, in `totals`.
         return totals[ends] - totals[ends - lengths - 1]
+
+    def fitting(self, word: str, alphabet: str) -> Iterator[tuple[int, str, bool]]:
+        """Each place and letter that makes only known runs, and whether it replaces the letter there."""
+        side = _FITTING_RUN - 1
+        padded = np.frombuffer(f"{_GAP[:side]}{word}{_GAP}".encode("utf-32-le"), np.uint32)
+        places = np.arange(len(word) + 1)[:, None, None] + np.arange(side)
+        windows = np.empty((2, len(word) + 1, len(alphabet), 2 * side + 1), np.uint32)
+        windows[..., :side] = padded[places]
+        windows[..., side] = np.frombuffer(alphabet.encode("utf-32-le"), np.uint32)
+        windows[0, ..., side + 1 :], windows[1, ..., side + 1 :] = (
+            padded[places + side],
+            padded[places + side + 1],
+        )
+        slots = next(islice(_slots(windows.ravel()), side, None)).reshape(windows.shape)
+        for replaces, at, letter in np.argwhere(self._counts[slots[..., side:]].all(axis=-1)).tolist():
+            yield at, alphabet[letter], bool(replaces)
 
 
 def _letters(words: Iterable[str]) -> np.ndarray:

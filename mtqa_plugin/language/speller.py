@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import combinations, islice, product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
 from mtqa_plugin import files
@@ -14,10 +14,12 @@ from mtqa_plugin.language.codes import normalise, primary
 from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.hunspell_files import HunspellFile
 from mtqa_plugin.language.lemmas import listed_forms, listed_lemma
-from mtqa_plugin.language.letter_model import LetterModel
+
+if TYPE_CHECKING:
+    from mtqa_plugin.language.letter_model import LetterModel
 
 _FORMS_LEARNT = 250_000
-_CANDIDATES_TRIED = 50
+_MOST_COMBINATIONS = 80
 _SUGGESTIONS = 3
 _SHORTEST_PART = 4
 # How much likelier than any other slip each kind is, as a natural logarithm.
@@ -60,9 +62,8 @@ class Speller:
         return not word.islower() and listed_lemma(word.lower(), self.language) is not None
 
     def accepts(self, word: str) -> bool:
-        """Listed as it is, as another region spells it, or as a name: capitals are another matter."""
-        variants = (word.replace(*pair) for pair in self._variants if pair[0] in word)
-        return self.lists(word) or any(map(self.lists, variants))
+        """Listed as it is, or as the dictionary's region spells it."""
+        return self.lists(word) or any(self.lists(word.replace(a, b)) for a, b in self._variants if a in word)
 
     def in_hunspell(self, word: str) -> bool:
         try:
@@ -90,17 +91,15 @@ class Speller:
         return self.lists(word.capitalize())
 
     def _correction(self, word: str) -> Correction:
-        """Of the thousand strings that are one slip away, only those that look most like words are tried."""
+        """Only those strings one slip away are tried that look at least as much like words."""
         small = word.lower()
         slips = self._slips(small)
         slips.pop(small, None)
         candidates = list(slips)
         scores = self._letters.scores([*candidates, small])
         odds = scores[:-1] - scores[-1] + list(slips.values())
-        likeliest = (-odds).argsort(kind="stable")[:_CANDIDATES_TRIED].tolist()
         found = []
-        # Those without a new letter are few, and short common words among them look like no word.
-        for index in {*likeliest, *range(min(len(candidates), 3 * len(small)))}:
+        for index in (odds > 0).nonzero()[0].tolist():
             candidate = candidates[index] if word == small else candidates[index].capitalize()
             if self.lists(candidate):
                 found.append((float(odds[index]) - _doubt(small, candidates[index]), candidate))
@@ -111,17 +110,15 @@ class Speller:
         cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
         slips = {a + b[1:]: _EXTRA_LETTER for a, b in cuts[:-1]}
         slips |= {a + b[1] + b[0] + b[2:]: _SWAP for a, b in cuts[:-2]}
-        accented = dict.fromkeys(self._with_other_accents(word), _ACCENT)
-        slips |= accented
-        slips |= {a + new + b[1:]: _WRONG_LETTER for a, b in cuts[:-1] for new in self._alphabet}
-        slips |= {a + new + b: _LOST_LETTER for a, b in cuts for new in self._alphabet}
-        return slips | accented
+        for at, new, replaces in self._letters.fitting(word, self._alphabet):
+            slips[word[:at] + new + word[at + replaces :]] = _WRONG_LETTER if replaces else _LOST_LETTER
+        return slips | dict.fromkeys(self._with_other_accents(word), _ACCENT)
 
     def _with_other_accents(self, word: str) -> Iterator[str]:
         """One letter changed; up to three in a word that was typed without any."""
         choices = [(at, others) for at, letter in enumerate(word) if (others := self._accents.get(letter))]
         for count in (1, 2, 3) if word.isascii() else (1,):
-            for chosen in islice(combinations(choices, count), 120):
+            for chosen in islice(combinations(choices, count), _MOST_COMBINATIONS):
                 for changes in product(*([(at, new) for new in others] for at, others in chosen)):
                     letters = list(word)
                     for at, new in changes:
@@ -154,7 +151,9 @@ class Speller:
         return re.findall(r"^[^\W\d_]+", text, re.MULTILINE)
 
     @cached_property
-    def _letters(self) -> LetterModel:
+    def _letters(self) -> "LetterModel":
+        from mtqa_plugin.language.letter_model import LetterModel
+
         def known_words() -> Iterator[str]:
             stems = self._stems()
             yield from map(str.lower, stems[:: len(stems) // _FORMS_LEARNT + 1])
