@@ -27,7 +27,7 @@ _SURE_ENDING = 4
 _LONGEST_TEXT = 5000
 # Someone who is quoted may address anyone in any way. A quotation may begin or end in another segment.
 _QUOTED = re.compile(r'(?<!\S)["„“«»](?=.)[^"„“”«»]*["“”«»]?|^[^"„“”«»]*["“”«»]')
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
+_SENTENCE_BREAK = re.compile(r"\s(?<=[.!?]\s)\s*")
 _FIRST_WORD = re.compile(r"¡?(?:(?:Prosím|Bitte|Por favor),? )?(\w+)( Sie\b)?")
 
 
@@ -97,11 +97,17 @@ class Tones:
 
 
 def _address(segment: Segment) -> _Address:
-    if not (forms := _forms(segment.source_language, segment.target_language)):
-        return _Address()
-    orders = [forms.is_order(sentence) for sentence in _SENTENCE_BREAK.split(segment.source)]
-    if any(orders) or not segment.source or forms.addressing.search(segment.source):
-        return forms.read(segment.target[:_LONGEST_TEXT], orders)
+    forms = _forms(segment.source_language, segment.target_language)
+    return (
+        _read(forms, segment.source[:_LONGEST_TEXT], segment.target[:_LONGEST_TEXT]) if forms else _Address()
+    )
+
+
+@lru_cache(maxsize=2048)  # Each segment is read for itself, and for its document.
+def _read(forms: "_Forms", source: str, target: str) -> _Address:
+    orders = [forms.is_order(sentence) for sentence in _SENTENCE_BREAK.split(source)]
+    if any(orders) or not source or forms.addressing.search(source):
+        return forms.read(target, orders)
     return _Address()
 
 
