@@ -34,6 +34,7 @@ _MAY_HOLD_CODE = re.compile(r"\d(?:-?[A-Z]|(?<=[A-Z]\d)|(?<=[A-Z]-\d))")
 _QUANTITY = re.compile(r"\d+-?[A-Z]+|(?:US|USD|EUR|GBP|CHF|AUD|CAD|Q|H|FY|COVID-?)\d+[A-Z]{0,2}")
 _FULL_NAME = re.compile(r"[A-Z][a-z]+ (?=([A-Z][a-z]{4,})\b)")
 _CAPITALISED = re.compile(r"[A-ZÀ-Ž][a-zà-ž]{4,}")
+_LONGEST_ENDING = 5
 _VOWELS = "aeiou"
 
 
@@ -185,7 +186,7 @@ class Name(_CarryOver):
                 if (
                     other[0][0] != name[0]
                     or other[0][:-1] in source
-                    or not 0 <= len(other[0]) - len(name) <= 3
+                    or not 0 <= len(other[0]) - len(name) <= _LONGEST_ENDING
                 ):
                     continue
                 stem = without_accents(other[0])[: len(name)]

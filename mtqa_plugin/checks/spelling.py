@@ -256,9 +256,10 @@ def _may_be_loan(word: str, source: Sequence[str], source_language: str) -> bool
 
 
 def _stems(texts: Iterable[str]) -> frozenset[str]:
-    """The words of the texts, each also without a last vowel."""
+    """The words of the texts, each also without its last vowels."""
     listed = {word.text.lower() for text in texts for word in words(unicodedata.normalize("NFC", text))}
-    return frozenset(listed | {word[:-1] for word in listed if without_accents(word)[-1] in _VOWELS})
+    cut = (word[:-n] for word in listed for n in (1, 2) if _VOWELS.issuperset(without_accents(word[-n:])))
+    return frozenset(listed.union(filter(None, cut)))
 
 
 @lru_cache(maxsize=8)

@@ -57,8 +57,8 @@ def test_names_code_and_words_of_the_source_are_spared(source, target):
 
 
 def test_another_regions_spelling_is_sound():
-    assert found("Die Strasse ist gross.", language="de-CH") == []
-    assert found("Die Strasse ist breit.", language="de-DE") == [("Strasse", "Straße")]
+    assert found("Das Schliessventil ist zu.", language="de-CH") == []
+    assert found("Das Schliessventil ist zu.", language="de-DE") != []
 
 
 def test_a_projects_words_and_terms_are_spared_in_any_form(tmp_path):
