@@ -30,6 +30,8 @@ MODULES = (
     "spelling",
     "formality",
     "number_format",
+    "spacing",
+    "punctuation",
     "typography",
     "quotes",
 )
