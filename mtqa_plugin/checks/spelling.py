@@ -16,7 +16,7 @@ from mtqa_plugin.language.hunspell_files import HunspellFile, given_file, hunspe
 from mtqa_plugin.language.identity import stray_word
 from mtqa_plugin.language.lemmas import is_known, listed_lemma
 from mtqa_plugin.language.scripts import foreign_letters, is_unspaced
-from mtqa_plugin.language.speller import Speller, without_accents
+from mtqa_plugin.language.speller import Speller, endings, without_accents
 from mtqa_plugin.language.words import Word, words
 from mtqa_plugin.segment import Finding, Segment
 from mtqa_plugin.terms.glossary import Glossary
@@ -25,7 +25,7 @@ from mtqa_plugin.terms.glossary import Glossary
 _ODDS_NEEDED = 1.0
 _FOR_SHORT = 4.0
 _FOR_CAPITAL = 2.0
-_FOR_COMPOUND = 5.0
+_FOR_COMPOUND = 8.0
 _FOR_LOAN = 7.0
 _FOR_NAME = 8.0
 _MOST_FINDINGS = 8
@@ -125,7 +125,8 @@ class Spelling(Check):
         if odds > needed and without_accents(suggestions[0]) != without_accents(word.text):
             needed += _FOR_NAME * (word.text != small and _may_be_name(small, source, segment))
             needed += _FOR_LOAN * _may_be_loan(small, source, segment.source_language)
-            needed += _FOR_COMPOUND * reader.speller.is_compound(small)
+            if not is_known(suggestions[0], language):  # Hunspell alone may have made it of two words.
+                needed += _FOR_COMPOUND * reader.speller.is_compound(small)
         if odds <= needed:
             return None
         details = {"word": word.text, "suggestion": suggestions[0]}
@@ -138,8 +139,8 @@ class Spelling(Check):
             stems.append(
                 _term_stems(context.termbase.glossary(segment.source_language, segment.target_language))
             )
-        endings = _endings(segment.target_language)
-        return any(word.removesuffix(ending) in each for each in stems if each for ending in endings)
+        possible = endings(segment.target_language)
+        return any(word.removesuffix(ending) in each for each in stems if each for ending in possible)
 
 
 class _Reader:
@@ -267,9 +268,3 @@ def _term_stems(glossary: Glossary) -> frozenset[str]:
     return _stems(
         term.text for concept in glossary.concepts for term in (*concept.allowed, *concept.forbidden)
     )
-
-
-@lru_cache(maxsize=64)
-def _endings(language: str) -> frozenset[str]:
-    terms = facts(language)["terms"]
-    return frozenset(" ".join([*terms["paradigms"], *terms["sure_paradigms"], "-"]).split())

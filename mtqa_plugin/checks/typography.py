@@ -72,13 +72,14 @@ class Capital(Typography):
         target = segment.target.lstrip(_OPENERS)
         if not target[:1].islower() or "\u10a0" <= target[0] <= "\u10ff":  # Georgian has no use for capitals.
             return []
-        word, source = re.split(r"[\s,.:;!?]", target, maxsplit=1)[0], segment.source.lstrip(_OPENERS)
+        word, source = re.split(r"[^\w'’-]", target, maxsplit=1)[0], segment.source.lstrip(_OPENERS)
         # "iPhone", "e-Shop" and "ssh" keep their small letter.
         is_name = not word.split("-")[0].islower() or (
             len(word) > 2 and word in re.findall(r"[\w-]+", source)
         )
         is_after_tag = any(tag.kind == "empty" and not tag.position for tag in segment.target_tags)
-        if is_name or is_after_tag or foreign_letters(word, segment.target_language):
+        is_aside = segment.source.lstrip().startswith("(")
+        if is_name or is_after_tag or is_aside or foreign_letters(word, segment.target_language):
             return []
         if not _opens_with_capital(source, segment.source_language):
             return []

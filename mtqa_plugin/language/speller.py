@@ -37,6 +37,13 @@ def without_accents(text: str) -> str:
     return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
 
 
+@lru_cache(maxsize=64)
+def endings(language: str) -> frozenset[str]:
+    """All that the language's words inflect with."""
+    terms = facts(language)["terms"]
+    return frozenset(" ".join([*terms["paradigms"], *terms["sure_paradigms"], "-"]).split())
+
+
 def _doubt(word: str, correction: str) -> float:
     """What speaks for two words, and not one with a slip: only their ends or their starts differ."""
     if word[:-1] == correction[: len(word) - 1]:
@@ -53,7 +60,10 @@ class Speller:
         pairs = known["variants"].split() if file.language != normalise(language) else ()
         self._variants = [pair.split("=") for pair in pairs]
         self._prefixes = tuple(known["prefixes"].split())
-        self._suffixes = tuple(known["suffixes"].split())
+        ending = f"(?:{'|'.join(map(re.escape, sorted(endings(language))))})?"
+        suffixes = (entry.replace("*", ending).split("=") for entry in known["suffixes"].split())
+        self._suffixes = [(re.compile(f"{suffix}$"), base) for suffix, base in suffixes]
+        self._unlisted = re.compile("|".join(known["unlisted"].replace("*", r"\w*").split()))
         self.correction = lru_cache(maxsize=20_000)(self._correction)
 
     def lists(self, word: str) -> bool:
@@ -74,16 +84,11 @@ class Speller:
     def is_derived(self, word: str) -> bool:
         """Whether it is a known word with a usual prefix or suffix, which no dictionary lists in full."""
         rests = [word[len(prefix) :] for prefix in self._prefixes if word.startswith(prefix)]
-        for suffix in self._suffixes:
-            ending, _, base = suffix.partition("=")
-            if word.endswith(ending):
-                rests.append(word.removesuffix(ending) + base)
-        return any(len(rest) >= _SHORTEST_PART and self.lists(rest) for rest in rests)
+        rests += [suffix.sub(base, word) for suffix, base in self._suffixes if suffix.search(word)]
+        is_listed = any(len(rest) >= _SHORTEST_PART and self.lists(rest) for rest in rests)
+        return is_listed or bool(self._unlisted.fullmatch(word))
 
     def is_compound(self, word: str) -> bool:
-        """Whether it is two known words, in a language whose dictionary does not join words itself."""
-        if b"\nCOMPOUNDBEGIN" in self._affixes:
-            return False
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
         return any(self._lists_any_case(word[cut:]) and self._lists_any_case(word[:cut]) for cut in cuts)
 

@@ -6,6 +6,8 @@ from mtqa_plugin import check_segments
 from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.spelling import Spelling
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.language.hunspell_files import hunspell_file
+from mtqa_plugin.language.speller import Speller
 from mtqa_plugin.segment import Segment
 
 
@@ -57,8 +59,8 @@ def test_names_code_and_words_of_the_source_are_spared(source, target):
 
 
 def test_another_regions_spelling_is_sound():
-    assert found("Das Schliessventil ist zu.", language="de-CH") == []
-    assert found("Das Schliessventil ist zu.", language="de-DE") != []
+    verdicts = [Speller(code, hunspell_file(code)).accepts("Schliessventil") for code in ("de-CH", "de-DE")]
+    assert verdicts == [True, False]
 
 
 def test_a_projects_words_and_terms_are_spared_in_any_form(tmp_path):
