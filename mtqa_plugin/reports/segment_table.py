@@ -1,4 +1,4 @@
-"""The segments as a table: the CSV report, and the last sheet of the workbook."""
+"""The segments as a table: the CSV report, and a sheet of the workbook."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -8,6 +8,7 @@ import numpy as np
 
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import Predictor, logistic
+from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.statistics.tables import Table, plain_data
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.data import Fitted
@@ -46,8 +47,10 @@ def assemble(outcomes: Sequence[Outcome], inputs: Sequence[Predictor], training:
         training={**training, **counts, "false_alarms": options.false_alarms},
     )
     fitted = Fitted(model, np.full(data.labels.shape, np.nan), np.full(data.labels.shape, np.nan))
-    fitted.notes += [f"{name}: left out, as {why}" for name, why in model.refused.items()]
-    fitted.notes += [f"{outcome.name}: {note}" for outcome in outcomes for note in outcome.notes]
+    fitted.notes += [f"{OUTCOME_LABELS[name]}: left out, as {why}" for name, why in model.refused.items()]
+    fitted.notes += [
+        f"{OUTCOME_LABELS[outcome.name]}: {note}" for outcome in outcomes for note in outcome.notes
+    ]
     for step, (title, explanation) in STEPS.items():
         if rows := [{"outcome": o.name} | row for o in outcomes for row in o.tables.get(step, [])]:
             fitted.tables.append(Table(step, title, explanation, rows))

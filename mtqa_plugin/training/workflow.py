@@ -1,6 +1,5 @@
 """The whole of `mtqa train` and `mtqa evaluate`, from labelled rows to a report."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -103,24 +102,31 @@ def _screened(data: TrainingData, everything: bool, report: Report) -> list[str]
 def _described(fitted: Fitted, dataset: Dataset, data: TrainingData, plan: Plan) -> Model:
     # A category that was read off edits by rule is no person's label.
     annotated = np.array([not row.from_edits for row in dataset.rows])
-    calibrated = []
-    for place, outcome in enumerate(OUTCOMES):
-        tested = ~np.isnan(fitted.held_out[:, place]) & (annotated | (outcome == "any"))
-        if min((data.labels[tested, place] == label).sum() for label in (0, 1)) >= DECISIVE_CASES:
-            calibrated.append(outcome)
-    pairs = Counter(row.pair for row in dataset.rows)
+    pairs = np.array([row.pair for row in dataset.rows])
+
+    def decides(outcome: str, rows: np.ndarray) -> bool:
+        """Whether enough of these rows, with the error and without, were held out to test the model."""
+        place = OUTCOMES.index(outcome)
+        labels = data.labels[rows & ~np.isnan(fitted.held_out[:, place]), place]
+        return bool(min((labels == label).sum() for label in (0, 1)) >= DECISIVE_CASES)
+
     sets = sorted({row.set for row in dataset.rows} - {""})
     credits = plan.credits or ([f"Trained on: {', '.join(sets)}"] if sets else [])
     return replace(
         fitted.model,
-        calibrated=tuple(calibrated),
-        languages=tuple(sorted(pair for pair, count in pairs.items() if count >= DECISIVE_CASES)),
+        calibrated=tuple(outcome for outcome in OUTCOMES if decides(outcome, annotated | (outcome == "any"))),
+        languages=tuple(pair for pair in sorted(set(pairs.tolist())) if decides("any", pairs == pair)),
         credits=(*credits, *fitted.model.credits),
     )
 
 
 def _advice(model: Model, dataset: Dataset, base: Model, adapted: bool) -> list[str]:
     notes = []
+    if untested := sorted({row.pair for row in dataset.rows} - set(model.languages)):
+        notes.append(
+            f"the model stays untested on {', '.join(untested)}, and `check` will say so: a test needs "
+            f"{DECISIVE_CASES} segments with an error and {DECISIVE_CASES} without"
+        )
     if model.refused and not adapted and model.training["method"] != "paper":
         notes.append(f"--adapt would take the categories that were left out from the model {base.name}")
     if model.external:

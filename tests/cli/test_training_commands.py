@@ -79,11 +79,20 @@ def test_post_edits_make_a_model_that_checks_raw_translation_alone():
     assert min(risks[1::2]) > max(risks[::2])
 
 
+def test_too_few_cases_to_test_a_model_leave_it_untested():
+    annotated("few.csv", 80)
+    assert "stays untested on en-sk" in quick("train", "few.csv", "-o", "m.json", "--base", "light")
+    assert "untested on en-sk" in quick("check", "few.csv", "--model", "m.json", "--no-write")
+    page = html.parse("m.report.html").getroot().text_content()
+    assert "Case, word order" in page
+    assert not [name for name in ("predication", "correlativeness", "lexical") if name in page]
+
+
 def test_the_papers_method_exports_every_step_and_its_model_can_be_evaluated():
     annotated("train.csv", 100)
     annotated("test.csv", 60, seed=1, set_name="<script>=1")
     output = quick("train", "train.csv", "-o", "m.json", "--base", "light", "--paper", "--tables", "steps")
-    assert "predication: left out" in output
+    assert "Agreement, tense: left out" in output
     steps = {"scales", "gamma-accuracy", "mauchly-accuracy", "reliability-accuracy", "stepwise", "subsets"}
     assert {path.stem for path in Path("steps").iterdir()} >= steps | {"marginal", "bootstrap", "evaluation"}
     assert len(read_sheets(Path("steps/bootstrap.csv"))[0].rows) == 1 + 2 * 100
@@ -111,7 +120,7 @@ def test_a_model_with_refused_categories_checks_a_file(samples):
 def test_an_outside_score_serves_evaluate_but_not_check(samples):
     annotated("train.csv", 80)
     quick("train", "train.csv", "-o", "m.json", "--predictor", "length", "--extra", "COMET")
-    assert "any" in quick("evaluate", "train.csv", "--model", "m.json")
+    assert "Any error" in quick("evaluate", "train.csv", "--model", "m.json")
     assert '"COMET"' in quick("check", samples / "job.xlf", "--model", "m.json", "--no-write", status=2)
 
 

@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
@@ -27,6 +29,13 @@ def chromium():
         playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as it,
     ):
         yield it
+
+
+def printed(page):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext")
+    done = subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True)
+    return " ".join(done.stdout.decode().split())
 
 
 def take_screenshot():

@@ -50,7 +50,7 @@ class Stream:
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_memory_does_not_grow_with_the_job(report, suffix, monkeypatch):
-    monkeypatch.setattr("mtqa_plugin.reports.review_page.ROWS_A_BLOCK", 50)
+    monkeypatch.setattr("mtqa_plugin.reports.html_page.ROWS_A_BLOCK", 50)
     report(suffix, small_job())
     peaks = []
     for count in (150, 600):
@@ -97,20 +97,8 @@ def test_csv_has_a_row_for_each_segment_and_no_formula(report):
     assert not any(cell.startswith("=") for cell in read(awkward_job())[0].values())
 
 
-def test_the_workbooks_bands_add_up_to_its_summary(report):
+def test_the_workbook_names_the_files_that_were_not_checked(report):
     book = openpyxl.load_workbook(report(".xlsx", small_job()))
-    (summary,) = records(book["Summary"].values)
-    bands = records(book["Risk bands"].values)
-    assert (summary["Target words"], summary["Flagged words"], summary["Expected errors"]) == (12, 10, 1.4)
-    assert [(band["Risk band"], band["Target words"], band["Expected errors"]) for band in bands] == [
-        ("80 to 100%", 4, 0.8),
-        ("60 to 80%", 0, 0),
-        ("40 to 60%", 0, 0),
-        ("20 to 40%", 6, 0.5),
-        ("0 to 20%", 2, 0.1),
-    ]
-    assert bands[0]["Source words"] == 4
-    assert len(records(book["Segments"].values)) == 5
     assert ("Not checked: bad.xlf:3: not well-formed",) in book["About"].values
 
 

@@ -1,7 +1,5 @@
 """Reading, fixing and checking again, on file:// in both browsers."""
 
-import shutil
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import pytest
 from mtqa_plugin import check_file, check_segments
 from mtqa_plugin.reports.results import FileResult, RunResult
 from mtqa_plugin.segment import Finding, Segment, Tag
+from tests.reports.browser import printed
 from tests.reports.runs import FORBIDDEN, NUMBER, run_of, scored, skipped, small_job
 
 SAMPLES = Path(__file__).parents[2] / "sample_files"
@@ -216,13 +215,6 @@ def test_a_full_store_drops_old_ticks_and_a_refusal_is_said(show):
     page.keyboard.type("x")
     assert page.is_visible("#no-storage")
     assert page.evaluate("document.querySelectorAll('.done').length") >= 1
-
-
-def printed(page):
-    if not shutil.which("pdftotext"):
-        pytest.skip("needs pdftotext")
-    done = subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True)
-    return " ".join(done.stdout.decode().split())
 
 
 def test_printing_takes_the_rows_that_were_never_scrolled_to(show):

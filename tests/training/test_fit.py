@@ -183,7 +183,7 @@ def test_a_category_without_labels_moves_with_any_error(fitted):
     result = adapt(fitted.model, few, QUICK)
     assert risk(result.model, few, 6).mean() < 0.5 * risk(fitted.model, few, 6).mean()
     assert list(result.model.validation) == ["any"]
-    assert "lexical: stays close to the base model, as the labels cannot express it" in result.notes
+    assert "Meaning, wording: stays close to the base model, as the labels cannot express it" in result.notes
 
 
 def test_values_must_be_finite():

@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table as Grid
 
-from mtqa_plugin.reports.labels import counted
+from mtqa_plugin.reports.labels import OUTCOME_LABELS, counted
 from mtqa_plugin.reports.statistics.figures import (
     DECISIVE_CASES,
     INDICATORS,
@@ -54,7 +54,9 @@ def scope(evaluation: Evaluation) -> str:
 
 
 def caveats(evaluation: Evaluation) -> list[str]:
-    lines = [f"{outcome}: not judged, as {why}" for outcome, why in evaluation.not_judged.items()]
+    lines = [
+        f"{OUTCOME_LABELS[outcome]}: not judged, as {why}" for outcome, why in evaluation.not_judged.items()
+    ]
     if not all(figures["decisive"] for figures in evaluation.outcomes.values()):
         lines.insert(0, f"* Fewer than {DECISIVE_CASES} cases, which decide nothing.")
     return lines
@@ -62,6 +64,18 @@ def caveats(evaluation: Evaluation) -> list[str]:
 
 def cases(figures: Mapping[str, Any]) -> str:
     return f"{figures['cases']:,}" + ("" if figures["decisive"] else "*")
+
+
+def plain_cells(table: Table) -> list[list[Any]]:
+    """The table's cells, with each outcome under the name that people know it by."""
+    columns = table.columns
+    return [
+        [
+            OUTCOME_LABELS.get(cell, cell) if name == "outcome" else cell
+            for name, cell in zip(columns, row, strict=True)
+        ]
+        for row in table.cells()
+    ]
 
 
 def print_report(report: Report, console: Console, indicators: bool = False) -> None:
@@ -78,6 +92,7 @@ def print_report(report: Report, console: Console, indicators: bool = False) -> 
         console.print(
             plain(f"Found: the share of the errors that lie in the riskiest {READ[THIRD]:.0%} of the words.")
         )
+        console.print(plain("Length: the figure to its left, when segments are ranked by length alone."))
     if indicators:
         for scale, (summary, items) in report.screening.scales.items():
             console.print()
@@ -96,13 +111,13 @@ def print_report(report: Report, console: Console, indicators: bool = False) -> 
 def _headline(evaluation: Evaluation) -> Table:
     rows = [
         {
-            "": outcome,
+            "": OUTCOME_LABELS[outcome],
             "cases": cases(figures),
             "AUC (95%)": interval(figures["model"]["auc"]),
-            "by length": f"{figures['length_alone']['auc']['value']:.2f}",
+            "length": f"{figures['length_alone']['auc']['value']:.2f}",
             "Brier": number(figures["model"]["brier"]),
             "found": f"{figures['model']['errors_found'][THIRD]:.0%}",
-            "by length ": f"{figures['length_alone']['errors_found'][THIRD]:.0%}",
+            "length ": f"{figures['length_alone']['errors_found'][THIRD]:.0%}",
         }
         for outcome, figures in evaluation.outcomes.items()
     ]

@@ -14,6 +14,7 @@ from mtqa_plugin.reports.statistics.figures import INDICATORS, READ, Item, Summa
 from mtqa_plugin.reports.statistics.report import CONTENDERS, Report
 
 PLOT = 180  # The side of a plot's square, and the length of a dot chart's axis.
+COLUMNS_ABREAST = 12  # What fits across a sheet of paper.
 
 
 class DotChart(NamedTuple):
@@ -46,7 +47,15 @@ def render(report: Report) -> str:
         display=display,
         charts={scale: _dot_charts(*analysis) for scale, analysis in report.screening.scales.items()},
         axis_end=_axis_end,
+        column_blocks=_column_blocks,
     )
+
+
+def _column_blocks(count: int) -> list[list[int]]:
+    """The columns of a wide table in blocks that each start with the first, which names the row."""
+    rest = list(range(1, count))
+    size = COLUMNS_ABREAST - 1
+    return [[0, *rest[start : start + size]] for start in range(0, len(rest) or 1, size)]
 
 
 def _points(across: Iterable[float], up: Iterable[float], end: float = 1.0) -> list[tuple[float, float]]:

@@ -9,6 +9,7 @@ from typing import Any
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.guard import write_output
 from mtqa_plugin.reports.output import write_text
+from mtqa_plugin.reports.statistics.display import plain_cells
 from mtqa_plugin.reports.statistics.figures import READ
 from mtqa_plugin.reports.statistics.page import render
 from mtqa_plugin.reports.statistics.report import Report
@@ -34,7 +35,7 @@ def write_report(path: Path, report: Report) -> None:
         write_text(path, [json.dumps(_as_data(report), indent=1, ensure_ascii=False), "\n"])
     else:
         with write_output(path) as stream:
-            write_workbook(stream, {t.name: [t.columns, *t.cells()] for t in report.all_tables()})
+            write_workbook(stream, {t.name: [t.columns, *plain_cells(t)] for t in report.all_tables()})
 
 
 def write_tables(folder: Path, report: Report) -> None:
