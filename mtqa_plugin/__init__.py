@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mtqa_plugin.engine.settings import Settings
     from mtqa_plugin.errors import MtqaError
     from mtqa_plugin.jobs.converting import convert_file
+    from mtqa_plugin.jobs.filtering import filter_file
     from mtqa_plugin.jobs.library import (
         check_file,
         check_files,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     )
     from mtqa_plugin.jobs.settings_file import find_settings
     from mtqa_plugin.reports.results import FileResult, RunResult
+    from mtqa_plugin.scoring.comparing import compare_files
     from mtqa_plugin.scoring.profile import profile_texts
     from mtqa_plugin.scoring.run import score_systems
     from mtqa_plugin.segment import Assessment, Finding, Probability, Segment, Suspect
@@ -42,7 +44,9 @@ __all__ = [
     "check_files",
     "check_segments",
     "clean_file",
+    "compare_files",
     "convert_file",
+    "filter_file",
     "find_settings",
     "load_model",
     "load_termbase",
@@ -58,9 +62,11 @@ _HOMES = (
     "reports.results",
     "jobs.library",
     "jobs.converting",
+    "jobs.filtering",
     "aligning.align",
     "scoring.run",
     "scoring.profile",
+    "scoring.comparing",
 )
 
 

@@ -61,11 +61,14 @@ def guarded(
 
 
 @contextmanager
-def write_output(path: Path) -> Iterator[BinaryIO]:
-    """Open a new report, conversion, model or termbase. It appears whole, or `path` stays as it was."""
+def write_output(path: Path, *, stamp: bool = True) -> Iterator[BinaryIO]:
+    """Open a new report, conversion, model or termbase. It appears whole, or `path` stays as it was.
+
+    Without `stamp` it has only the bytes that are written to it.
+    """
     call = _current.get(_Call())
     _refuse_input(path)
-    with _replacing(path, call.mode, is_untouched_report) as out:
+    with _replacing(path, call.mode, is_untouched_report, stamp=stamp) as out:
         yield out
 
 

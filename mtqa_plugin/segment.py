@@ -101,7 +101,8 @@ class Link(NamedTuple):
     source_end: int
     target_start: int
     target_end: int
-    strength: float  # From 0 to 1.
+    strength: float  # How surely the two choose each other among the words at hand, from 0 to 1.
+    likeness: float = 0.0  # The cosine of their states, whatever other words there are.
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ GATE_TRIPPED = 1
     "--write-baseline", "new_baseline", type=PATH, metavar="FILE", help="Accept all that is found now."
 )
 @options.speed_options
-@click.option("--scheduler", metavar="ADDRESS", help="Send the text to this Dask cluster to be scored.")
+@options.scheduler_option
 @stdin_name_option
 @click.option("-q", "--quiet", is_flag=True, help="Print only failures.")
 @click.pass_context

@@ -25,7 +25,9 @@ GROUPS = {
         "watch": "Check every file that is dropped into a folder.",
         "serve": "Answer live inside OmegaT, Okapi and other tools.",
         "convert": "Convert between bilingual file formats.",
+        "filter": "Split a memory or a corpus into sound and rejected units.",
         "terms": "List, convert and audit termbases; tag terms in parallel text.",
+        "compare": "Show what a post-editor changed, and what mtqa had flagged.",
         "align": "Split and sentence-align two plain texts.",
     },
     "Set-up commands": {
@@ -34,7 +36,7 @@ GROUPS = {
         "completion": "Print the Tab-completion script for your shell.",
     },
     "Research commands": {
-        "score": "Compare systems against a reference translation.",
+        "score": "Score systems against a reference translation.",
         "profile": "Describe texts: lengths and parts of speech.",
         "reliability": "Test metrics for redundancy and reliability.",
         "train": "Fit a model on annotations or post-edits.",

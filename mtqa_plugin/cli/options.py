@@ -50,7 +50,7 @@ encoding_option = click.option(
 encoder_option = click.option(
     "--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."
 )
-scoring_options = together(
+checker_options = together(
     click.option(
         "-t", "--termbase", type=PATH, multiple=True, metavar="FILE", help="A termbase; repeat to combine."
     ),
@@ -60,9 +60,6 @@ scoring_options = together(
         multiple=True,
         metavar="STATUS",
         help="A term status that means: do not use.",
-    ),
-    click.option(
-        "--reference", type=PATH, help="A translated file, a TMX memory, or plain text with a line a segment."
     ),
     click.option(
         "--model",
@@ -75,6 +72,12 @@ scoring_options = together(
     encoder_option,
     click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="In place of mtqa.toml."),
     click.option("--no-settings", is_flag=True, help="Read no settings file."),
+)
+scoring_options = together(
+    checker_options,
+    click.option(
+        "--reference", type=PATH, help="A translated file, a TMX memory, or plain text with a line a segment."
+    ),
 )
 note_options = together(
     click.option("--threshold", metavar="P", help="Flag from this probability of any error, as in 0.6."),
@@ -102,6 +105,9 @@ note_options = together(
 speed_options = together(
     switch("--no-cache", "cache", False, "Neither read nor write the result cache."),
     click.option("--workers", type=click.IntRange(1), metavar="N", help="Cores to use; all by default."),
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send the text to this Dask cluster to be scored."
 )
 
 

@@ -46,6 +46,12 @@ def is_job_name(path: Path) -> bool:
     return path.suffix.lower() in FORMATS.keys() - _GENERAL - {".txt"}
 
 
+def is_text_name(path: Path) -> bool:
+    """Whether the extension is that of plain text: ".txt", or a language or side as in "corpus.sk"."""
+    suffix = path.suffix.lower()
+    return FORMATS.get(suffix, _TEXT if _LANGUAGE_SUFFIX.fullmatch(suffix) else "") == _TEXT
+
+
 def is_supported(path: Path) -> bool:
     """Whether a scan of a folder should pick this file up. Plain text is checked only when it is named."""
     if path.suffix.lower() not in _GENERAL:
@@ -68,6 +74,5 @@ def open_document(path: Path, options: ReadOptions = ReadOptions()) -> Document:
 
 def open_source(source: Source, options: ReadOptions) -> Document:
     """XLIFF and TMX are known by their content, so they open under any unlisted extension too."""
-    suffix = source.path.suffix.lower()
-    opener = FORMATS.get(suffix) or (_TEXT if _LANGUAGE_SUFFIX.fullmatch(suffix) else _XML)
+    opener = _TEXT if is_text_name(source.path) else FORMATS.get(source.path.suffix.lower(), _XML)
     return resolve_name(f"{__name__}.{opener}")(source, options)

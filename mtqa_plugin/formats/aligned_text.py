@@ -45,6 +45,28 @@ def partners(path: Path) -> dict[str, Path]:
     return {name.side: other for name, other in named if name and name._replace(side=own.side) == own}
 
 
+def find_source(path: Path, options: ReadOptions) -> tuple[Path, dict[str, str]]:
+    """The file that `path` translates, and the languages that the two names give."""
+    own, beside, wanted = parse_name(path), partners(path), options.source_language
+    if own and _SOURCE_NAMES.get(own.side) in beside:
+        return beside[_SOURCE_NAMES[own.side]], {}
+    beside = {side: other for side, other in beside.items() if len(side.replace("_", "-").split("-")[0]) == 2}
+    if not own or not beside:
+        advice = "name the translation and its source alike, such as job.sk.txt beside job.en.txt"
+        raise MtqaError(f"found no source for these lines; {advice}, or put a tab between them", path)
+    sides = best_matches(wanted, beside) if wanted else list(beside)
+    # Without a word from the user, an English file is more likely the source, given by mistake.
+    in_doubt = same_language(own.side, "en") and not (wanted or options.target_language)
+    if len(sides) != 1 or in_doubt:
+        message = f"give the file of the translation, and choose its source among {', '.join(beside)}"
+        raise MtqaError(f"{message} with --source-lang", path)
+    return beside[sides[0]], {"source_language": sides[0], "target_language": own.side}
+
+
+def without_note(line: str) -> str:
+    return _NOTE.split(line)[0]
+
+
 def open_text(source: Source, options: ReadOptions) -> Document:
     """One of a pair of files, or else a single file with a tab between source and target."""
     document = AlignedTextDocument(source, options)
@@ -68,11 +90,11 @@ class AlignedTextDocument(Document):
 
     @property
     def inputs(self) -> list[Path]:
-        return [self._find_source()[0]]
+        return [find_source(self._path, self._options)[0]]
 
     def remarks(self) -> Iterator[Remark]:
         yield from self._file.remarks
-        source = self._find_source()[0]
+        source = find_source(self._path, self._options)[0]
         for remark in Text(files.read_bytes(source), source, self._options.encoding).remarks:
             yield Remark(f"{source.name} {remark.text}")
 
@@ -89,7 +111,7 @@ class AlignedTextDocument(Document):
         return (assessment.segment for assessment in self.assessments())
 
     def assessments(self) -> Iterator[Assessment]:
-        source_path, languages = self._find_source()
+        source_path, languages = find_source(self._path, self._options)
         sources, targets = read_lines(source_path, self._options.encoding), split_lines(self._file.text)
         shared = min(len(sources), len(targets))
         if "".join(sources[shared:] + targets[shared:]).strip():
@@ -124,23 +146,3 @@ class AlignedTextDocument(Document):
         self.rewritten = [number for number, line in enumerate(split_lines(text), 1) if _NOTE.search(line)]
         self._file.write(out, text)
         return places
-
-    def _find_source(self) -> tuple[Path, dict[str, str]]:
-        own, beside, wanted = parse_name(self._path), partners(self._path), self._options.source_language
-        if own and _SOURCE_NAMES.get(own.side) in beside:
-            return beside[_SOURCE_NAMES[own.side]], {}
-        beside = {
-            side: path for side, path in beside.items() if len(side.replace("_", "-").split("-")[0]) == 2
-        }
-        if not own or not beside:
-            advice = "name the translation and its source alike, such as job.sk.txt beside job.en.txt"
-            raise MtqaError(
-                f"found no source for these lines; {advice}, or put a tab between them", self._path
-            )
-        sides = best_matches(wanted, beside) if wanted else list(beside)
-        # Without a word from the user, an English file is more likely the source, given by mistake.
-        in_doubt = same_language(own.side, "en") and not (wanted or self._options.target_language)
-        if len(sides) != 1 or in_doubt:
-            message = f"give the file of the translation, and choose its source among {', '.join(beside)}"
-            raise MtqaError(f"{message} with --source-lang", self._path)
-        return beside[sides[0]], {"source_language": sides[0], "target_language": own.side}

@@ -17,6 +17,7 @@ from mtqa_plugin.formats.scores import VERSION
 from mtqa_plugin.segment import Assessment, Comment, Probability, Segment, Tag
 
 KEY = "mtqa"
+NO_OBJECT = "this line is not one JSON object"
 _OWN_KEYS = {KEY, "lp", "source_tags", "target_tags", "protected"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -32,13 +33,17 @@ def parse_records(text: str, path: Path) -> Iterator[Record]:
     for number, line in enumerate(WHOLE_LINE.finditer(text), 1):
         if not line[0].strip():
             continue
-        try:
-            fields = json.loads(line[0])
-        except (ValueError, RecursionError) as error:
-            raise MtqaError("this line is not one JSON object", path, number) from error
-        if not isinstance(fields, dict):
-            raise MtqaError("this line is not one JSON object", path, number)
+        if (fields := parse_object(line[0])) is None:
+            raise MtqaError(NO_OBJECT, path, number)
         yield Record(number, fields, line.start(), line.start() + len(line[0].rstrip()))
+
+
+def parse_object(line: str) -> dict[str, Any] | None:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return fields if isinstance(fields, dict) else None
 
 
 class JsonLinesDocument(Document):
@@ -53,7 +58,11 @@ class JsonLinesDocument(Document):
         return (assessment.segment for assessment in self.assessments())
 
     def assessments(self) -> Iterator[Assessment]:
-        for number, record, pair in self._places():
+        for number, record in enumerate(self._records(), 1):
+            yield from self.assessments_in(record, number)
+
+    def assessments_in(self, record: Record, number: int) -> Iterator[Assessment]:
+        for pair in self._pairs_of(record):
             try:
                 stored = record.fields.get(KEY + pair.suffix, record.fields.get(KEY))
                 yield _stored(self._segment(record, number, pair), stored)
@@ -82,10 +91,13 @@ class JsonLinesDocument(Document):
 
     def _places(self) -> Iterator[tuple[int, Record, Pair]]:
         for number, record in enumerate(self._records(), 1):
-            names = tuple(record.fields)
-            if names not in self._pairs:
-                self._pairs[names] = self._layout(names, record.line).pairs(self._options)
-            yield from ((number, record, pair) for pair in self._pairs[names])
+            yield from ((number, record, pair) for pair in self._pairs_of(record))
+
+    def _pairs_of(self, record: Record) -> list[Pair]:
+        names = tuple(record.fields)
+        if names not in self._pairs:
+            self._pairs[names] = self._layout(names, record.line).pairs(self._options)
+        return self._pairs[names]
 
     def _edit(self, record: Record, changes: Mapping[str, dict[str, Any] | None]) -> Edit:
         """Set our keys, or take out those that are None. Another language's key stays."""

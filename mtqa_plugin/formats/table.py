@@ -47,6 +47,9 @@ class JobSheet:
         ours = (at for columns in self.ours.values() for at in columns.at.values())
         return {*ours, *(at for pair in self.pairs for at in pair.columns.values())}
 
+    def is_overrun_by(self, row: Row) -> bool:
+        return bool("".join(row.cells[self.width :]).strip())
+
     def other_cells(self, row: Row) -> Iterator[tuple[str, str]]:
         for at, text in enumerate(row.cells):
             if text and at not in self.taken:
@@ -200,20 +203,25 @@ class TableDocument(Document):
 
     def _read(self) -> Iterator[tuple[JobSheet, Row, Pair, Segment]]:
         for sheet in self._checked:
-            part = sheet.name if len(self._checked) > 1 else ""
             for number, row in enumerate(sheet.rows, 1):
-                if self._text and "".join(row.cells[sheet.width :]).strip():
+                if self._text and sheet.is_overrun_by(row):
                     fault = "this row has more cells than the header"
                     advice = f'put a text with "{self._dialect.separator}" in it in quotation marks'
                     raise MtqaError(f"{fault}; {advice}", self._path, row.line)
                 for pair in sheet.pairs:
-                    values = {"id": str(number), "part": part, **pair.languages}
-                    values |= {field: text for field, at in pair.columns.items() if (text := row.cell(at))}
-                    typed = values.get("comments"), sheet.ours and sheet.stored(pair).cell(row, NOTE)
-                    said = (self._notes.split(cell).theirs.strip() for cell in typed if cell)
-                    comments = tuple(map(Comment, filter(None, said)))
-                    segment = make_segment(values, self._options, self._path, row.line, comments=comments)
-                    yield sheet, row, pair, segment
+                    yield sheet, row, pair, self.segment_of(sheet, row, pair, number)
+
+    def segment_of(self, sheet: JobSheet, row: Row, pair: Pair, number: int) -> Segment:
+        values = {"id": str(number), "part": sheet.name if len(self._checked) > 1 else "", **pair.languages}
+        values |= {field: text for field, at in pair.columns.items() if (text := row.cell(at))}
+        typed = values.get("comments"), sheet.ours and sheet.stored(pair).cell(row, NOTE)
+        said = (self._notes.split(cell).theirs.strip() for cell in typed if cell)
+        comments = tuple(map(Comment, filter(None, said)))
+        return make_segment(values, self._options, self._path, row.line, comments=comments)
+
+    @property
+    def first_sheet(self) -> JobSheet:
+        return self._checked[0]
 
     @cached_property
     def _checked(self) -> list[JobSheet]:

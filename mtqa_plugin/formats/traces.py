@@ -40,7 +40,8 @@ _SIGNS: dict[Kind, tuple[bytes, ...]] = {
         rb"v=\d+ (?:sum=\w+ )?(?:segment=\d+ )?(?:model=\S+ )?flagged=(?:yes|no) ",
     ),
     "report": (
-        rb"<title>mtqa review</title>",
+        rb"<title>mtqa (?:review|comparison)</title>",
+        rb"Flagged by mtqa[,<]",
         rb'"mtqa_version": ',
         rb'<testsuites name="mtqa"',
         rb'"driver": \{\s*"name": "mtqa"',

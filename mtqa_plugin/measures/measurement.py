@@ -10,7 +10,7 @@ from mtqa_plugin.segment import CATEGORIES, Link, Suspect
 
 _COUNTS = struct.Struct("<II")
 _SUSPECT = struct.Struct("<iiBdii")
-_LINK = struct.Struct("<iiiif")
+_LINK = struct.Struct("<iiiiff")
 _NOWHERE = -1
 
 

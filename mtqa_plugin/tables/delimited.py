@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +12,10 @@ from typing import NamedTuple
 from mtqa_plugin.errors import MtqaError
 
 SAMPLE_RECORDS = 200
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _PLAIN_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
+SPREADSHEET_TSV = re.compile(r'(?:"(?:[^"]|"")*+"|[^"\t]*+)(?:\t(?:"(?:[^"]|"")*+"|[^"\t]*+))*+')
 
 csv.field_size_limit(2**31 - 1)
 
@@ -38,23 +39,32 @@ class Record(NamedTuple):
 
 
 def records(text: str, dialect: Dialect, path: Path, strict: bool = True) -> Iterator[Record]:
-    declared = _SEPARATOR_LINE.match(text)
+    declared = SEPARATOR_LINE.match(text)
     start = declared.end() if declared else 0
-    first_line = line = 2 if declared else 1
     stream = io.StringIO(text, newline="")
     stream.seek(start)
+    for line, cells in read_cells(stream, dialect, path, strict, 2 if declared else 1):
+        following = stream.tell()
+        yield Record(line, cells, start, start + len(text[start:following].rstrip("\r\n")))
+        start = following
+
+
+def read_cells(
+    lines: Iterable[str], dialect: Dialect, path: Path, strict: bool = True, first_line: int = 1
+) -> Iterator[tuple[int, list[str]]]:
+    """Each record's line and cells. No line is taken before its record is asked for."""
     reader = csv.reader(
-        stream,
+        lines,
         delimiter=dialect.separator,
         quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
         skipinitialspace=dialect.separator != "\t",
         strict=strict,
     )
+    line = first_line
     try:
         for cells in reader:
-            following = stream.tell()
-            yield Record(line, cells, start, start + len(text[start:following].rstrip("\r\n")))
-            start, line = following, first_line + reader.line_num
+            yield line, cells
+            line = first_line + reader.line_num
     except csv.Error as error:
         advice = 'put the whole cell in quotation marks and write each " inside it as ""'
         raise MtqaError(
@@ -64,7 +74,7 @@ def records(text: str, dialect: Dialect, path: Path, strict: bool = True) -> Ite
 
 def find_dialect(text: str, path: Path) -> Dialect:
     """The dialect under which the most rows have the same several columns."""
-    if declared := _SEPARATOR_LINE.match(text):
+    if declared := SEPARATOR_LINE.match(text):
         return Dialect(declared[1])
 
     def fit(dialect: Dialect) -> float:
@@ -88,9 +98,8 @@ def find_dialect(text: str, path: Path) -> Dialect:
 
 def _quotes_are_syntax(text: str, path: Path) -> bool:
     """Whether a TSV was written by a spreadsheet, which leaves no quotation mark in a bare cell."""
-    bare_or_quoted = re.compile(r'(?:"(?:[^"]|"")*+"|[^"\t]*+)(?:\t(?:"(?:[^"]|"")*+"|[^"\t]*+))*+')
     found = records(text, Dialect("\t"), path, strict=False)
-    return all(bare_or_quoted.fullmatch(text, record.start, record.end) for record in found)
+    return all(SPREADSHEET_TSV.fullmatch(text, record.start, record.end) for record in found)
 
 
 def protect(cell: str) -> str:

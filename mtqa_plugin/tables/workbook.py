@@ -29,6 +29,23 @@ _STYLES = (
     '<cellXfs><xf fontId="0" xfId="0"/><xf fontId="1" xfId="0" applyFont="1"/></cellXfs>'
     '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
+_RUN_STYLES = {
+    "same": "",
+    "old": '<rPr><rFont val="Calibri"/><strike/><color rgb="FFB3261E"/><sz val="11"/></rPr>',
+    "new": '<rPr><rFont val="Calibri"/><color rgb="FF17693A"/><sz val="11"/><u/></rPr>',
+}
+_RUN_BRACKETS = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
+
+
+class Redline(str):
+    """Text with its changes: struck and underlined in a workbook, [-old-]{+new+} anywhere else."""
+
+    runs: Sequence[tuple[str, str]]  # Each stretch's kind ("same", "old" or "new") and its text.
+
+    def __new__(cls, runs: Sequence[tuple[str, str]]) -> "Redline":
+        self = super().__new__(cls, "".join(_RUN_BRACKETS[kind].format(text) for kind, text in runs))
+        self.runs = runs
+        return self
 
 
 def cell_name(column: int, line: int) -> str:
@@ -46,10 +63,16 @@ def cell_xml(column: int, line: int, value: Cell, prefix: str = "", style: str =
         if value is None or not math.isfinite(value):
             return ""
         return f"{start}><{prefix}v>{float(value):.15g}</{prefix}v></{prefix}c>"
-    value = truncated(value, MAX_CELL_CHARACTERS)
-    text = escape(_TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value), quote=False)
-    inline = f'<{prefix}is><{prefix}t xml:space="preserve">{text}</{prefix}t></{prefix}is>'
-    return f'{start} t="inlineStr">{inline}</{prefix}c>' if value else ""
+    if isinstance(value, Redline) and len(value) <= MAX_CELL_CHARACTERS:
+        inline = "".join(f"<r>{_RUN_STYLES[kind]}{_text_xml(text)}</r>" for kind, text in value.runs)
+    else:
+        inline = _text_xml(truncated(value, MAX_CELL_CHARACTERS), prefix)
+    return f'{start} t="inlineStr"><{prefix}is>{inline}</{prefix}is></{prefix}c>' if value else ""
+
+
+def _text_xml(text: str, prefix: str = "") -> str:
+    text = escape(_TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text), quote=False)
+    return f'<{prefix}t xml:space="preserve">{text}</{prefix}t>'
 
 
 def write_workbook(out: BinaryIO, sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> None:

@@ -15,9 +15,9 @@ from mtqa_plugin.tables import sheets
 from mtqa_plugin.tables.header import Table
 from mtqa_plugin.tables.rows import Row as TableRow
 from mtqa_plugin.training import post_edits
-from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.json_rows import read_records, rows_of_records
 from mtqa_plugin.training.labels import LabelMapping, set_key
+from mtqa_plugin.training.post_edits import labelled_by_edit
 from mtqa_plugin.training.rows import Row
 from mtqa_plugin.training.table_rows import TableReader
 

@@ -5,8 +5,8 @@ import pytest
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.segment import Segment
-from mtqa_plugin.training.edit_labels import labelled_by_edit
 from mtqa_plugin.training.labels import load_mapping
+from mtqa_plugin.training.post_edits import labelled_by_edit
 from mtqa_plugin.training.rows import Mark, Row, error_counts, outcomes_of, split_pair
 
 MAPPING = load_mapping()

@@ -54,11 +54,7 @@ class XmlDocument(Document):
         self.format_name = "tmx" if dialect is Tmx else ""
 
     def segments(self) -> Iterator[Segment]:
-        dialect = self._new_dialect()
-        for unit in self._units(dialect):
-            for slot in dialect.read(unit):
-                yield slot.segment
-        dialect.finish()
+        return chain.from_iterable(self.units())
 
     def assessments(self) -> Iterator[Assessment]:
         dialect = self._new_dialect()
@@ -92,6 +88,26 @@ class XmlDocument(Document):
         out.writelines(from_utf8(map(leftovers.watch, self._cleaned(dialect)), self._encoding))
         self.rewritten = list(leftovers.lines)
         return dialect.removed + len(self.rewritten)
+
+    def units(self) -> Iterator[list[Segment]]:
+        """The segments of each unit."""
+        dialect = self._new_dialect()
+        for unit in self._units(dialect):
+            yield [slot.segment for slot in dialect.read(unit)]
+        dialect.finish()
+
+    def write_some_units(self, out: BinaryIO, labels: Iterable[str | None]) -> None:
+        """Copy the file. Each of `units()` has a label: None drops it, words become a comment before it."""
+        dialect, pending = self._new_dialect(), iter(labels)
+        splicer = dialect.splicer
+
+        def choose(unit: Node) -> None:
+            if (label := next(pending, None)) is None:
+                splicer.remove(unit)
+            elif label:
+                splicer.insert(unit.start, f"<!-- {label} -->")
+
+        out.writelines(from_utf8(self._edited(dialect, self._chunks(), choose), self._encoding))
 
     def write_chosen_languages(self, out: BinaryIO) -> None:
         """Copy a TMX with only the two sides of each of its segments."""

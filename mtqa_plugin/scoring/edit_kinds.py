@@ -1,18 +1,15 @@
-"""Error labels from what a post-editor changed."""
+"""What kinds of change a post-editor made."""
 
 import unicodedata
-from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
 from mtqa_plugin.language.lemmas import has_lemmas
 from mtqa_plugin.language.marks import LINKS, MODALS, MarkReader, count_table, mark_reader
 from mtqa_plugin.measures.reference.lemma_errors import find_errors
-from mtqa_plugin.measures.reference.text import SplitText
+from mtqa_plugin.measures.reference.text import SplitText, tokenizer_name
 from mtqa_plugin.segment import CATEGORIES
-from mtqa_plugin.training.rows import Mark, Row
 
-POST_EDITS = "post-edits"  # The name of their set.
 _GRAMMAR = {
     "modality": ("negation", *MODALS, "would"),
     "compound": (*LINKS, "clause"),
@@ -22,27 +19,23 @@ _SHORT_WORD = 3  # Up to this length a word is mostly a preposition, a pronoun o
 _ENDING = 3
 
 
-def labelled_by_edit(row: Row, post_edit: str) -> Row:
-    """`row`, which holds the raw translation, with a mark for each change. The post-edit is not kept."""
-    language = row.segment.target_language
-    reader = mark_reader(language)
-    raw, edited = _tidy(row.segment.target), _tidy(post_edit)
-    labels = (
-        (_changes(reader, SplitText(raw, language), SplitText(edited, language)) or ["other"])
-        if raw != edited
-        else []
-    )
-    expresses: tuple[str, ...] = CATEGORIES
-    if not reader.facts.get("classes"):
-        expresses = ("modality", "compound", "lexical") if reader.facts.get("marks") else ("lexical",)
-    return replace(
-        row,
-        set=row.set or POST_EDITS,
-        marks=tuple(map(Mark, labels)),
-        # Without lemmas a new ending cannot be told from a new word, unless words have no endings.
-        expresses=expresses if has_lemmas(language) or SplitText(raw, language).tokenizer != "13a" else (),
-        from_edits=True,
-    )
+def kinds_of_edits(raw: str, edited: str, language: str) -> list[str]:
+    """One for each change: a category of error, "word form", or "other" where no word was changed."""
+    raw, edited = _tidy(raw), _tidy(edited)
+    if raw == edited:
+        return []
+    return _changes(mark_reader(language), SplitText(raw, language), SplitText(edited, language)) or ["other"]
+
+
+def categories_told(language: str) -> tuple[str, ...]:
+    """The categories that edits in this language can be sorted into."""
+    # Without lemmas a new ending cannot be told from a new word, unless words have no endings.
+    if not has_lemmas(language) and tokenizer_name(language) == "13a":
+        return ()
+    facts = mark_reader(language).facts
+    if facts.get("classes"):
+        return CATEGORIES
+    return ("modality", "compound", "lexical") if facts.get("marks") else ("lexical",)
 
 
 def _tidy(text: str) -> str:
