@@ -93,16 +93,6 @@ def spelling_rows(name: str) -> Iterator[Sequence[object]]:
 
 
 def real_error_rows(folder: str) -> Iterator[Sequence[object]]:
-    heads = (
-        "Errors",
-        "Found",
-        "In one word",
-        "found",
-        "by Hunspell",
-        "Spelling findings",
-        "on a labelled error",
-    )
-    table("Model-labelled `orthography` errors of real engines", "Set", *heads)
     for name in ("mt-flores.en-sk", "mt-course.en-sk") if folder == "judge" else ("mt-flores.en-sk",):
         hits, in_word, theirs, confirmed = [], [], [], []
         for each in read_rows(f"model-labelled/{folder}/{name}")[:1500]:
