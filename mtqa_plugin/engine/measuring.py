@@ -116,9 +116,22 @@ class Measuring(Generic[T]):
                 for _, future in window.batches:
                     future.cancel()
 
-    def _start(self, segments: list[Segment], under_way: set[bytes]) -> Window:
+    def one_batch(self, segments: list[Segment]) -> list[T]:
+        """The conclusions that `stream` would give, worked out on the caller's own thread."""
+        measurers, keys = self._measurers_and_keys(segments)
+        cached = self.cache.get(set(keys))
+        self._prepare(measurer for measurer, key in zip(measurers, keys, strict=True) if key not in cached)
+        fresh, concluded = work_on(self._task, list(zip(segments, map(cached.get, keys), strict=True)))
+        self.cache.put({keys[place]: value for place, value in fresh.items()})
+        return concluded
+
+    def _measurers_and_keys(self, segments: list[Segment]) -> tuple[list[Measurer | None], list[bytes]]:
         measurers = [self._task.measurer_for(segment) for segment in segments]
         keys = [cache_key(m, segment) if m else b"" for m, segment in zip(measurers, segments, strict=True)]
+        return measurers, keys
+
+    def _start(self, segments: list[Segment], under_way: set[bytes]) -> Window:
+        measurers, keys = self._measurers_and_keys(segments)
         cached = self.cache.get(set(keys) - under_way)
         window = Window(segments, keys)
         new, known = [], []

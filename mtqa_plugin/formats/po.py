@@ -20,7 +20,7 @@ from mtqa_plugin.segment import GETTEXT, Assessment, Comment, Plural, Segment, S
 
 _CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^"]*charset=([\w.:-]+)')
 # What GNOME and KDE programs look up to show their translators' names.
-_CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
+CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
 _STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([0-9]{1,2})\s*;\s*plural\s*=([^;]+)")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
@@ -189,7 +189,7 @@ class PoDocument(Document):
                 variant=entry.strings.get("msgctxt", ""),
                 plural=_plural(entry, form, formula),
             )
-            if singular in _CREDITS:
+            if singular in CREDITS:
                 segment = replace(segment, skip="do-not-translate")
             elif remarks.is_stale and not segment.skip:
                 segment = replace(segment, skip="not-translated")

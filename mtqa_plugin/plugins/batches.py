@@ -1,20 +1,18 @@
 """Segments that different callers bring at the same time, measured together."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
 from typing import NamedTuple
 
 from mtqa_plugin.engine.measuring import Measuring
 from mtqa_plugin.engine.scorer import Score
 from mtqa_plugin.segment import Segment
 
-# A long request goes in parts of this size, so that someone who is typing gets a turn between them.
-PART_CHARACTERS = 3_000
-# While one batch is being finished, the next already keeps the workers busy.
-BATCHES_AT_ONCE = 2
+# A long request goes in parts, so that someone who is typing gets a turn. One about fills an encoder's call.
+PART_CHARACTERS = 1_500
 
 Scored = tuple[Segment, Score]
 
@@ -26,18 +24,18 @@ class Part(NamedTuple):
 
 
 class Batches:
-    """No caller waits for company: a batch is whatever has gathered while the last one ran.
+    """No caller waits for company: a worker that comes free takes its share of what has gathered.
 
     Only scores are made here, and a score depends on its own segment alone.
     """
 
-    def __init__(self) -> None:
-        self._waiting: list[Part] = []
+    def __init__(self, workers: int) -> None:
+        self._count, self._workers = workers, ThreadPoolExecutor(workers)
+        self._waiting: deque[Part] = deque()
         self._lock = threading.Lock()
-        self._runners = ThreadPoolExecutor(BATCHES_AT_ONCE)
 
     def close(self) -> None:
-        self._runners.shutdown()
+        self._workers.shutdown()
 
     def stream(
         self, measuring: Measuring[Score], segments: Iterable[Segment]
@@ -48,15 +46,20 @@ class Batches:
             under_way.append(Future())
             with self._lock:
                 self._waiting.append(Part(measuring, some, under_way[-1]))
-            self._runners.submit(self._run_waiting)
-            if len(under_way) == BATCHES_AT_ONCE:
+            self._workers.submit(self._run_share)
+            if len(under_way) > self._count:
                 yield from under_way.popleft().result()
         for result in under_way:
             yield from result.result()
 
-    def _run_waiting(self) -> None:
+    def _run_share(self) -> None:
+        parts: list[Part] = []
+        size = 0
         with self._lock:
-            parts, self._waiting = self._waiting, []
+            share = math.ceil(len(self._waiting) / self._count)
+            while len(parts) < share and size < PART_CHARACTERS:
+                parts.append(self._waiting.popleft())
+                size += sum(map(_size, parts[-1].segments))
         # There are two only just after a termbase or a model has changed.
         for measuring in dict.fromkeys(part.measuring for part in parts):
             _run([part for part in parts if part.measuring is measuring])
@@ -64,7 +67,7 @@ class Batches:
 
 def _run(parts: list[Part]) -> None:
     try:
-        scored = iter(list(parts[0].measuring.stream((each for p in parts for each in p.segments), None)))
+        scores = iter(parts[0].measuring.one_batch([each for part in parts for each in part.segments]))
     except BaseException as error:  # Whatever it is, a caller waits for it.
         if len(parts) == 1:
             parts[0].result.set_exception(error)
@@ -73,7 +76,11 @@ def _run(parts: list[Part]) -> None:
                 _run([part])
     else:
         for part in parts:
-            part.result.set_result(list(islice(scored, len(part.segments))))
+            part.result.set_result([(segment, next(scores)) for segment in part.segments])
+
+
+def _size(segment: Segment) -> int:
+    return len(segment.source) + len(segment.target) + 20  # Even an empty one takes some work.
 
 
 def _parts(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
@@ -81,7 +88,7 @@ def _parts(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
     size = 0
     for segment in segments:
         part.append(segment)
-        size += len(segment.source) + len(segment.target)
+        size += _size(segment)
         if size >= PART_CHARACTERS:
             yield part
             part, size = [], 0

@@ -1,7 +1,9 @@
 """A warm Checker for callers that each bring a segment or a few."""
 
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from mtqa_plugin.engine.checker import Checker
@@ -31,6 +33,12 @@ class Refusal(Exception):
         self.status = status
 
 
+def failure_of(error: Exception) -> str:
+    """A line for a log. The exception's own words are left out, since they may quote the text."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"unexpected {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
+
+
 class Answer(NamedTuple):
     assessments: list[Assessment]
     notices: list[str]  # What was and was not checked for these languages.
@@ -47,12 +55,11 @@ class LiveChecker:
             # An editor says neither where a translation came from nor what its state is.
             origins=settings.origins and (*settings.origins, "unknown"),
             states=settings.states and (*settings.states, "unknown"),
-            # Given a number, the engine starts processes in time, which only slow single segments down.
-            workers=None if settings.workers == usable_cores() else settings.workers,
         )
         self.wording = Wording(settings.note_language, settings.wording)
         self._languages = code_of(settings.source_language), code_of(settings.target_language)
-        self._checker, self._batches, self._tell = Checker(self.settings), Batches(), tell
+        self._checker, self._tell = Checker(self.settings), tell
+        self._batches = Batches(settings.workers or usable_cores())
         self._notices: dict[tuple[Scorer, str, str], list[str]] = {}
 
     def close(self) -> None:

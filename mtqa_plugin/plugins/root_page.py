@@ -13,11 +13,11 @@ from mtqa_plugin.reports.html_page import asset, csp_hash
 
 def render(settings: Settings, has_token: bool) -> tuple[str, str]:
     """The page, and the content security policy that goes with it."""
-    page, own_style, script = (
+    page, own_style, own_script = (
         (Path(__file__).with_name("page") / name).read_text("utf-8")
         for name in ("page.html", "page.css", "page.js")
     )
-    style = asset("base.css") + own_style
+    style, script = asset("base.css") + own_style, asset("dom.js") + own_script
     termbases = (each for group in by_language(settings.termbase).values() for each in group)
     html = (
         Environment(autoescape=True)

@@ -2,10 +2,8 @@
 
 import asyncio
 import socket
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -29,7 +27,7 @@ from mtqa_plugin.limits import (
 )
 from mtqa_plugin.plugins import json_route, languagetool, root_page
 from mtqa_plugin.plugins.access import admitted_path
-from mtqa_plugin.plugins.live import LiveChecker, Refusal
+from mtqa_plugin.plugins.live import LiveChecker, Refusal, failure_of
 
 MOST_FIELDS = 100
 STOP_WITHIN_SECONDS = 3
@@ -106,10 +104,7 @@ class Application:
         if isinstance(error, MtqaError) and error.path:
             self._log(str(error))
             return Refusal("a termbase or model cannot be read; the server's window says why", 503)
-        # An exception's own words may quote the text.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        failure = f"unexpected {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
-        self._log(failure)
+        self._log(failure := failure_of(error))
         return Refusal(failure, 500)
 
 

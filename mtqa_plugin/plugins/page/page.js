@@ -2,12 +2,8 @@
 
 const PAUSE_MILLISECONDS = 250;
 const base = location.origin + location.pathname.replace(/\/$/, "");
-const form = document.getElementById("trial");
+const form = $("trial");
 let pause, latest;
-
-function holding(tag, text) {
-  return Object.assign(document.createElement(tag), {textContent: text});
-}
 
 function* marked(text, matches) {
   let done = 0;
@@ -15,21 +11,18 @@ function* marked(text, matches) {
     const start = Math.max(offset, done), end = offset + length;
     if (end <= start) continue;
     yield text.slice(done, start);
-    yield holding("mark", text.slice(start, end));
+    yield element("mark", {class: "finding"}, text.slice(start, end));
     done = end;
   }
   yield text.slice(done);
 }
 
-function message(text, match) {
-  const item = holding("li", match.message);
-  for (const {value} of match.replacements) {
-    item.appendChild(holding("button", value.trim() || "Fix")).onclick = () => {
-      form.elements.text.value = text.slice(0, match.offset) + value + text.slice(match.offset + match.length);
-      check();
-    };
-  }
-  return item;
+function message(text, {message, offset, length, replacements}) {
+  const fixes = replacements.map(({value}) => element("button", {click() {
+    form.elements.text.value = text.slice(0, offset) + value + text.slice(offset + length);
+    check();
+  }}, value.trim() || "Fix"));
+  return element("li", {}, message, ...fixes);
 }
 
 async function check() {
@@ -39,13 +32,13 @@ async function check() {
     .catch(() => ({error: "The server has stopped; start it again with mtqa serve."}));
   if (body !== latest) return;
   const text = body.get("text"), items = matches.map((match) => message(text, match));
-  if (!items.length && (error || text.trim())) items.push(holding("li", error || "Nothing found."));
-  document.getElementById("marked").replaceChildren(...marked(text, matches));
-  document.getElementById("messages").replaceChildren(...items);
+  if (!items.length && (error || text.trim())) items.push(element("li", {}, error || "Nothing found."));
+  $("marked").replaceChildren(...marked(text, matches));
+  $("messages").replaceChildren(...items);
 }
 
 document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
-document.getElementById("openapi").href = `${base}/openapi.json`;
+$("openapi").href = `${base}/openapi.json`;
 for (const address of document.querySelectorAll("[data-path]")) address.textContent = base + address.dataset.path;
 form.addEventListener("input", () => {
   clearTimeout(pause);
