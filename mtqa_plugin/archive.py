@@ -17,6 +17,7 @@ from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
 
 ZIP_START = b"PK\x03\x04"
+OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"  # Of .xls files, and of any Office file with a password.
 _LEAVES_FOLDER = re.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _ZIP64_FIELD = 1
@@ -25,7 +26,7 @@ _DIRECTORY_ENTRY = struct.Struct("<28x3H12x")  # The lengths of the name, extra 
 
 
 def open_archive(stream: BinaryIO, path: Path, max_unpacked: int = limits.MAX_UNPACKED_BYTES) -> ZipFile:
-    """Check the directory before anything is unpacked; zipfile never unpacks more than it states."""
+    """Open a zip whose directory is within the limits. zipfile unpacks no more than the directory states."""
     try:
         archive = ZipFile(stream)
     except (BadZipFile, NotImplementedError, ValueError, OSError) as error:
@@ -61,7 +62,7 @@ def _fault_of(member: ZipInfo, archive: ZipFile) -> str:
 
 @contextmanager
 def reporting_damage(path: Path) -> Iterator[None]:
-    """A member's damage shows only while it is read."""
+    """Turn the errors that a damaged member raises while it is read into an MtqaError."""
     try:
         yield
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError) as error:

@@ -2,12 +2,16 @@
 
 import codecs
 import os
+import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from platformdirs import user_cache_path
 
 from mtqa_plugin.errors import MtqaError
 
@@ -33,10 +37,16 @@ def read_bytes(path: Path) -> bytes:
         raise MtqaError(f"cannot read: {error.strerror}", path) from error
 
 
+def version_of(path: Path) -> tuple[int, int]:
+    """A value that changes when the file is saved."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
 def decode(data: bytes, path: Path, legacy: str | None = None) -> tuple[str, str]:
     """The text of a file that does not declare its encoding, and that encoding.
 
-    `legacy` is what the user says of files that are not in Unicode, so one run can read both kinds.
+    `legacy` is the user's --encoding. It applies only to files that are not in Unicode.
     """
     import chardet
 
@@ -83,8 +93,8 @@ def read_text(path: Path, legacy: str | None = None, remarks: list[str] | None =
 def write_atomically(path: Path, mode: int | None = None, durable: bool = True) -> Iterator[BinaryIO]:
     """Open `path` for writing, so that it appears whole or stays as it was.
 
-    Its permissions are no wider than `mode`, nor than those that it had. This asks no leave to replace a
-    file: what a user names goes through `mtqa_plugin.guard`.
+    Its permissions are no wider than `mode`, nor than those that it had. It replaces any file: paths
+    that a user names go through `mtqa_plugin.guard` instead.
     """
     real = path.resolve()
     partial = real.with_name(f".mtqa-{os.urandom(6).hex()}.part")
@@ -121,8 +131,6 @@ def _take_permissions(path: Path, before: os.stat_result, widest: int) -> None:
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A private temporary folder. Making one deletes those that killed runs left."""
-    import shutil
-    import tempfile
 
     for old in Path(tempfile.gettempdir()).glob(f"{_SCRATCH}*"):
         # An empty one may have been made this moment, and not yet be marked as in use.
@@ -143,7 +151,7 @@ def remove_abandoned(folder: Path) -> None:
 
 
 def _is_abandoned(path: Path, folder: Path) -> bool:
-    """Each writer holds a shared lock on its folder. Where no lock can be had, only age tells."""
+    """Each writer holds a shared lock on its folder. Without locks, age decides."""
     if sys.platform == "win32" and path.is_file():
         return True  # Windows refuses to delete a file that is still open.
     with _locked(folder, exclusive=True) as is_idle:
@@ -152,7 +160,7 @@ def _is_abandoned(path: Path, folder: Path) -> bool:
 
 @contextmanager
 def _locked(folder: Path, exclusive: bool) -> Iterator[bool]:
-    """Whether the lock was had. The system frees it when a process is killed."""
+    """Lock the folder, and yield whether that succeeded. The system frees it when a process is killed."""
     with ExitStack() as stack:
         is_held = False
         if sys.platform != "win32":
@@ -169,6 +177,5 @@ def _locked(folder: Path, exclusive: bool) -> Iterator[bool]:
 
 def cache_folder() -> Path:
     """Where the built encoder and the result cache live."""
-    from platformdirs import user_cache_path
 
     return Path(os.environ.get("MTQA_CACHE") or user_cache_path("mtqa", appauthor=False))

@@ -78,7 +78,7 @@ def write_copy(
 ) -> Iterator[BinaryIO]:
     """Open a copy of `original`, or that file itself. Only an annotated copy may differ by a stamp.
 
-    `holds_no_work` is asked about a file at `path` that has no intact stamp, and may vouch for it.
+    A file at `path` without an intact stamp is still replaced if `holds_no_work` is true of it.
     """
     if identity(path) == identity(original):
         sweep(path)
@@ -141,7 +141,7 @@ def _replacing(
         if _is_free(path, kind):
             becomes_ours = True
         elif holds_no_work(path):
-            # A person's edits may have come round through files of ours. One file must stay theirs.
+            # If the original is ours too, this may be the last file with a person's edits: no stamp.
             becomes_ours = not (original and (_is_ours(original, "copy") or _is_ours(original, "new")))
         elif _has_bytes_of(out, path):
             becomes_ours = False
@@ -171,7 +171,7 @@ def _digest(stream: BinaryIO) -> str:
 
 
 def _record_of(path: Path) -> Path:
-    """A file with no room for a stamp, such as a cleaned copy, has its digest kept in the cache."""
+    """Where the cache keeps the digest of a file with no room for a stamp, such as a cleaned copy."""
     return cache_folder() / "written" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
 
 

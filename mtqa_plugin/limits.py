@@ -21,7 +21,7 @@ MAX_MEMBER_PATH_CHARACTERS = 1_000
 MAX_FLAT_FILE_BYTES = 1024 * MEBIBYTE
 MAX_SHEET_CELLS = 50_000_000
 
-# The server's. Okapi puts both texts into the address, at up to nine bytes a character.
+# Limits of the server. Okapi puts both texts into the address, at up to nine bytes a character.
 MAX_REQUEST_BYTES = 4 * MEBIBYTE
 MAX_REQUEST_SEGMENTS = 1_000
 MAX_REQUESTS_AT_ONCE = 64
@@ -36,3 +36,9 @@ def listing(names: Sequence[str], most: int = 10) -> str:
 def truncated(text: str, length: int) -> str:
     """At most `length` characters, the last of them an ellipsis if any were cut."""
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def shorten(text: str, length: int) -> str:
+    """A quotation of prose: on one line, and cut between words to at most `length` before its ellipsis."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"

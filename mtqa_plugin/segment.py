@@ -144,7 +144,7 @@ class Probability(NamedTuple):
 
 
 def per_word(probability: float, words: int) -> float:
-    """The order in which segments repay reading. Rounded, so that a long document has few distinct values."""
+    """Risk per word, by which segments are ranked. Rounded, so that a document has few distinct values."""
     return round(probability / max(words, 1), 5)
 
 
@@ -160,9 +160,7 @@ class Assessment:
     note: str = ""  # Without the leading "mtqa: "; empty when no note is to be written.
     words: int = 0  # Target words, the unit of reading effort.
     model: str = ""
-    doubted: tuple[
-        str, ...
-    ] = ()  # Where the model flags the segment: the categories that it names, or `any`.
+    doubted: tuple[str, ...] = ()  # If the model flags the segment: the categories named, or `any`.
 
     @property
     def match(self) -> int:

@@ -38,7 +38,7 @@ class _Tail(NamedTuple):
 
 
 class _Carrier(NamedTuple):
-    """One way to hold a stamp in a file's tail. `add` gives the tail back unchanged if it has no room."""
+    """How one kind of file holds a stamp. `add` gives the tail back unchanged if it has no room."""
 
     add: Callable[[str, str, Kind], str]
     remove: Callable[[str, Kind], str]

@@ -1,4 +1,4 @@
-"""The reports of mtqa 0.1, which stamped nothing. Their layout still shows who saved them last."""
+"""Recognising the unedited reports of mtqa 0.1, which have no stamp, by their layout."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ _RELEASED_REPORTS = (
 
 
 def is_untouched_report(path: Path) -> bool:
-    """Not for CSV and Markdown, which people edit and which look the same afterwards."""
+    """Always false for CSV and Markdown, whose layout does not show whether they were edited."""
     with path.open("rb") as stream:
         head = stream.read(2048)
         stream.seek(max(0, path.stat().st_size - 200))

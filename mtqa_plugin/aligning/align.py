@@ -10,13 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from mtqa_plugin.aligning.beads import BY_LENGTH, BY_MEANING, LONGEST, Bead, SentenceSums, find_beads
-from mtqa_plugin.engine.progress import Advance, Progress, no_progress
+from mtqa_plugin.engine.progress import Advance, Progress, no_advance, no_progress
 from mtqa_plugin.engine.settings import StrPath
 from mtqa_plugin.engine.workers import usable_cores
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import read_text
 from mtqa_plugin.formats.aligned_text import parse_name
-from mtqa_plugin.formats.lines import split_lines
+from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.formats.writers import WRITERS, Written, format_for, write_assessments
 from mtqa_plugin.formats.xml.languages import settle
 from mtqa_plugin.guard import guarded, require_writable
@@ -54,7 +53,7 @@ def align_files(
     format_for(output, to)
     require_writable(output)
     remarks: list[str] = []
-    lines = [split_lines(read_text(path, encoding, remarks)) for path in paths]
+    lines = [read_lines(path, encoding, remarks) for path in paths]
     languages = _language("source", paths[0], source_language), _language("target", paths[1], target_language)
     texts = [_sentences(*side, split) for side in zip(paths, lines, languages, strict=True)]
     with progress("Reading sentences", sum(map(len, texts))) as advance:
@@ -87,7 +86,7 @@ def sentence_vectors(
     sentences: Sequence[str],
     encoder_folder: Path | None = None,
     workers: int = 1,
-    progress: Advance | None = None,
+    progress: Advance = no_advance,
 ) -> np.ndarray:
     """The sum of each sentence's token directions, so that two rows add up to the two sentences joined."""
     from mtqa_plugin.encoder.alignment import directions
@@ -105,8 +104,7 @@ def sentence_vectors(
     with ThreadPoolExecutor(workers) as threads:
         for batch in threads.map(pool, range(0, len(sentences), BATCH)):
             pooled += batch
-            if progress:
-                progress(len(batch))
+            progress(len(batch))
     sums, tokens = (np.array(column, np.float32) for column in zip(*pooled, strict=True))
     # What the whole text shares is mostly its language. A short one is centred less, or nothing remains.
     return sums - np.outer(tokens, sums.sum(axis=0) / (tokens.sum() + SHORT_TEXT_TOKENS))

@@ -15,8 +15,10 @@ from mtqa_plugin.cli.progress import progress_bar
 @click.argument("target", type=PATH)
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="mtqa-out/TARGET.tmx by default.")
 @format_option
-@click.option("--source-lang", "source_language", metavar="L", help="Unless named, as in book.en.txt.")
-@click.option("--target-lang", "target_language", metavar="L", help="Likewise.")
+@click.option(
+    "--source-lang", "source_language", metavar="L", help="Needed unless the name has it: book.en.txt."
+)
+@click.option("--target-lang", "target_language", metavar="L", help="The same for the translation.")
 @click.option("--no-split", is_flag=True, help="Each line is one sentence already.")
 @click.option("--length-only", is_flag=True, help="Use no encoder: no download, but more mistakes.")
 @click.option("--pairs-only", is_flag=True, help="Leave out the sentences that have no partner.")

@@ -15,7 +15,7 @@ from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import printable
 
 NOT_CLEAN = 1
-WHOLE_FILES = {"report": "is a report of mtqa's", "dismissals": "lists what was dismissed in mtqa"}
+WHOLE_FILES = {"report": "is an mtqa report", "dismissals": "lists what was dismissed in mtqa"}
 
 
 @click.command("clean")

@@ -10,7 +10,7 @@ from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import printable
 
 format_option = click.option(
-    "--to", type=click.Choice(list(WRITERS), case_sensitive=False), help="Where the extension does not say."
+    "--to", type=click.Choice(list(WRITERS), case_sensitive=False), help="The format, if not by extension."
 )
 
 

@@ -11,7 +11,9 @@ from mtqa_plugin.cli import options
 @click.command("explain")
 @click.argument("file", type=options.PATH)
 @click.argument("id")
-@click.option("--all", "every_part", is_flag=True, help="List every predictor, not only the weightiest.")
+@click.option(
+    "--all", "every_part", is_flag=True, help="List every predictor, not only those that count most."
+)
 @options.scoring_options
 def command(file: str, id: str, every_part: bool, reference: str | None, **given: Any) -> None:
     """Show why the segment ID of FILE got its probabilities.

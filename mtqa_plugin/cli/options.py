@@ -26,7 +26,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def switch(flag: str, name: str, value: bool, text: str) -> Callable[[F], F]:
-    """A flag that leaves the settings file in charge when it is absent."""
+    """A flag whose value is None when it is absent, so that the settings file applies."""
     return click.option(
         flag, name, is_flag=True, help=text, callback=lambda ctx, param, given: value if given else None
     )
@@ -36,16 +36,21 @@ force_option = click.option(
     "--force", is_flag=True, help="Replace an output even if it was edited, or is not mtqa's."
 )
 language_options = together(
-    click.option("--source-lang", "source_language", metavar="L", help="Sets or corrects the file's."),
+    click.option(
+        "--source-lang",
+        "source_language",
+        metavar="L",
+        help="The source language, if the file lacks it or has it wrong.",
+    ),
     click.option(
         "--target-lang",
         "target_language",
         metavar="L",
-        help="Likewise; in a TMX, table or zip, picks one of several.",
+        help="The same for the target. In a TMX, table or zip, it picks one of several.",
     ),
 )
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="Of tables and text that are not in Unicode, such as cp1250."
+    "--encoding", metavar="NAME", help="The encoding of tables and text not in Unicode, such as cp1250."
 )
 encoder_option = click.option(
     "--encoder", type=PATH, metavar="FOLDER", help="Take the encoder from this folder."
@@ -129,7 +134,7 @@ def limit_threads() -> None:
 
 
 def tune_process(ctx: click.Context) -> None:
-    """What speeds a check up but is not a library's to change."""
+    """Speed-ups that affect the whole process, which is why the library does not make them."""
     limit_threads()
     # It makes many small objects and hardly a cycle, so frequent collections find nothing.
     ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))

@@ -14,6 +14,8 @@ STDOUT = (DASH, "/dev/stdout")  # Taken for a path, the second would replace the
 
 
 class Pipes(ExitStack):
+    """The temporary files that stand in for `-`. `aliases` has the name to show for each."""
+
     def __init__(self) -> None:
         super().__init__()
         self.aliases: dict[Path, Path] = {}
@@ -46,7 +48,7 @@ class Pipes(ExitStack):
         return self._send(".json") if given in STDOUT else Path(given)
 
     def flush(self) -> None:
-        """Send the result on, which by now is whole or absent."""
+        """Copy the result, if one was written, to standard output."""
         if self._outgoing and self._outgoing.exists():
             with self._outgoing.open("rb") as result:
                 shutil.copyfileobj(result, sys.stdout.buffer)

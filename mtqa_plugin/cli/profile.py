@@ -8,7 +8,7 @@ from mtqa_plugin.cli import options
 from mtqa_plugin.cli.options import PATH
 from mtqa_plugin.cli.pipes import Pipes
 from mtqa_plugin.cli.progress import progress_bar
-from mtqa_plugin.cli.score import guard_outputs, machine_settings, report_option
+from mtqa_plugin.cli.score import guard_reports, report_option, scoring_settings
 
 
 @click.command("profile")
@@ -33,8 +33,8 @@ def command(
     with Pipes() as pipes:
         paths = [pipes.inputs((path,), "stdin.txt", False)[0] for path in files]
         report_paths = [pipes.report(report) for report in reports]
-        guard_outputs(report_paths, [], files, force)
-        settings = machine_settings(given)
+        guard_reports(report_paths, [], files, force)
+        settings = scoring_settings(given)
         profiles = profile_texts(paths, use_tagger=not no_tagger, settings=settings, progress=progress_bar)
         for path in report_paths:
             profiles.write(path)

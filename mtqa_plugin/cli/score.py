@@ -105,7 +105,7 @@ def command(
         paths = [pipes.inputs((path,), "stdin.txt", False)[0] for path in hypotheses]
         report_paths = [pipes.report(report) for report in reports]
         read = [*hypotheses, *references, source, *extra, *given["termbase"], given["model"]]
-        guard_outputs(report_paths, [Path(segments)] if segments else [], read, force)
+        guard_reports(report_paths, [Path(segments)] if segments else [], read, force)
         board = score_systems(
             paths,
             references,
@@ -116,7 +116,7 @@ def command(
             resamples=resamples,
             seed=seed,
             trust_order=trust_order,
-            settings=machine_settings(given),
+            settings=scoring_settings(given),
             progress=progress_bar,
         )
         for path in report_paths:
@@ -127,13 +127,13 @@ def command(
     click.echo("\n".join(scoreboard_lines(board)), err=pipes.takes_stdout)
 
 
-def machine_settings(given: dict[str, Any]) -> "Settings":
-    """Settings files say how to run, but not what is scored: that is the call's alone."""
+def scoring_settings(given: dict[str, Any]) -> "Settings":
+    """The settings, but with the termbase, model and languages from the command line only."""
     subject = dict.fromkeys(("termbase", "model", "source_language", "target_language"))
     return options.settings_from(given).changed(**{name: given.get(name) or None for name in subject})
 
 
-def guard_outputs(
+def guard_reports(
     reports: Collection[Path], tables: Collection[Path], read: Iterable[str | None], force: bool
 ) -> None:
     """Guard what is written until the command ends, and fail before the work, not after it."""

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+from platformdirs import user_desktop_path
 
 from mtqa_plugin.jobs.shortcuts import make_shortcut
 from mtqa_plugin.reports.output import printable
@@ -21,7 +22,6 @@ def command(folder: Path | None, in_place: bool) -> None:
     Drop translated files on them, and with them any TBX termbase. Results go into a new folder under
     mtqa-out, beside the files. Settings come from the mtqa.toml nearest to the files.
     """
-    from platformdirs import user_desktop_path
 
     for action in ("check", "clean"):
         drop = [*DROP_COMMAND, action, *(["--in-place"] if in_place else []), "--"]

@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from mtqa_plugin.cli.options import encoding_option, force_option
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.guard import guarded, write_output
-
-if TYPE_CHECKING:
-    from mtqa_plugin.terms import Termbase
+from mtqa_plugin.terms import Termbase, load_termbase
+from mtqa_plugin.terms.conflicts import conflicts as find_conflicts
+from mtqa_plugin.terms.tags import Tagger
 
 _FILE = click.Path(path_type=Path)
 _termbases = click.argument("termbases", metavar="TERMBASE...", nargs=-1, required=True, type=_FILE)
@@ -40,8 +41,7 @@ def _load(
     target_lang: str,
     forbid_status: Sequence[str],
     encoding: str | None,
-) -> "Termbase":
-    from mtqa_plugin.terms import load_termbase
+) -> Termbase:
 
     termbase = load_termbase(*paths, forbidden_statuses=forbid_status, encoding=encoding)
     if source_lang and target_lang:
@@ -49,7 +49,7 @@ def _load(
     return termbase.narrowed(source_lang, target_lang) if source_lang or target_lang else termbase
 
 
-def _summarise(termbase: "Termbase") -> None:
+def _summarise(termbase: Termbase) -> None:
     terms, forbidden = termbase.counts()
     languages = ", ".join(termbase.languages) or "not stated"
     summary = f"Entries: {len(termbase.entries):,}. Terms: {terms:,} allowed, {forbidden:,} forbidden."
@@ -105,7 +105,6 @@ def convert(termbases: tuple[Path, ...], output: Path | None, force: bool, **opt
 @_shared_options
 def conflicts(termbases: tuple[Path, ...], **options: Any) -> None:
     """Report entries that contradict or repeat one another."""
-    from mtqa_plugin.terms.conflicts import conflicts as find_conflicts
 
     termbase = _load(termbases, **options)
     pairs = termbase.pairs(options["source_lang"], options["target_lang"])
@@ -140,14 +139,13 @@ def tag(
     **options: Any,
 ) -> None:
     """Put <term> tags into two line-aligned texts, where a term and its translation both occur."""
-    from mtqa_plugin.formats.lines import read_lines
-    from mtqa_plugin.terms.tags import Tagger
 
     termbase = _load(termbases, **options)
     pairs = termbase.pairs(options["source_lang"], options["target_lang"])
     if len(pairs) != 1 or not all(pairs[0]):
         raise MtqaError("name the texts' languages with --source-lang and --target-lang")
-    sources, targets = (read_lines(path, options["encoding"]) for path in (source, target))
+    remarks: list[str] = []
+    sources, targets = (read_lines(path, options["encoding"], remarks) for path in (source, target))
     if len(sources) != len(targets):
         raise MtqaError(f"has {len(targets):,} lines, but {source} has {len(sources):,}", target)
     outputs = [output / source.name, output / target.name]
@@ -164,6 +162,8 @@ def tag(
             source_out.write(f"{source_line}\n".encode())
             target_out.write(f"{target_line}\n".encode())
     _print_distribution([count for _, _, count in tagged])
+    for sentence in (*(f"{remark}." for remark in remarks), *termbase.describe_reading()):
+        click.echo(sentence)
     click.echo(f"Wrote {outputs[0]} and {outputs[1]}")
 
 

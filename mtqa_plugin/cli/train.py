@@ -7,6 +7,8 @@ import click
 
 from mtqa_plugin.cli import labelled
 from mtqa_plugin.cli.options import tune_process
+from mtqa_plugin.engine.settings import names_of, share_of
+from mtqa_plugin.errors import MtqaError
 
 
 def show_labels(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
@@ -42,11 +44,17 @@ def show_labels(ctx: click.Context, param: click.Parameter, wanted: bool) -> Non
 @click.option(
     "--extra", multiple=True, metavar="COLUMN,...", help="Outside scores in the data, such as COMET."
 )
-@click.option("--false-alarms", default="10%", metavar="SHARE", help="Of sound segments; 10% by default.")
-@click.option("--intercept", default="", metavar="SET", help="Whose error rate to keep; the largest set's.")
+@click.option(
+    "--false-alarms", default="10%", metavar="SHARE", help="Sound segments to flag; 10% by default."
+)
+@click.option(
+    "--intercept", default="", metavar="SET", help="The set whose error rate to keep; the largest by default."
+)
 @click.option("--credit", "credits", multiple=True, metavar="TEXT", help="A credit for the data.")
 @click.option("--name", help="What notes and reports call the model; its file's name by default.")
-@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="One seed gives one file.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The same seed gives the same model."
+)
 @labelled.common_options
 def command(output: Path, **options: Any) -> None:
     """Fit a model on annotations or post-edits.
@@ -55,8 +63,6 @@ def command(output: Path, **options: Any) -> None:
     the raw MT, or folders of these. Without --report, MODEL.report.html and MODEL.report.json are written.
     """
     tune_process(click.get_current_context())
-    from mtqa_plugin.engine.settings import names_of, share_of
-    from mtqa_plugin.errors import MtqaError
     from mtqa_plugin.model import SHIPPED, save_model
     from mtqa_plugin.training.data import FitOptions
     from mtqa_plugin.training.dataset import read_dataset

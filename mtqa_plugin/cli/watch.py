@@ -33,7 +33,7 @@ from mtqa_plugin.reports.output import printable
     type=click.FloatRange(0.01),
     default=1.0,
     metavar="SECONDS",
-    help="Between looks.  [default: 1]",
+    help="Time between scans of the folder.  [default: 1]",
 )
 @click.option("--once", is_flag=True, help="Check what is waiting, then stop.")
 @click.pass_context

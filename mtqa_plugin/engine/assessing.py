@@ -24,13 +24,13 @@ from mtqa_plugin.wording.note import LIKELY_FROM, Guess, urgency, write_note
 
 
 class Standing(NamedTuple):
-    """A segment with the findings that remain after dismissals."""
+    """A scored segment with the findings that remain after dismissals."""
 
     segment: Segment
     score: Score
     findings: list[Finding]
     dismissed: int
-    open_to_guess: bool
+    open_to_guess: bool  # Whether the model may flag it: it is neither confirmed nor dismissed.
 
     @property
     def is_faulty(self) -> bool:
@@ -44,6 +44,8 @@ class Standing(NamedTuple):
 
 @dataclass
 class Assessing:
+    """Turns one document's scores into assessments, and counts the findings that were dismissed."""
+
     settings: Settings
     scorer: Scorer
     wording: Wording

@@ -19,7 +19,7 @@ SELECT = "SELECT key, CAST(value AS BLOB) FROM results WHERE key IN ({})"
 
 
 class ResultCache:
-    """A bounded store that threads and processes may share. Its failures cost time, never a result.
+    """A bounded store that threads and processes may share. If it fails, the run goes on without it.
 
     Without a path it is private and vanishes on closing, which still spares a run its own repeats.
     """

@@ -131,7 +131,7 @@ class Checker:
 
     @contextmanager
     def assessor(self) -> Iterator[Assessor]:
-        """Lend what is loaded, up to date, for work that must not see it change."""
+        """The loaded models and termbases, reloaded if their files changed, and then fixed for the block."""
         with self._lock:
             assessor = self._up_to_date()
             self._users[assessor] += 1

@@ -44,7 +44,7 @@ class Dismissals:
     def __init__(self, listed: Mapping[str, list[re.Match[str]]] | None = None):
         self._words = dismissible()
         self._listed = listed or {}
-        self.without_code: list[Segment] = []  # A few whose comment seems meant for us.
+        self.without_code: list[Segment] = []  # A few whose comment says "ignore" but has no code.
 
     def kinds_for(self, segment: Segment) -> frozenset[str]:
         """The kinds that are dismissed for this text; `EVERYTHING` stands for all."""

@@ -1,4 +1,4 @@
-"""Which segments the model's guess is worth a note on."""
+"""Which segments the model flags: by a threshold, or within a budget of words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping

@@ -12,7 +12,7 @@ from mtqa_plugin.segment import Segment
 
 
 def code_of(label: str | None) -> str:
-    """As a file's languages are read, so that the same text gives the same result here."""
+    """The standard code of a language, by the same rule as for a file's languages."""
     code = language_code(label) if label else ""
     if code is None:
         raise MtqaError(f'"{label}" is not a language code')
@@ -26,7 +26,7 @@ def as_segment(
     target_language: str | None,
     needs_source: bool = True,
 ) -> Segment:
-    """Unless it `needs_source`, a target that comes alone is kept, for the checks that need none."""
+    """A validated Segment with its id and languages. Without `needs_source`, a lone target is checked too."""
     if not isinstance(item, Segment):
         texts = list(item) if isinstance(item, tuple | list) else []
         if len(texts) not in (2, 3) or not all(
@@ -62,7 +62,7 @@ def narrowed(segments: Iterable[Segment], settings: Settings) -> Iterator[Segmen
 
 
 def require_references(scorer: Scorer, segments: Iterable[Segment]) -> None:
-    """A model that was asked for by name must not give way to another throughout."""
+    """Refuse a chosen model that needs references if no segment has one."""
     chosen = scorer.chosen
     if chosen and chosen.measurer.needs_reference and not any(segment.reference for segment in segments):
         raise MtqaError(f"the model {chosen.model.name} needs reference translations; give --reference")

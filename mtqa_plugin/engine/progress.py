@@ -1,4 +1,4 @@
-"""How long work reports its progress."""
+"""The callbacks through which slow work reports its progress."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -8,5 +8,9 @@ Total = int | Callable[[], int | None]  # A function, where finding the total ta
 Progress = Callable[[str, Total], AbstractContextManager[Advance]]  # Shows a labelled task until closed.
 
 
+def no_advance(done: int) -> None:
+    pass
+
+
 def no_progress(label: str, total: Total) -> AbstractContextManager[Advance]:
-    return nullcontext(lambda done: None)
+    return nullcontext(no_advance)

@@ -27,7 +27,7 @@ class Route(NamedTuple):
 
 
 class Score(NamedTuple):
-    """A segment's result before the whole document has had its say."""
+    """A segment's own result, before dismissals, comparisons with other segments and flagging."""
 
     findings: tuple[Finding, ...] = ()
     words: int = 0
@@ -37,7 +37,7 @@ class Score(NamedTuple):
 
 
 class Scorer:
-    """It is copied to every worker, so it holds no open file."""
+    """The models, termbases and checks of a run. Each worker gets a copy, so it holds no open file."""
 
     def __init__(self, settings: Settings):
         self.checks = Checks(

@@ -24,7 +24,7 @@ SHARE = re.compile(r"\s*(\d+(?:[.,]\d*)?|[.,]\d+)\s*(%?)\s*")
 
 @dataclass(frozen=True)
 class Settings:
-    """Fields take what people write (a single name for a list, "30%" for a share) and keep one form."""
+    """Fields accept what people write (one name for a list, "30%" for a share) and normalise it."""
 
     # A loaded termbase, paths, or either of them by target language; "*" is for every language.
     termbase: "Termbase | StrPath | Sequence[StrPath] | Mapping[str, Any] | None" = None
@@ -87,7 +87,7 @@ class Settings:
         return [each for values in self.check_options.values() for each in values if isinstance(each, Path)]
 
     def changed(self, **changes: Any) -> "Settings":
-        """These settings with others on top. A new threshold, a new budget or no model ends the old two."""
+        """These settings with others on top. A threshold, a budget or no model clears both old limits."""
         names = [each.name for each in fields(self)]
         for name in changes.keys() - names:
             if name not in (options := check_options()):

@@ -38,7 +38,7 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 class Store:
-    """Room for many lists: the first few thousand items in memory, the rest in one nameless file."""
+    """Keeps many lists: the first few thousand items in memory, the rest in one temporary file."""
 
     def __init__(self) -> None:
         self._room = ITEMS_IN_MEMORY

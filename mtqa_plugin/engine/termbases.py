@@ -8,10 +8,8 @@ from typing import Any
 
 from mtqa_plugin.engine.settings import ANY_LANGUAGE
 from mtqa_plugin.errors import Caution, MtqaError
-from mtqa_plugin.language.codes import best_matches, name_of, recognise
+from mtqa_plugin.language.codes import LanguagePair, best_matches, name_of, recognise
 from mtqa_plugin.terms import Termbase, load_termbase
-
-LanguagePair = tuple[str, str]
 
 
 class Termbases:

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
@@ -137,7 +137,6 @@ class Workers:
 
 def result_of(future: Future) -> Any:
     """A batch's result, with a lost worker or cluster put in the user's terms."""
-    from concurrent.futures import BrokenExecutor, CancelledError
 
     try:
         return future.result()

@@ -69,7 +69,7 @@ def open_document(path: Path, options: ReadOptions = ReadOptions()) -> Document:
         raise MtqaError(f"cannot read: {error.strerror}", path) from error
     if size > MAX_FILE_BYTES:
         raise MtqaError(f"the file is larger than {MAX_FILE_BYTES // MEBIBYTE:,} MB; split it", path)
-    return open_source(Source(path, lambda: path.open("rb")), options)
+    return open_source(Source.of(path), options)
 
 
 def open_source(source: Source, options: ReadOptions) -> Document:

@@ -23,6 +23,8 @@ _BY_CONTENT = [".xlf", ".jsonl", ".po", ".tsv", ".txt"]
 
 
 class Cleaning(NamedTuple):
+    """A file's cleaned bytes, the number of places taken out, and the traces that remain."""
+
     stream: BinaryIO  # At its start.
     removed: int
     remains: list[Trace]

@@ -14,7 +14,7 @@ NOTE_PREFIX = "mtqa: "
 
 
 class NotBilingual(MtqaError):
-    """A sound table or archive that holds no translation job."""
+    """A readable table or archive that holds no translation job."""
 
 
 def file_changed(path: Path) -> MtqaError:
@@ -33,6 +33,10 @@ class Source:
 
     path: Path  # What messages call it. Its extension picks the format.
     open: Callable[[], BinaryIO]
+
+    @classmethod
+    def of(cls, path: Path) -> "Source":
+        return cls(path, lambda: path.open("rb"))
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Text:
         return notes.split(comment)
 
     def seal(self, note: str) -> str:
-        """A note as the encoding can hold it; a character lost after sealing would break the seal."""
+        """The sealed note, in the characters that the encoding has. Losing one later would break the seal."""
         return notes.seal("".join(map(self._spell, note))) if note.strip() else ""
 
     def _spell(self, character: str) -> str:

@@ -73,6 +73,8 @@ def _headings(names: Sequence[str]) -> list[Heading]:
 
 
 class Layout:
+    """Finds the source, the targets and the other fields among the names of a header."""
+
     def __init__(self, names: Sequence[str], path: Path, line: int) -> None:
         if not names_a_job(names):
             message = 'found no fields named "source" and "target", or after two languages'

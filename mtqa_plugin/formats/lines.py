@@ -15,6 +15,6 @@ def split_lines(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+def read_lines(path: Path, encoding: str | None = None, remarks: list[str] | None = None) -> list[str]:
     """Every line without its end. Empty lines stay, since they keep parallel files in step."""
-    return split_lines(files.read_text(path, encoding))
+    return split_lines(files.read_text(path, encoding, remarks))

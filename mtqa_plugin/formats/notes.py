@@ -1,4 +1,4 @@
-"""The text of our notes. Each ends in a seal, which tells our words from any that a person types in.
+"""The text of our notes. Each ends in a seal: a checksum that tells our words from those that a person adds.
 
 The seal is part of the text because CAT tools keep a comment's text, but not its id or attributes.
 """
@@ -48,7 +48,7 @@ def extend(note: str, words: str) -> str:
 
 
 def split(comment: str) -> Parts:
-    """Part what `seal` wrote from what a person typed before it, after it or at one place inside."""
+    """Separate what `seal` wrote from what a person typed before it, after it or at one place inside."""
     ours = ""
     for _ in range(_MAX_TRIES):  # A tool may have merged several notes into one.
         if AUTHOR not in comment or not (parts := _split_first(comment)):
@@ -107,7 +107,7 @@ def _untouched(written: str, checksum: str) -> Parts | None:
 
 
 def _typed_into(written: str, checksum: str) -> Parts | None:
-    """The seal's length says how much was typed, so only the place is left to find."""
+    """Find words typed into a note. The seal holds the note's length, so only their place is unknown."""
     text = _plain(written)
     if len(text) > _MAX_SEARCHED:
         return None

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from mtqa_plugin.segment import Segment
 
-# A gettext catalogue's own, named so that XLIFF and TMX take them as they are.
+# Properties of a gettext catalogue, named so that XLIFF and TMX take them as they are.
 PO_CONTEXT = "x-po-msgctxt"
 PO_FORM = "x-po-plural-form"  # The index of a plural form.
 PO_SINGULAR = "x-po-singular"  # The msgid, in a language whose only form translates the plural.

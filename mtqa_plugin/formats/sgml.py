@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape as resolve
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +30,6 @@ def is_sgml(text: str) -> bool:
 
 def unescape(markup: str) -> str:
     """Resolve the entities of the text, but not those inside a <term> tag."""
-    from html import unescape as resolve
 
     return _ENTITY.sub(lambda match: match[1] or resolve(match[0]), markup)
 

@@ -84,7 +84,7 @@ class TableDocument(Document):
 
     @property
     def may_hold_translations(self) -> bool:
-        return any(map(_may_hold_translations, self._visible))
+        return any(sheet.may_hold_translations for sheet in self._visible)
 
     def segments(self) -> Iterator[Segment]:
         return (segment for *_, segment in self._read())
@@ -111,7 +111,7 @@ class TableDocument(Document):
             elif is_job:
                 yield Remark(f"{label} is in other languages and was not checked")
             else:
-                has_pairs = _may_hold_translations(sheet)
+                has_pairs = sheet.may_hold_translations
                 advice = "; head its columns with their languages, or hide it" if has_pairs else ""
                 yield Remark(f"{label} has no header and was not checked{advice}", unread=has_pairs)
 
@@ -262,14 +262,6 @@ class TableDocument(Document):
         ours = (at + 1 for columns in self._ours[sheet.name].values() for at in columns.at.values())
         widths = [len(table.header.cells) if table else len(_BARE_HEADER), *ours]
         return max(widths if self._text else [*widths, sheet.width, *(len(row.cells) for row in sheet.rows)])
-
-
-def _may_hold_translations(sheet: Sheet) -> bool:
-    """Whether a row has words in two cells. The first may only be the titles of figures."""
-    worded = (
-        [text for text in row.texts if any(map(str.isalpha, text))] for row in sheet.rows[1:] or sheet.rows
-    )
-    return any(Row(0, texts).is_pair for texts in worded)
 
 
 def _describe_columns(sheet: JobSheet, reads_all: bool) -> str:

@@ -30,7 +30,7 @@ class NoteColumns(NamedTuple):
 
 
 def find_note_columns(sheet: Sheet) -> dict[str, NoteColumns]:
-    """By the key of what their titles end in. They are found whatever became of the sheet's own header."""
+    """Our columns by the suffix of their titles, such as "_sk". The sheet's own header is not needed."""
     found: dict[str, NoteColumns] = {}
     for row in sheet.rows[:HEADER_ROWS]:
         for column, cell in enumerate(row.cells):
@@ -40,7 +40,7 @@ def find_note_columns(sheet: Sheet) -> dict[str, NoteColumns]:
 
 
 def _untitled(sheet: Sheet) -> Iterator[tuple[str, NoteColumns]]:
-    """A table without a header has no titles. There the scores show the place."""
+    """Our columns in a table without a header, recognised by the scores in the fifth."""
     has_scores = any(_SCORES_TEXT.fullmatch(row.cell(4)) for row in sheet.rows)
     if has_scores and not any(map(str.isalpha, sheet.rows[0].cell(3))):  # Else a person retitled them.
         yield "", NoteColumns(dict(zip(OUR_COLUMNS, (2, 3, 4), strict=True)))

@@ -12,7 +12,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, Literal, NamedTuple, cast
 
 from mtqa_plugin import limits
-from mtqa_plugin.archive import ZIP_START, open_archive, reporting_damage
+from mtqa_plugin.archive import OLD_OFFICE_START, ZIP_START, open_archive, reporting_damage
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.notes import SEAL
 
@@ -61,11 +61,10 @@ _UNPACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {
 }
 _CLOSED_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd", b"MSCF")
 _ENCRYPTED_OFFICE = "EncryptedPackage".encode("utf-16-le")
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 class Watcher:
-    """The lines that hold traces, in bytes that pass in chunks."""
+    """Collects the lines that hold traces, from bytes that it is given chunk by chunk."""
 
     def __init__(self) -> None:
         self.found: dict[tuple[Kind, int], None] = {}
@@ -133,7 +132,7 @@ class _Search:
         watcher, is_encrypted, chunk = Watcher(), False, head
         while chunk:
             self._spend(len(chunk) if depth else 0)
-            is_encrypted |= head.startswith(_OLD_OFFICE) and _ENCRYPTED_OFFICE in chunk
+            is_encrypted |= head.startswith(OLD_OFFICE_START) and _ENCRYPTED_OFFICE in chunk
             watcher.watch(chunk)
             chunk = rest.read(limits.MEBIBYTE)
         if is_encrypted:

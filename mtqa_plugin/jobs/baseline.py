@@ -98,7 +98,7 @@ class Baseline:
 
 
 def taken(accepted: Counter[Entry], entry: Entry) -> bool:
-    """Use up one of these entries, if any is left."""
+    """Use up one such entry, and say whether there was one."""
     accepted[entry] -= 1
     return accepted[entry] >= 0
 

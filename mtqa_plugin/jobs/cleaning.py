@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from mtqa_plugin import guard
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import UNFINISHED, remove_abandoned
+from mtqa_plugin.files import UNFINISHED, remove_abandoned, version_of
 from mtqa_plugin.formats import is_job_name
 from mtqa_plugin.formats.cleaning import cleaned
+from mtqa_plugin.formats.document import Source
 from mtqa_plugin.formats.traces import Trace, is_whole
-from mtqa_plugin.jobs.outputs import do_each, source_of, version_of, write_result
+from mtqa_plugin.jobs.outputs import do_each, write_result
 from mtqa_plugin.jobs.plan import Job, Plan
 
 
@@ -24,7 +25,7 @@ class Cleaned(NamedTuple):
 
     @property
     def whole(self) -> str:
-        """The kind of a file that is all mtqa's, or else nothing."""
+        """For a file that is all mtqa's, "report" or "dismissals"; for any other, empty."""
         return next((k for k in ("report", "dismissals") if is_whole(self.remains, self.path, k)), "")
 
     @property
@@ -57,7 +58,7 @@ def clean_job(job: Job) -> Cleaned:
     """A job without an output is only counted, and a file that is clean already is not rewritten."""
     is_job = job.is_named or is_job_name(job.path)
     version = version_of(job.path)
-    with cleaned(source_of(job.path), strict=is_job) as cleaning:
+    with cleaned(Source.of(job.path), strict=is_job) as cleaning:
         result = Cleaned(job.path, None, cleaning.removed, cleaning.remains, is_job)
         is_withheld = result.whole or (result.kept and not cleaning.was_read)
         if not job.output or is_withheld or (job.output == job.path and not cleaning.is_changed):

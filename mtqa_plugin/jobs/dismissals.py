@@ -24,7 +24,7 @@ def file_beside(job: Path) -> Path:
 
 
 def with_code(assessment: Assessment) -> Assessment:
-    """In the file, a note ends in the code that dismisses it."""
+    """The assessment with the code that dismisses it at the end of its note."""
     if not assessment.note:
         return assessment
     return replace(assessment, note=f"{assessment.note} [#{text_code(assessment.segment)}]")

@@ -24,7 +24,7 @@ MOST_EXPLAINED = 20
 
 
 def explain(path: Path, id: str, settings: Settings, reference: StrPath | None = None) -> list[Explanation]:
-    """Explain each segment with this id, as real files repeat ids. `line:52` picks one by its line."""
+    """Explain each segment with this id; files may repeat ids. `line:52` picks one by its line."""
     job = Job(path, None, Path(path.name))
     # A budget ranks a whole file, and says nothing of one segment.
     alone = settings.changed(threshold=settings.threshold, workers=1)

@@ -17,9 +17,9 @@ from mtqa_plugin.engine.progress import Advance, Progress, no_progress
 from mtqa_plugin.engine.settings import Settings, StrPath, choices_of, share_of
 from mtqa_plugin.engine.store import Store
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import version_of
 from mtqa_plugin.formats.corpus import Corpus, Unit, open_corpus
 from mtqa_plugin.guard import guarded, write_output
-from mtqa_plugin.jobs.outputs import version_of
 from mtqa_plugin.jobs.sieve import REASONS, UNRELATED, Fault, Sieve, first_of
 from mtqa_plugin.limits import listing
 from mtqa_plugin.segment import Segment

@@ -9,9 +9,10 @@ from fractions import Fraction
 from mtqa_plugin.checks.registry import kinds_by_name
 from mtqa_plugin.errors import MtqaError, UnreadTerms, unknown
 from mtqa_plugin.jobs.baseline import FLAGGED, NOT_TRANSLATED, Baseline, Problem, problems_in
+from mtqa_plugin.language.codes import LanguagePair
 from mtqa_plugin.reports.labels import counted, pair_label
 from mtqa_plugin.reports.output import printable
-from mtqa_plugin.reports.results import FileResult, LanguagePair, RunResult, pair_of
+from mtqa_plugin.reports.results import FileResult, RunResult, pair_of
 from mtqa_plugin.segment import SEVERITIES
 
 FAIL_ON_HELP = (

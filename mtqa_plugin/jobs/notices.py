@@ -1,4 +1,4 @@
-"""What the summary must say so that nobody trusts a run for more than it checked."""
+"""The summary's sentences on how a run was set up, and on what it did not check."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,11 +12,10 @@ from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.errors import Caution
 from mtqa_plugin.jobs.gate import Gate
-from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.codes import LanguagePair, primary
 from mtqa_plugin.limits import listing
 from mtqa_plugin.model import Model
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
-from mtqa_plugin.reports.results import LanguagePair
 from mtqa_plugin.segment import OUTCOMES, Segment
 
 
@@ -63,7 +62,7 @@ class Notices:
             )
 
     def _flag_rules(self) -> Iterator[str]:
-        """What decided the model's flags, so that the user can see it and move it."""
+        """The threshold or budget that decided the model's flags."""
         models = dict.fromkeys(model for model, _ in self.scored if model)
         for rule in dict.fromkeys(map(self._flag_rule, models)):
             yield f"Flagged: findings, and {rule}."

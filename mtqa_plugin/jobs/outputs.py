@@ -12,24 +12,16 @@ from mtqa_plugin import guard, stamps
 from mtqa_plugin.archive import content_of
 from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
+from mtqa_plugin.files import version_of
 from mtqa_plugin.formats.document import Source
 from mtqa_plugin.jobs.plan import Job
 
 T = TypeVar("T")
 
 
-def version_of(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
-
-
-def source_of(path: Path) -> Source:
-    return Source(path, lambda: path.open("rb"))
-
-
 @contextmanager
 def write_result(job: Job, version: tuple[int, int], annotated: bool = True) -> Iterator[BinaryIO]:
-    """`version` is from before the input was first read. Work saved since then must not be lost."""
+    """Open the job's output. It is refused if the input has changed since `version`, when it was read."""
     assert job.output
     adds_nothing = partial(_adds_nothing_to, job.path)
     with guard.write_copy(job.output, job.path, annotated=annotated, holds_no_work=adds_nothing) as out:
@@ -39,7 +31,7 @@ def write_result(job: Job, version: tuple[int, int], annotated: bool = True) -> 
 
 
 def refuse_to_replace_edits(job: Job) -> None:
-    """People post-edit the copy where mtqa put it, and then check the original again."""
+    """Refuse before the check if the output holds edits, as when a person post-edits mtqa's copy."""
     adds_nothing = partial(_adds_nothing_to, job.path)
     if job.output and job.output != job.path and not guard.may_replace(job.output, "copy", adds_nothing):
         raise guard.refusal(job.output, "check it with --in-place, ")
@@ -61,7 +53,7 @@ def _adds_nothing_to(original: Path, copy: Path) -> bool:
 def _without_notes(path: Path) -> Hashable:
     from mtqa_plugin.formats.cleaning import cleaned  # A first run, and most later ones, never need it.
 
-    with cleaned(source_of(path)) as cleaning:
+    with cleaned(Source.of(path)) as cleaning:
         return content_of(cleaning.stream, path)
 
 

@@ -29,7 +29,7 @@ class Job(NamedTuple):
 class Plan:
     jobs: list[Job] = field(default_factory=list)
     companions: list[Job] = field(default_factory=list)  # A folder's other files, copied as they are.
-    passed_over: list[Path] = field(default_factory=list)  # In a format of ours, but no jobs.
+    passed_over: list[Path] = field(default_factory=list)  # In a readable format, but without translations.
     failures: list[MtqaError] = field(default_factory=list)
     aliases: dict[Path, Path] = field(default_factory=dict)  # What to call files that stand in for pipes.
 
@@ -58,9 +58,9 @@ def plan(
         raise MtqaError("this is a file, but several results need a folder", folder)
     not_jobs = {identity(path) for path in also_read}
     result, seen = Plan(), set()
-    walk = all_files_in if every_file and not folder else files_in
+    walk = all_files_in if every_file and not folder else partial(files_in, output=folder)
     for given in paths:
-        found = list(walk(given, folder, result.failures)) if given.is_dir() else [given]
+        found = list(walk(given, failures=result.failures)) if given.is_dir() else [given]
         keeps_shape = folder and not folder.resolve().is_relative_to(given.resolve())
         any_job, companions = False, []
         for path in found:
@@ -110,7 +110,7 @@ def names_one_file(output: StrPath, inputs: Sequence[Path]) -> bool:
 
 
 def holds_job(path: Path) -> bool:
-    """For a file found in a folder. Our own table reports have a source and a target too, but are no jobs."""
+    """Whether a scan checks this file. Our table reports have a source and a target too, but are no jobs."""
     return is_supported(path) and not (path.suffix.lower() in (".csv", ".xlsx") and is_report(path))
 
 
@@ -129,8 +129,8 @@ def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> It
         yield from (path for path in files if path.is_file())
 
 
-def all_files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:
-    """All that goes out if the folder is sent as it is, but for version history and installed programs."""
+def all_files_in(folder: Path, failures: list[MtqaError]) -> Iterator[Path]:
+    """Every file, hidden ones too, except those of version control and virtual environments."""
     for parent, folders, names in os.walk(folder, onerror=partial(_note_unreadable, failures)):
         folders[:] = sorted(
             name

@@ -9,17 +9,17 @@ from mtqa_plugin.engine.intake import narrowed, require_references
 from mtqa_plugin.engine.scorer import Scorer
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import version_of
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.document import Document
-from mtqa_plugin.jobs.outputs import version_of
 from mtqa_plugin.jobs.plan import Job
-from mtqa_plugin.reports.results import LanguagePair
+from mtqa_plugin.language.codes import LanguagePair
 from mtqa_plugin.segment import Segment
 
 if TYPE_CHECKING:
     from mtqa_plugin.jobs.references import ByLine, BySource
 
-# Counting takes a reading of its own, which beyond this size only a slow model is worth.
+# Counting segments for the progress bar reads the file once more. Past this size, only a slow model does it.
 COUNTED_BYTES = 5_000_000
 
 

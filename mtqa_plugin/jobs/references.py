@@ -12,10 +12,9 @@ from rapidfuzz.fuzz import token_sort_ratio
 
 from mtqa_plugin.engine.fingerprint import digest
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.files import read_text
 from mtqa_plugin.formats import FORMATS, open_document
 from mtqa_plugin.formats.document import Document, ReadOptions
-from mtqa_plugin.formats.lines import split_lines
+from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.language.codes import normalise, primary
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.segment import Segment
@@ -57,7 +56,7 @@ class BySource:
         self._database.close()
 
     def require_fit(self, document: Document, job: Path, only_job: bool) -> None:
-        """A translated file must hold most of the job; a memory, something of the only job."""
+        """Refuse a translated file that lacks most of the job, or a memory that lacks all of the only job."""
         found = total = 0
         for segment in document.segments():
             if not segment.skip:
@@ -78,7 +77,7 @@ class BySource:
             yield segment if segment.skip else with_reference(segment, self._find(segment) or "")
 
     def _find(self, segment: Segment) -> str | None:
-        """Of several translations, the same unit's wins, then the same regional variant's."""
+        """The translation of the same source. That of the same unit wins, then that of the same region."""
         key = source_key(segment), normalise(segment.target_language), unit_name(segment)
         conditions = ("source = ?", "language = ?", "id = ?")
         found = None
@@ -97,7 +96,7 @@ class ByLine:
     def __init__(self, path: Path, encoding: str | None = None):
         self.path = path
         self.remarks: list[str] = []
-        self._lines = split_lines(read_text(path, encoding, self.remarks))
+        self._lines = read_lines(path, encoding, self.remarks)
         self._counts_skipped = True
 
     def close(self) -> None:

@@ -26,7 +26,7 @@ from mtqa_plugin.reports.results import FileResult, RunResult
 
 
 class Run:
-    """It gathers the results and notices of one call of `check`."""
+    """Checks the planned files, and gathers their results and notices. Use a new one for each `check`."""
 
     def __init__(self, assessor: Assessor, progress: Progress = no_progress):
         self.settings, self.scorer = assessor.settings, assessor.scorer

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_config_path
+
 from mtqa_plugin.checks.registry import check_options, kinds_named
 from mtqa_plugin.engine.settings import Settings, StrPath, listed
 from mtqa_plugin.errors import MtqaError, unknown
@@ -47,7 +49,6 @@ OWN_FILE_ONLY = ("encoder", "workers")
 
 
 def user_file() -> Path:
-    from platformdirs import user_config_path
 
     return user_config_path("mtqa", appauthor=False) / FILE_NAME
 
@@ -72,7 +73,7 @@ def candidates(folder: Path) -> Iterator[Path]:
 
 
 def has_settings(path: Path) -> bool:
-    """Another project's pyproject.toml is none of our business, even when it is broken."""
+    """Whether the file sets anything for mtqa. A pyproject.toml without "tool.mtqa" is not even parsed."""
     return path.name == FILE_NAME or (b"tool.mtqa" in path.read_bytes() and bool(read_table(path)))
 
 

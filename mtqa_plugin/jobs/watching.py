@@ -9,8 +9,8 @@ from mtqa_plugin.engine.progress import Progress, no_progress
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
+from mtqa_plugin.files import version_of
 from mtqa_plugin.guard import identity
-from mtqa_plugin.jobs.outputs import version_of
 from mtqa_plugin.jobs.plan import Job, Plan, files_in, holds_job, refuse_clashes
 from mtqa_plugin.jobs.run import Run
 from mtqa_plugin.reports import check_report_path
@@ -55,7 +55,7 @@ class Watcher:
 
 
 class Inbox:
-    """It looks rather than listens, because network and synced folders send no reliable events."""
+    """Finds a folder's new files by polling, because network and synced folders send no reliable events."""
 
     def __init__(self, folder: Path, output: Path, not_jobs: Collection[Path] = ()):
         if not folder.is_dir():
@@ -90,7 +90,7 @@ class Inbox:
         return Job(path, self._output / name, name)
 
     def _is_done(self, path: Path) -> bool:
-        """A copy keeps its old date of change, so the date of arrival counts too."""
+        """Whether the result is newer than the file. A copied file keeps its mtime, so ctime counts too."""
         with suppress(OSError):
             status, result = path.stat(), self._output / path.relative_to(self._folder)
             return result.stat().st_mtime_ns >= max(status.st_mtime_ns, status.st_ctime_ns)

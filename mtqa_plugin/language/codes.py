@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+LanguagePair = tuple[str, str]  # Source and target.
 _SAME_LANGUAGE = {"no": "nb", "cmn": "zh", "tl": "fil"}
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8})*")
 _NAMING_LANGUAGES = ("en", "sk", "cs", "de", "fr", "es")

@@ -96,13 +96,13 @@ def stray_word(word: str, language: str) -> str:
 
 @lru_cache(maxsize=256)
 def common_words(language: str) -> frozenset[str]:
-    """The words that hold a sentence together."""
+    """The language's commonest function words."""
     return frozenset(facts(language)["identity"].get("common", "").split())
 
 
 @lru_cache(maxsize=256)
 def everyday_words(language: str) -> frozenset[str]:
-    """Those, and the words that are no names even with a capital, as on a button."""
+    """The common words, and those that are no names even with a capital, as on a button."""
     return common_words(language).union(facts(language)["identity"].get("everyday", "").split())
 
 

@@ -32,7 +32,7 @@ def listed_lemma(word: str, language: str) -> str | None:
 
 
 def listed_forms(language: str) -> Iterable[str]:
-    """In an order that has nothing to do with the alphabet, so that the first ones are a fair sample."""
+    """The dictionary's forms in hash order, so that the first ones are a fair sample."""
     name = _dictionary_name(language)
     return _dictionaries().get_dictionary(name) if name else ()
 

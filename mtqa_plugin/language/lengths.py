@@ -35,7 +35,7 @@ def length_ratio(segment: Segment) -> float:
 
 
 def length_surprise(segment: Segment) -> float:
-    """The same in standard deviations of human translations of that size."""
+    """`length_ratio` in standard deviations of human translations of that size."""
     variance = _LEAST_VARIANCE + _VARIANCE_BY_LETTER / (width(segment.source) + _SMOOTHING)
     return length_ratio(segment) / math.sqrt(variance)
 

@@ -89,7 +89,7 @@ def placeholder_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _may_hold_code(text: str) -> bool:
-    """Several times as fast as a search for a class of characters."""
+    """A quick first test, several times as fast as a regular expression."""
     return "%" in text or "{" in text or "$" in text or "<" in text
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from sentencex import segment
+
 from mtqa_plugin.language.codes import primary
 
 # In a text wrapped to a width, at least this share of the lines go on in mid-sentence.
@@ -22,7 +24,6 @@ def paragraphs(lines: Sequence[str]) -> list[str]:
 
 
 def split_sentences(lines: Sequence[str], language: str) -> list[str]:
-    from sentencex import segment
 
     sentences: list[str] = []
     for paragraph in paragraphs(lines):

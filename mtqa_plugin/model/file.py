@@ -12,6 +12,7 @@ import numpy as np
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import read_bytes
 from mtqa_plugin.guard import guarded, write_output
+from mtqa_plugin.measures.measurer import signature_of
 from mtqa_plugin.model.model import EXTERNAL, Equation, Model, Predictor, Threshold
 from mtqa_plugin.segment import OUTCOMES
 
@@ -35,7 +36,7 @@ def load_model(name_or_path: str | PathLike[str] = "default", *, external: bool 
 
 
 def read_model(path: Path) -> Model:
-    """A model file, whatever measures are installed."""
+    """Read a model file, without checking that its measures are installed."""
     if path.stat().st_size > MAX_BYTES:
         raise MtqaError(f"not an mtqa model: it is over {MAX_BYTES // 10**6} MB", path)
     try:
@@ -57,7 +58,6 @@ def read_model(path: Path) -> Model:
 
 
 def _check_measures(model: Model, path: Path, external: bool) -> None:
-    from mtqa_plugin.measures.measurer import signature_of
 
     for name, signature, *_ in model.inputs:
         if signature == EXTERNAL:
@@ -91,7 +91,8 @@ def _numbers(value: Any, what: str) -> np.ndarray:
 
 def _texts(value: Any) -> tuple[str, ...]:
     _require(
-        isinstance(value, list) and all(isinstance(text, str) for text in value), "a list of names is not"
+        isinstance(value, list) and all(isinstance(text, str) for text in value),
+        "names must be a list of texts",
     )
     return tuple(value)
 
@@ -108,7 +109,10 @@ def _predictor_from(data: Mapping[str, Any]) -> Predictor:
 def _equation_from(outcome: str, data: Mapping[str, Any], known: set[str]) -> Equation:
     _require(outcome in OUTCOMES, f'"{outcome}" is not an error category')
     names = _texts(data["predictors"])
-    _require(len(known.intersection(names)) == len(names), f'"{outcome}" repeats or invents a predictor')
+    _require(
+        len(known.intersection(names)) == len(names),
+        f'"{outcome}" lists a predictor twice, or an unknown one',
+    )
     coefficients = _numbers(data["coefficients"], f'the coefficients of "{outcome}"')
     _require(
         coefficients.shape[1:] == (1 + len(names),) and 2 <= len(coefficients) <= MAX_FITS,

@@ -38,7 +38,7 @@ class Explanation(NamedTuple):
 
 
 def print_explanation(explanation: Explanation, console: Console, every_part: bool = False) -> None:
-    """What a translator needs comes first. The sums follow for any error, or for each outcome if asked."""
+    """Print the segment and its probabilities, then the predictors of any error or of every outcome."""
     assessment, accounts = explanation
     for line in (*segment_lines(assessment), *verdict_lines(explanation)):
         console.print(line, soft_wrap=True)
@@ -119,7 +119,7 @@ def steps(account: Account, every_part: bool) -> Table:
 
 
 def level(part: Part) -> str:
-    """In words, because many values are logarithms or cosines that tell a translator nothing."""
+    """A value as "usual", "high" and so on, since logarithms and cosines tell a translator nothing."""
     if part.value == 0 and part.deviations < 0:
         return "none"
     side = "high" if part.deviations > 0 else "low"

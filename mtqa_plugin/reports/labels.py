@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 
 from mtqa_plugin.checks.registry import built_in, slip_of
 from mtqa_plugin.errors import Caution
-from mtqa_plugin.reports.results import LanguagePair, RunResult, Tally
+from mtqa_plugin.language.codes import LanguagePair
+from mtqa_plugin.reports.results import RunResult, Tally
 from mtqa_plugin.segment import Assessment, Finding
 
 OUTCOME_LABELS = {
@@ -95,7 +96,7 @@ def headline(tally: Tally) -> str:
 
 
 def left_unflagged(tally: Tally) -> str:
-    """What the model expects a reader to miss who reads the flagged segments alone."""
+    """A sentence on how many unflagged segments the model expects to have an error."""
     if not tally.unflagged:
         return ""
     major = f", {tally.unflagged['major']:,.0f} with a major one" if "major" in tally.unflagged else ""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from mtqa_plugin.limits import shorten
 from mtqa_plugin.reports.labels import (
     READING_COLUMNS,
     breakdown,
@@ -18,7 +19,6 @@ from mtqa_plugin.reports.labels import (
 from mtqa_plugin.reports.output import printable, write_text
 from mtqa_plugin.reports.results import FileResult, RunResult, needs_attention, risk, worst_severity
 from mtqa_plugin.segment import SEVERITIES, Assessment
-from mtqa_plugin.wording.note import shorten
 
 # Together these keep the report under GitHub's 65,536 characters a comment.
 FILES_SHOWN = 30

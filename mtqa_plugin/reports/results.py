@@ -9,11 +9,10 @@ from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import Remark
+from mtqa_plugin.language.codes import LanguagePair
 from mtqa_plugin.segment import SEVERITIES, Assessment, Finding, Segment, per_word
 
 RISKIEST_KEPT = 5
-
-LanguagePair = tuple[str, str]
 
 
 def pair_of(segment: Segment) -> LanguagePair:
@@ -27,7 +26,7 @@ def risk(assessment: Assessment) -> float:
 
 
 def risk_per_word(assessment: Assessment) -> float:
-    """What reading the segment is worth for the time that it takes."""
+    """The probability of any error divided by the number of target words."""
     return per_word(risk(assessment), assessment.words)
 
 
@@ -59,11 +58,9 @@ class Tally:
     unflagged: dict[str, float] = field(default_factory=dict)  # The same, of segments without a flag.
     skipped: Counter[str] = field(default_factory=Counter)  # By reason.
     findings: Counter[str] = field(default_factory=Counter)  # By kind.
-    slips: list[tuple[str, Finding]] = field(default_factory=list)  # Each repeated one's first, by id.
+    slips: list[tuple[str, Finding]] = field(default_factory=list)  # Segment id and first finding of each.
     models: set[str] = field(default_factory=set)
-    riskiest: list[Assessment] = field(
-        default_factory=list
-    )  # The first few of the flagged, by risk per word.
+    riskiest: list[Assessment] = field(default_factory=list)  # The top few flagged, by risk per word.
 
     def add(self, assessment: Assessment) -> None:
         for finding in assessment.findings:

@@ -62,7 +62,7 @@ def write(path: Path, run: RunResult) -> None:
 
 
 def rank(result: dict[str, Any]) -> Rank:
-    """Risks are rounded, so a count of each rank stays small however many results there are."""
+    """A result's level and risk. Risks are rounded, so there are few ranks however many results."""
     return GRAVITY.index(result["level"]), result["properties"]["risk"] or 0.0
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from rich.cells import cell_len
+
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.profiles import Profiles
@@ -65,7 +67,6 @@ def _figure(cell: Cell) -> str:
 
 
 def _table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    from rich.cells import cell_len
 
     shown = [list(map(printable, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*shown, strict=True)]

@@ -13,6 +13,7 @@ from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.reports.output import json_object, to_json, write_text
 from mtqa_plugin.tables.columns import column_key
 from mtqa_plugin.tables.sheets import Cell, write_rows
+from mtqa_plugin.tables.workbook import write_workbook
 
 FORMAT_VERSION = 1
 _DECIMALS = 4
@@ -97,7 +98,6 @@ class Scoreboard:
         }
 
     def _write_workbook(self, path: Path) -> None:
-        from mtqa_plugin.tables.workbook import write_workbook
 
         described = ([name, m.description, self.signatures.get(name)] for name, m in self.measures.items())
         with write_output(path) as out:

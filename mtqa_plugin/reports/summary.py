@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from mtqa_plugin.limits import shorten
 from mtqa_plugin.reports.labels import (
     READING_COLUMNS,
     breakdown,
@@ -21,7 +22,6 @@ from mtqa_plugin.reports.labels import (
 )
 from mtqa_plugin.reports.output import printable
 from mtqa_plugin.reports.results import RunResult, risk
-from mtqa_plugin.wording.note import shorten
 
 ROWS_SHOWN = 15
 TEXT_SHOWN = 200

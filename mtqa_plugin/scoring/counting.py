@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
+from mtqa_plugin.engine.progress import Advance
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.engine.workers import Workers, result_of
 from mtqa_plugin.measures.reference import bertscore, bleu, nist, parts_of_speech, tagger
@@ -77,10 +78,14 @@ class Counting:
         if self.term_types is not None:
             count_terms = partial(term_scores.statistics, types=self.term_types)
             found["ema"] = [np.array(list(map(count_terms, rows, *corpus))) for corpus in corpora]
-        return {name: np.array(each) for name, each in (found | self._count_deeper(rows, corpora)).items()}
+        return {
+            name: np.array(each) for name, each in (found | self._count_with_encoder(rows, corpora)).items()
+        }
 
-    def _count_deeper(self, rows: Sequence[Row], corpora: Sequence[Corpus]) -> dict[str, list[np.ndarray]]:
-        """The measures that need more than the texts."""
+    def _count_with_encoder(
+        self, rows: Sequence[Row], corpora: Sequence[Corpus]
+    ) -> dict[str, list[np.ndarray]]:
+        """The measures that need the encoder or parts of speech."""
         texts = [unit.text for row in rows for unit in (*row.hypotheses, *row.references)]
         encoded = encode(texts, self.encoder) if self.needs_encoder else {}
         tags = {text: tagger.tag(text, own) for text, own in encoded.items()} if self.needs_tagger else {}
@@ -139,9 +144,7 @@ def batches(items: Sequence[T], size_of: Callable[[T], int], for_encoder: bool) 
             start, size = end, 0
 
 
-def count(
-    rows: Sequence[Row], counting: Counting, settings: Settings, advance: Callable[[int], None]
-) -> list[Counted]:
+def count(rows: Sequence[Row], counting: Counting, settings: Settings, advance: Advance) -> list[Counted]:
     def size_of(row: Row) -> int:
         return sum(len(unit.text) for unit in (*row.references, *row.hypotheses))
 

@@ -10,6 +10,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
 from mtqa_plugin.jobs.references import find_shift, likeness
 from mtqa_plugin.language.codes import name_of, primary
+from mtqa_plugin.limits import shorten
 from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.scoring.reading import TextFile, Unit
 
@@ -78,7 +79,7 @@ def languages_of(sides: Sequence[TextFile], options: ReadOptions) -> tuple[str, 
 
 
 def _in_step(sides: list[TextFile]) -> list[TextFile]:
-    """Files that name their segments may differ in order, unless another file relies on that order."""
+    """The files in one order. They are reordered only if all of them name their segments."""
     by_name = sides[0].kind in _NAMING_KINDS and len({side.kind for side in sides}) == 1
     if by_name:
         return [sides[0], *(_reordered(side, sides[0]) for side in sides[1:])]
@@ -112,8 +113,6 @@ def _key(unit: Unit) -> str:
 
 
 def _label(unit: Unit) -> str:
-    from mtqa_plugin.wording.note import shorten
-
     return f'{"segment" if unit.source is None else "the source"} "{shorten(_key(unit), _QUOTED_CHARACTERS)}"'
 
 
@@ -154,7 +153,7 @@ def check_order(leader: TextFile, others: Sequence[TextFile]) -> Iterator[str]:
 
 
 def find_displacement(texts: Sequence[str], references: Sequence[str]) -> Displacement | None:
-    """Published test sets have short stretches out of place, which hardly move a score. Longer ones do."""
+    """Where lines are out of place. Published test sets have short stretches, which are tolerated."""
     count = min(len(texts), len(references))
     first, start, displaced = None, 0, 0
     while shift := find_shift(texts[start:count], references[start:]):

@@ -1,13 +1,13 @@
 """`profile_texts`: lengths and parts of speech, as in the corpus table of "From scores to insights"."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mtqa_plugin.engine.progress import Progress, no_progress
+from mtqa_plugin.engine.progress import Advance, Progress, no_progress
 from mtqa_plugin.engine.settings import Settings, StrPath, as_paths
 from mtqa_plugin.engine.workers import Workers, result_of
 from mtqa_plugin.errors import MtqaError
@@ -70,7 +70,7 @@ def _tags_of(folder: Path | None, texts: Sequence[str]) -> Counter[str]:
     return Counter(tag for text in texts for tag in tagger.tag(text, encoded[text]))
 
 
-def _count_tags(texts: Sequence[str], settings: Settings, advance: Callable[[int], None]) -> Counter[str]:
+def _count_tags(texts: Sequence[str], settings: Settings, advance: Advance) -> Counter[str]:
     folder = settings.encoder_folder
     encode([], folder)
     counts: Counter[str] = Counter()

@@ -21,6 +21,7 @@ from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts,
 from mtqa_plugin.scoring import significance, term_scores
 from mtqa_plugin.scoring.counting import Counted, Counting, count
 from mtqa_plugin.scoring.lining_up import Row, check_order, languages_of, line_up
+from mtqa_plugin.scoring.outside_scores import outside_table, read_outside_scores
 from mtqa_plugin.scoring.reading import accent_note, read_text_file, short_names
 
 DEFAULT_MEASURES = ("bleu", "chrf++", "ter")
@@ -96,8 +97,6 @@ def score_systems(
 
     extra: list[Counted] = []
     for path in as_paths(outside_scores):
-        from mtqa_plugin.scoring.outside_scores import outside_table, read_outside_scores
-
         taken = [*MEASURES, *term_scores.measures(()), *chosen]
         names, values = read_outside_scores(
             outside_table(path, settings.encoding, remarks), systems, [r.number for r in rows], last, taken

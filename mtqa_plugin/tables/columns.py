@@ -24,7 +24,7 @@ class Heading(NamedTuple):
 
 
 def column_key(name: str) -> str:
-    """A column's name without what typing varies: "Source text " and "source_text" are one."""
+    """A column's name in one spelling: "Source text " and "source_text" are one."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
@@ -65,6 +65,6 @@ def is_numbering(name: str) -> bool:
 
 
 def yes_or_no(cell: str) -> bool | None:
-    """As people and spreadsheets write them in several languages; None for anything else."""
+    """A cell as yes or no, in any of several languages; None for anything else."""
     text = re.sub(r"[.,]0+$", "", cell.strip())
     return _ANSWERS.get(letters_of(text) or text)

@@ -1,4 +1,4 @@
-"""CSV and TSV text as records that remember where they stand, in whichever regional form it was saved."""
+"""CSV and TSV text as records with their offsets, whatever its separator and quoting."""
 
 import csv
 import io

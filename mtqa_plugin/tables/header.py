@@ -82,7 +82,7 @@ def find_table(sheet: Sheet, path: Path, is_header: IsHeader) -> Table | None:
 
 
 def _is_data(rows: Sequence[Row], at: int) -> bool:
-    """Below rows that are no titles, words that happen to name languages are an entry: "It, To"."""
+    """Whether the row is data whose words happen to name languages, such as "It, To" below other pairs."""
     texts = rows[at].texts
     if not at or not all(other.is_pair and len(other.texts) >= len(texts) for other in rows[:at]):
         return False
@@ -122,7 +122,7 @@ def _languages(row: Row) -> set[str]:
 
 
 def _without_repeats(rows: Sequence[Row], header: Row) -> list[Row]:
-    """Tables that were pasted together, or laid out for print, have their header several times."""
+    """The rows without repeats of the header, which pasted or printed tables have."""
     names = [cell.strip().casefold() for cell in header.cells]
     first = next(at for at, name in enumerate(names) if name)
 

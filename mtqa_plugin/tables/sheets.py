@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mtqa_plugin import files, guard
+from mtqa_plugin.archive import OLD_OFFICE_START, ZIP_START
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.tables import delimited
 from mtqa_plugin.tables.delimited import Cell
 from mtqa_plugin.tables.header import IsHeader, Table, find_table
 from mtqa_plugin.tables.rows import Row, Sheet
+from mtqa_plugin.tables.workbook import write_workbook
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _FENCE = "```"  # Around a table that was copied from a chat.
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def read_tables(
@@ -43,12 +44,12 @@ def read_sheets(path: Path, encoding: str | None = None, remarks: list[str] | No
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", _OLD_OFFICE))
+    return data.startswith((ZIP_START, OLD_OFFICE_START))
 
 
 def workbook_sheets(data: bytes, path: Path) -> list[Sheet]:
     """The sheets that are not empty, hidden ones too."""
-    if data.startswith(_OLD_OFFICE):
+    if data.startswith(OLD_OFFICE_START):
         raise MtqaError("this is an old or password-protected Excel file; save it as plain .xlsx", path)
     from mtqa_plugin.tables.workbook_reader import read_workbook
 
@@ -72,8 +73,6 @@ def sheet_of(records: Iterable[delimited.Record]) -> Sheet:
 def dump_rows(out: BinaryIO, suffix: str, rows: Iterable[Sequence[Cell]]) -> None:
     """Write a table in the format that `suffix` names. Text never becomes a formula."""
     if suffix.lower() == ".xlsx":
-        from mtqa_plugin.tables.workbook import write_workbook
-
         write_workbook(out, {"Sheet1": rows})
         return
     is_tsv = suffix.lower() == ".tsv"

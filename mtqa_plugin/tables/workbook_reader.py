@@ -59,7 +59,7 @@ def read_workbook(data: bytes, path: Path) -> Iterator[Sheet]:
 
 
 def _grid(xml: bytes, name: str, path: Path) -> Grid:
-    """Columns that show nothing count too, since they may hold a formula or a style."""
+    """The lines and columns in use. An empty column counts if it has a formula or a style."""
     lines = sorted(map(int, set(_FILLED_CELL.findall(xml))))
     columns = sorted(map(column_index, set(_COLUMN.findall(xml))))
     if len(lines) * len(columns) > MAX_SHEET_CELLS:

@@ -81,7 +81,7 @@ def _spliced_cells(xml: bytes, line: int, change: Mapping[int, Cell], prefix: st
 
 
 def _resized(lines: RowChanges, dimension: re.Match[bytes]) -> bytes:
-    """Some readers stop at the stated last column, so it follows ours out and back."""
+    """The sheet's stated size with our columns added or taken off. Some readers stop at its last column."""
     change = max(lines.values(), key=len, default={})
     last = column_index(dimension[2])
     if not change or not min(change) - 1 <= last <= max(change):
@@ -91,7 +91,7 @@ def _resized(lines: RowChanges, dimension: re.Match[bytes]) -> bytes:
 
 
 def _blanked(xml: bytes, freed: set[int]) -> bytes:
-    """A spreadsheet that saves the file moves our text to the shared strings, where it would linger."""
+    """The shared strings without our text, which a spreadsheet moves there when it saves the file."""
     numbers = count()
 
     def blank(item: re.Match[bytes]) -> bytes:

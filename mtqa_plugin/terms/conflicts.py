@@ -17,7 +17,7 @@ class Conflict(NamedTuple):
 
 
 def conflicts(glossary: Glossary) -> list[Conflict]:
-    """Those that change what the check reports come first."""
+    """The glossary's conflicts, first those that change what the check reports."""
     found = [conflict for _, senses in glossary.sources.items() for conflict in _within_term(senses)]
     found += _between_terms(glossary.concepts)
     order = ("contradiction", "translations", "forbidden-elsewhere", "no-translation", "duplicate")
@@ -26,7 +26,7 @@ def conflicts(glossary: Glossary) -> list[Conflict]:
 
 
 def _within_term(senses: list[Sense]) -> Iterator[Conflict]:
-    """Among the entries of one source term."""
+    """The conflicts among the entries of one source term."""
     senses = list({id(sense.concept): sense for sense in senses}.values())
     term = senses[0].term.text
     allowed = {term_words(t.text): s.concept.entry for s in senses for t in s.concept.translations(s.term)}

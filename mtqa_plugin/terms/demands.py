@@ -14,6 +14,8 @@ from mtqa_plugin.terms.usage import Use, is_part_of_other_word, use_of
 
 
 class Occurrence(NamedTuple):
+    """A term found in the source."""
+
     match: Match
     senses: list[Sense]  # All entries that have this term.
     use: Use = "unsure"

@@ -36,6 +36,8 @@ class Ban(NamedTuple):
 
 
 class Evidence:
+    """What one target has of its source's required translations (`demands`) and forbidden terms (`bans`)."""
+
     def __init__(self, glossary: Glossary, source: TermText, target: TermText, found: list[Occurrence]):
         self.glossary, self.source, self.target = glossary, source, target
         self._searches: dict[tuple[str, Reach], list[Match]] = {}

@@ -20,13 +20,13 @@ def _vocabulary(table: str) -> RoleOf:
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> str:
-    """What a field or column of this name is for; empty if it is nothing to us."""
+    """What a field or column of this name is for; empty if it is unknown."""
     # Across puts a field's kind before its name.
     return _vocabulary("roles")(re.sub(r"^across_\w+?_picklist_", "", name))
 
 
 def answer(value: str) -> bool | None:
-    """A column of marks may say "forbidden" for yes."""
+    """A cell as yes or no. "forbidden" counts as yes."""
     return letters_of(value) == "forbidden" or yes_or_no(value)
 
 

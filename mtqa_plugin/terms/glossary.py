@@ -11,6 +11,8 @@ from mtqa_plugin.terms.spellings import alternatives, is_list, word_lists
 
 
 class Concept(NamedTuple):
+    """An entry as one pair of languages sees it."""
+
     sources: Sequence[Term]
     allowed: Sequence[Term]
     forbidden: Sequence[Term]
@@ -35,7 +37,7 @@ class Concept(NamedTuple):
 
 
 class Sense(NamedTuple):
-    """A term as one entry has it."""
+    """A term together with the concept that it belongs to."""
 
     term: Term
     concept: Concept

@@ -57,7 +57,7 @@ def _base_letter(letter: str) -> str:
 
 
 class Morphology:
-    """One language's words. All words given to it are in lower case."""
+    """How the words of one language inflect and derive. All words given to it are in lower case."""
 
     def __init__(self, language: str, facts: dict[str, Any]):
         self.language = language
@@ -142,7 +142,7 @@ class Morphology:
         return self._is_negated(term, word)
 
     def without_article(self, term: str) -> str:
-        """A glossary may list a word with its joined article, which a text replaces or drops."""
+        """The term without a joined article, which a glossary may list and a text replaces or drops."""
         bare = (term.removeprefix(article) for article in self.listed("articles"))
         return next((word for word in bare if len(word) > 2 and self.is_common(word)), term)
 

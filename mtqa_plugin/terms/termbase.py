@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mtqa_plugin.errors import Caution, MtqaError
 from mtqa_plugin.language.codes import name_of, normalise, primary, same_language, script_of
+from mtqa_plugin.limits import listing
 from mtqa_plugin.terms.bans import overruled
 from mtqa_plugin.terms.bulk import bulk
 from mtqa_plugin.terms.entries import ANY_SOURCE, ANY_TARGET, Entry, Term
@@ -45,7 +46,7 @@ class Termbase:
         return Counter(t.unknown_status for entry in self.entries for t in entry.terms if t.unknown_status)
 
     def pairs(self, source_language: str = "", target_language: str = "") -> list[tuple[str, str]]:
-        """The pairs that it covers with these languages. Without a source, the first entry's comes first."""
+        """The pairs that it covers with these languages. The source defaults to the first term's."""
         source = source_language or next((term.language for term in self.entries[0].terms), "")
         source = "" if source in (ANY_SOURCE, ANY_TARGET) else source
         others = [code for code in self.languages if not same_language(code, source)] or [""]
@@ -53,7 +54,7 @@ class Termbase:
         return [(source, target) for target in targets if self.covers(source, target)]
 
     def narrowed(self, source_language: str = "", target_language: str = "") -> "Termbase":
-        """With these as the languages of lists that name none, and without any third language."""
+        """A copy with only these two languages. Lists that name no languages are given them."""
         named = {ANY_SOURCE: normalise(source_language), ANY_TARGET: normalise(target_language)}
         kept = {primary(source_language), primary(target_language)}
         entries = []
@@ -104,10 +105,9 @@ class Termbase:
 
     def describe_reading(self) -> list[str]:
         unknown = Counter(self.unknown_statuses).most_common()
-        listed = ", ".join(f'"{value}" ({count:,})' for value, count in unknown[:10])
-        more = f" and {len(unknown) - 10} more" if len(unknown) > 10 else ""
+        listed = listing([f'"{value}" ({count:,})' for value, count in unknown])
         advice = "Such terms count as allowed; --forbid-status names a status that means otherwise."
-        statuses = [Caution(f"Term statuses not understood: {listed}{more}. {advice}")] if unknown else []
+        statuses = [Caution(f"Term statuses not understood: {listed}. {advice}")] if unknown else []
         return [*self.remarks, *statuses]
 
     def _describe_pair(self, source: str, target: str) -> str:

@@ -43,7 +43,7 @@ def find_unspaced(words: tuple[str, ...], text: TermText, reach: Reach) -> Itera
 
 
 def _stands_alone(text: TermText, first: int, last: int, reach: Reach) -> bool:
-    """Without spaces, only the script hints at where a word ends."""
+    """Whether the match is a whole word, going by the script of the characters beside it."""
     for index, step in ((first, -1), (last, 1)):
         if _KATAKANA.match(text.tokens[index].form):
             rest = _run(text, index, step, _KATAKANA).lstrip("ー")

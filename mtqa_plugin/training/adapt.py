@@ -5,11 +5,11 @@ prior leaves the base model as it is. A category's prior is the change that "any
 few cases, or none that the labels can express, moves along with it.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mtqa_plugin.engine.progress import Advance, no_advance
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import Predictor, standardise
@@ -78,7 +78,7 @@ def adapt(
     base: Model,
     data: TrainingData,
     options: FitOptions | None = None,
-    progress: Callable[[int], None] = lambda _: None,
+    progress: Advance = no_advance,
 ) -> Fitted:
     """`base` moved towards `data`, which holds its predictors and may hold more."""
     options = options or FitOptions()
@@ -99,7 +99,7 @@ def adapt(
             prior = change if outcome.name == "any" else prior
             coefficients = seen.changed(change.bootstrap)
             used = np.flatnonzero(np.round(coefficients[:, 1:], 5).any(axis=0))
-            outcome.settle([inputs[column].name for column in used], coefficients[:, [0, *(1 + used)]])
+            outcome.set_equation([inputs[column].name for column in used], coefficients[:, [0, *(1 + used)]])
             if obstacle := outcome.obstacle():
                 outcome.notes.append(f"stays close to the base model, as {obstacle}")
         progress(1)

@@ -11,6 +11,7 @@ from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
 from mtqa_plugin.formats.layout import names_a_job
 from mtqa_plugin.jobs.plan import files_in, holds_job
 from mtqa_plugin.language.codes import normalise, same_language
+from mtqa_plugin.limits import listing
 from mtqa_plugin.tables import sheets
 from mtqa_plugin.tables.header import Table
 from mtqa_plugin.tables.rows import Row as TableRow
@@ -59,9 +60,10 @@ class Dataset:
         marks = ((row.set, mark.label) for row in self.rows for mark in row.marks)
         unlisted = Counter(label for name, label in marks if mapping.meaning(name, label).kind == "unlisted")
         if unlisted:
-            named = ", ".join(f'"{label}" ({count:,})' for label, count in unlisted.most_common(LABELS_NAMED))
-            more = f" and {len(unlisted) - LABELS_NAMED} more" if len(unlisted) > LABELS_NAMED else ""
-            self.notes.append(f"unknown labels count as errors of no category: {named}{more}; see --labels")
+            named = listing(
+                [f'"{label}" ({count:,})' for label, count in unlisted.most_common()], LABELS_NAMED
+            )
+            self.notes.append(f"unknown labels count as errors of no category: {named}; see --labels")
 
 
 def read_dataset(paths: Sequence[Path], options: DataOptions) -> Dataset:
@@ -92,7 +94,7 @@ def is_json(path: Path) -> bool:
 
 
 def table_of(path: Path, records: Sequence[tuple[int, dict]]) -> Table:
-    """Flat JSON objects as the table that they are."""
+    """Flat JSON objects as a table, with a column for each key."""
     keys = list({key: None for _, record in records for key in record})
     rows = [TableRow(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
     return Table(path, TableRow(records[0][0] if records else 1, keys), rows)

@@ -43,7 +43,9 @@ def evaluate(
         rows = known & ~np.isnan(probabilities[:, place])
         cases = labels[rows, place] > 0
         if not rows.any():
-            result.not_judged[outcome] = "the model has no fit for it" if known.any() else "no label tells"
+            result.not_judged[outcome] = (
+                "the model has no fit for it" if known.any() else "the labels do not cover it"
+            )
         elif cases.all() or not cases.any():
             result.not_judged[outcome] = f"{'every' if cases.any() else 'no'} segment has it"
         else:

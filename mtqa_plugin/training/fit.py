@@ -1,10 +1,11 @@
 """Fitting a new model: choose each outcome's predictors, then bootstrap their coefficients."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from mtqa_plugin.engine.progress import Advance, no_advance
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.model.model import standardise
 from mtqa_plugin.segment import OUTCOMES
@@ -20,10 +21,8 @@ CASES_PER_PREDICTOR = 8
 FLAT_PRIOR_SD = 1000.0
 
 
-def fit(
-    data: TrainingData, options: FitOptions | None = None, progress: Callable[[int], None] = lambda _: None
-) -> Fitted:
-    """A model, with held-out predictions and each step's table. `progress` hears of each outcome done."""
+def fit(data: TrainingData, options: FitOptions | None = None, progress: Advance = no_advance) -> Fitted:
+    """A model, with held-out predictions and each step's table. `progress` counts the outcomes done."""
     options = options or FitOptions()
     inputs = [data.spread(name) for name in data.predictors]
     scores = standardise(data.values, inputs)
@@ -61,7 +60,7 @@ def _select_and_bootstrap(outcome: Outcome, search: Search) -> None:
     outcome.tables |= {"stepwise": search.steps, "subsets": search.subsets, "marginal": search.removals}
     sets = len(outcome.sets)
     coefficients = np.delete(outcome.bootstrap(regression, estimate), range(1, sets), axis=1)
-    outcome.settle([search.names[column] for column in estimate.columns[sets:]], coefficients)
+    outcome.set_equation([search.names[column] for column in estimate.columns[sets:]], coefficients)
     if estimate.columns == search.fixed:
         forced = ", ".join(search.names[column] for column in search.fixed[sets:])
         outcome.notes.append(f"no measure adds to {forced or 'the share of segments that have it'}")

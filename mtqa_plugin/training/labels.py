@@ -43,7 +43,7 @@ def plain(label: str) -> str:
 
 
 def set_key(name: str) -> str:
-    """A set's name without what typing varies, which would otherwise make a set of its own."""
+    """A set's name in one spelling, so that case and spaces do not make separate sets."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 

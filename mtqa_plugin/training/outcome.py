@@ -20,7 +20,7 @@ MIN_DOCUMENTS = 3
 
 @dataclass
 class Outcome:
-    """The rows that know one outcome, and what its fit leaves behind."""
+    """The rows that are labelled for one outcome, and the results of fitting it."""
 
     name: str
     data: TrainingData
@@ -45,7 +45,7 @@ class Outcome:
 
     @cached_property
     def sets(self) -> list[str]:
-        """The sets that know the outcome; first the one whose intercept the model keeps."""
+        """The sets that are labelled for the outcome; first the one whose intercept the model keeps."""
         names, counts = np.unique(self.data.set_names[self.rows], return_counts=True)
         wanted = self.own(self.options.intercept_set, "")
         return sorted(names[np.argsort(-counts, kind="stable")].tolist(), key=lambda name: name != wanted)
@@ -127,7 +127,7 @@ class Outcome:
             )
         return np.array(coefficients)
 
-    def settle(self, predictors: Sequence[str], coefficients: np.ndarray) -> None:
+    def set_equation(self, predictors: Sequence[str], coefficients: np.ndarray) -> None:
         equation = Equation(tuple(predictors), np.round(coefficients, 5))
         self.equation = replace(equation, intercept_set=self.sets[0]) if self.sets else equation
         self.tables["coefficients"] = [

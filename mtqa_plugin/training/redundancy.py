@@ -1,4 +1,4 @@
-"""Metrics that say what another one says."""
+"""Finding metrics that rank segments as another metric does."""
 
 from itertools import combinations
 from typing import NamedTuple

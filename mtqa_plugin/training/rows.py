@@ -1,4 +1,4 @@
-"""A labelled translation, and the outcomes that its marks amount to."""
+"""A labelled translation, and the outcomes that follow from its marked errors."""
 
 import re
 from collections import defaultdict

@@ -28,7 +28,7 @@ FEW_SEGMENTS = 1000
 
 @dataclass(frozen=True)
 class Plan:
-    """What to train. `base` lends its kind of predictors and, where it is adapted, its coefficients."""
+    """What to train. `base` gives the kind of predictors and, if it is adapted, the first coefficients."""
 
     options: FitOptions
     base: str = "default"

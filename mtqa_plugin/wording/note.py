@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mtqa_plugin.checks.registry import built_in, condemns_segment
+from mtqa_plugin.limits import shorten
 from mtqa_plugin.segment import SEVERITIES, Finding, Segment, Suspect
 from mtqa_plugin.wording.phrases import Wording
 
@@ -16,7 +17,7 @@ LIKELY_FROM = 0.5
 
 
 class Guess(NamedTuple):
-    """What the model has against a segment."""
+    """The model's estimate for a segment that it flags."""
 
     risk: float  # The probability of any error, which is what flags it.
     categories: Sequence[str]  # Those worth naming, likeliest first, or else "any".
@@ -33,7 +34,7 @@ def write_note(segment: Segment, findings: Sequence[Finding], guess: Guess | Non
     """`findings` have their messages and are in order of urgency."""
     sentences = []
     if findings:
-        messages = list(dict.fromkeys(told(finding, wording) for finding in findings))
+        messages = list(dict.fromkeys(finding_sentence(finding, wording) for finding in findings))
         if len(messages) > FINDINGS_SHOWN + 1:
             messages[FINDINGS_SHOWN:] = [wording.say("note-more", count=len(messages) - FINDINGS_SHOWN)]
         sentences.append("; ".join(messages))
@@ -42,7 +43,7 @@ def write_note(segment: Segment, findings: Sequence[Finding], guess: Guess | Non
     return " ".join(sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences)
 
 
-def told(finding: Finding, wording: Wording) -> str:
+def finding_sentence(finding: Finding, wording: Wording) -> str:
     message = shorten(finding.message, MESSAGE_LENGTH)
     return (
         wording.say("note-repeated", message=message, count=finding.repeats) if finding.repeats else message
@@ -78,9 +79,3 @@ def overlaps(suspect: Suspect, finding: Finding) -> bool:
 def quote(texts: Sequence[str], wording: Wording) -> str:
     shown = list(dict.fromkeys(shorten(text, QUOTE_LENGTH) for text in texts))[:PLACES_SHOWN]
     return ", ".join(wording.say("note-quoted", words=text) for text in shown)
-
-
-def shorten(text: str, length: int) -> str:
-    """On one line, and cut between words where the script has any."""
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"

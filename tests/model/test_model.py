@@ -95,7 +95,7 @@ def test_predicting_loads_no_statistics_library():
         (lambda d: d.update(format="other"), "not an mtqa model"),
         (lambda d: d.update(schema_version=3), "schema version 3"),
         (lambda d: d["outcomes"].pop("any"), "'any' is missing"),
-        (lambda d: d["outcomes"]["any"].update(predictors=["c"]), "invents a predictor"),
+        (lambda d: d["outcomes"]["any"].update(predictors=["c"]), "or an unknown one"),
         (lambda d: d["outcomes"]["any"].update(coefficients=[[0], [0], [0]]), "do not match"),
         (lambda d: d["outcomes"]["any"].update(coefficients=[[0, float("nan")]] * 3), "finite numbers"),
         (lambda d: d["outcomes"]["any"].update(coefficients=[[0, "1"]] * 3), "finite numbers"),

@@ -58,7 +58,7 @@ def test_length_alone_stands_beside_the_model_and_gaps_are_explained():
     assert result.flagged["sound"] == pytest.approx((SCORES[~CASES] > 0.5).mean())
     assert result.not_judged["predication"] == "the model has no fit for it"
     assert result.not_judged["modality"] == "no segment has it"
-    assert result.not_judged["lexical"] == "no label tells"
+    assert result.not_judged["lexical"] == "the labels do not cover it"
 
 
 @pytest.mark.parametrize(("sets", "area"), [(["a"], 1), (["a", "b"], auc(CASES, SCORES))])

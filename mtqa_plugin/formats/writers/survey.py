@@ -35,6 +35,8 @@ FEATURES = {
 
 
 class Survey(NamedTuple):
+    """Counts of what the segments to be written have."""
+
     segments: int
     pairs: list[tuple[str, str]]
     features: Counter[str]  # In how many segments each occurs; likewise the next two.

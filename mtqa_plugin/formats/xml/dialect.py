@@ -1,4 +1,4 @@
-"""What a dialect must say about its units, and the parts of that which all dialects share."""
+"""The base class of the XML dialects, with the code that they share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Sequence
@@ -31,7 +31,7 @@ class Slot(NamedTuple):
 
 
 class Dialect(ABC):
-    """One pass over one file. It sees the units, and the start of each element outside them."""
+    """Reads, annotates or cleans units during one pass. It also sees the start of each other element."""
 
     unit_name: ClassVar[str]
     # Other elements that come whole to `read`, `write` and `strip`. They hold no segments.
@@ -69,7 +69,7 @@ class Dialect(ABC):
         return dict.fromkeys((self.unit_name, *self.tables), limits.MAX_UNIT_BYTES)
 
     def prepare(self, assessments: Iterable[Assessment]) -> Iterable[Assessment]:
-        """A look at the assessments before anything is written."""
+        """Called with all assessments before anything is written; returns them to be read again."""
         return assessments
 
     def enter(self, element: Node) -> None:  # noqa: B027
@@ -82,7 +82,7 @@ class Dialect(ABC):
         return self.splicer.holds(unit, b"mtqa")
 
     def skip_for(self, unit: Node, source: Content, target: Content) -> Skip | None:
-        """Why the text alone leaves nothing to check."""
+        """The reason to skip a segment with an empty side; None if both have text."""
         refuse_long_segment((source.text, target.text), self.path, unit.line)
         if not source.text or source.text.isspace():
             return "no-source"

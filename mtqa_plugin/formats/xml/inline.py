@@ -1,4 +1,4 @@
-"""Parts the text of a source or target from its inline tags, in XLIFF 1, XLIFF 2 and TMX alike."""
+"""Separates the text of a source or target from its inline tags, in XLIFF 1, XLIFF 2 and TMX alike."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

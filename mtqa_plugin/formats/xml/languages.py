@@ -1,4 +1,4 @@
-"""The language pair of an XLIFF file: what it declares, unless the user says otherwise."""
+"""The languages of a file: what it declares, unless the user says otherwise."""
 
 from functools import lru_cache
 from pathlib import Path

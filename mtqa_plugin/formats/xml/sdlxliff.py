@@ -229,7 +229,7 @@ def _origin(detail: Node | None) -> Origin:
 
 
 def _has_comment(assessment: Assessment) -> bool:
-    """A comment needs something to be wrapped around."""
+    """Whether a comment is written: its marker needs text to enclose."""
     segment = assessment.segment
     return bool(assessment.note.strip() and (segment.source or segment.target))
 

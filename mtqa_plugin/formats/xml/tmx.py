@@ -166,7 +166,7 @@ def _roles(
 
 
 def _origin(unit: Node, variant: Node | None) -> Origin:
-    """TMX has no field for it. Tools use a property, or the user name `MT!` as Trados once did."""
+    """TMX has no field for the origin. Tools use a property, or the user name `MT!` as Trados once did."""
     for node in (variant, unit) if variant else ():
         if node.attributes.get("changeid", node.attributes.get("creationid")) == "MT!":
             return "machine"

@@ -46,7 +46,7 @@ _NOT_LETTERS = bytes(code for code in range(1, 128) if not chr(code).isalpha())
 
 
 class Index(NamedTuple):
-    """It holds no text, and its checksums start from a seed that only the memory itself gives."""
+    """Checksums and offsets of a memory's units. It holds no text, and the seed comes from the memory."""
 
     keys: np.ndarray  # In rising order, one for each text of any language.
     units: np.ndarray  # For each key, the number of its unit.
@@ -66,7 +66,7 @@ def keys_of(texts: str, seed: int) -> list[int]:
 
 
 def index_of(source: Source, encoding: str, seed: int, cache: bool) -> Index:
-    """That of a large file is kept in the cache until the file changes."""
+    """The index of a memory. That of a large file is kept in the cache until the file changes."""
     status = source.path.stat()
     if not cache or status.st_size < KEPT_FROM_BYTES:
         return _build(source, encoding, seed)
@@ -95,7 +95,7 @@ def _name(data: bytes) -> str:
 
 
 def _build(source: Source, encoding: str, seed: int) -> Index:
-    """Patterns find the units, which is many times faster than a parser that calls back for each tag."""
+    """Index the file with regular expressions, which are many times faster than a parser's callbacks."""
     keys, units, edges, languages = array("Q"), array("I"), array("q", [0]), set()
     rest = b""
     for block in _well_formed_blocks(source, encoding):

@@ -11,6 +11,7 @@ import numpy as np
 
 from mtqa_plugin import limits
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.files import version_of
 from mtqa_plugin.formats import open_document
 from mtqa_plugin.formats.document import ReadOptions, Source
 from mtqa_plugin.formats.xml.encoding import encoding_of, read_chunks
@@ -26,7 +27,7 @@ _REMEMBERED = 1024
 
 
 class TmxMemory:
-    """It holds no open file, so threads can share it."""
+    """A TMX file with its index. It holds no open file, so threads can share it."""
 
     def __init__(self, path: Path, cache: bool = True) -> None:
         if path.exists() and not path.is_file():
@@ -35,11 +36,11 @@ class TmxMemory:
             raise MtqaError("a memory must be a TMX file; export it from its tool", path)
         if open_document(path).format_name != "tmx":
             raise MtqaError("a memory must be a TMX file; `mtqa convert` makes one", path)
-        self.path, source = path, Source(path, lambda: path.open("rb"))
+        self.path, source = path, Source.of(path)
         with closing(read_chunks(source)) as chunks:
             head = next(chunks)
         self.encoding, self.seed = encoding_of(head, path), zlib.crc32(head)
-        self.version = _version(path)
+        self.version = version_of(path)
         self.index = index_of(source, self.encoding, self.seed, cache)
 
     def __len__(self) -> int:
@@ -53,12 +54,8 @@ class TmxMemory:
     def opened(self) -> Iterator["Lookup"]:
         with self.path.open("rb") as stream:
             yield Lookup(self, stream)
-        if _version(self.path) != self.version:
+        if version_of(self.path) != self.version:
             raise MtqaError("the memory changed while mtqa was reading it; run again", self.path)
-
-
-def _version(path: Path) -> tuple[int, int]:
-    return path.stat().st_size, path.stat().st_mtime_ns
 
 
 class Lookup:

@@ -60,7 +60,10 @@ _OTHER_TYPES = ("spellout", "ordinal", "duration", "list")
 
 @dataclass(frozen=True)
 class MessageFormat:
-    """In Java every lone apostrophe quotes what follows; in ICU only one before a sign of the syntax."""
+    """Parses Java's or ICU's message format.
+
+    In Java every lone apostrophe quotes what follows; in ICU only one before a sign of the syntax.
+    """
 
     dialect: Literal["java", "icu"]
 
@@ -140,7 +143,7 @@ _FLUENT_SIGN = re.compile(r"[{}]|(?P<default>\*)?\[\s*(?P<key>[\w.-]+)\s*\]")
 
 
 class Fluent:
-    """Its own parser needs the line breaks of a select, which an XLIFF or a table often has lost."""
+    """Parses Fluent. The official parser needs a select's line breaks, which XLIFF and tables often lose."""
 
     def __call__(self, text: str) -> list[Argument]:
         return list(arguments_in(self.parts(text)))

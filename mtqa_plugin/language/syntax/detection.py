@@ -64,7 +64,7 @@ def parse(text: str, parsers: Sequence[Parser]) -> Iterator[list[Argument]]:
 
 
 def flagged_syntaxes(source: str, flags: Sequence[str]) -> tuple[Parser, ...]:
-    """As gettext does, it passes over a flag that the source itself does not live up to."""
+    """The parsers that the flags name. As in gettext, a flag is ignored if the source does not parse."""
     return tuple(
         parser for flag in flags for parser in BY_FLAG.get(flag, ()) if _accepts(BY_FLAG[flag], source)
     )

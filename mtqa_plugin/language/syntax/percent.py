@@ -74,7 +74,7 @@ class Printf:
 
 
 def _is_percentage(found: re.Match[str], last_end: int) -> bool:
-    """As in "100%ige", or an escape in an address."""
+    """Whether the sign is no directive: a percentage as in "100%ige", or an escape in an address."""
     text, start = found.string, found.start()
     if start > last_end and text[start - 1].isdigit():
         return True
@@ -119,7 +119,7 @@ def is_date_format(text: str) -> bool:
 
 
 def date_format(text: str) -> list[Argument]:
-    """Each locale picks its own fields, so together they are one argument."""
+    """The fields of a strftime format. They share one name, since each locale picks its own."""
     fields = [found for found in _DATE_FIELD.finditer(text) if found[0] != "%%"]
     for found in fields:
         if found[0] == "%":

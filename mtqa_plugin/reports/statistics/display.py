@@ -58,7 +58,7 @@ def caveats(evaluation: Evaluation) -> list[str]:
         f"{OUTCOME_LABELS[outcome]}: not judged, as {why}" for outcome, why in evaluation.not_judged.items()
     ]
     if not all(figures["decisive"] for figures in evaluation.outcomes.values()):
-        lines.insert(0, f"* Fewer than {DECISIVE_CASES} cases, which decide nothing.")
+        lines.insert(0, f"* Fewer than {DECISIVE_CASES} cases, too few to rely on.")
     return lines
 
 

@@ -66,7 +66,7 @@ def _points(across: Iterable[float], up: Iterable[float], end: float = 1.0) -> l
 
 
 def _axis_end(figures: dict[str, Any]) -> float:
-    """A rare category's calibration would otherwise hide in a corner."""
+    """Where a calibration plot's axes end, so that a rare category still fills it."""
     bins = [each for contender in CONTENDERS for each in figures[contender]["calibration"]]
     top = max(max(each["predicted"], each["observed"]) for each in bins)
     return next(end for end in (0.1, 0.2, 0.5, 1.0) if top <= end)

@@ -1,4 +1,4 @@
-"""What `train`, `evaluate` and `reliability` have to say."""
+"""The content of a report of `train`, `evaluate` or `reliability`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The table that each step of the method leaves behind."""
+"""The table of figures that each step of training produces."""
 
 import math
 from dataclasses import dataclass, field
