@@ -81,7 +81,7 @@ def spelling_rows(name: str) -> Iterator[Sequence[object]]:
             found = [finding for finding in RULES.find(faulty) if finding.kind == "spelling"]
             ours.append(bool(found))
             theirs.append(any(word.text not in before for word in rejected(faulty)))
-            first += [finding.replacements[0] in before for finding in found]
+            first += [not before.isdisjoint(finding.replacements[:1]) for finding in found]
         alarms = [is_found([segment], "spelling") for segment in sound.values()]
         unknown = [(segment.source.lower(), rejected(segment)) for segment in sound.values()]
         small = [any(w.text.islower() and w.text not in source for w in each) for source, each in unknown]

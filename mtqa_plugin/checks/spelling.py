@@ -56,10 +56,12 @@ class Spelling(Check):
         "en": {
             "spelling": '"{word}" seems misspelt; perhaps "{suggestion}"',
             "spelling-borrowed": '"{word}" is {language}; write "{suggestion}"',
+            "spelling-foreign": '"{word}" seems to be {language}',
         },
         "sk": {
             "spelling": "„{word}“ je zrejme preklep; možno „{suggestion}“",
             "spelling-borrowed": "„{word}“ je slovo z iného jazyka ({code}); píšte „{suggestion}“",
+            "spelling-foreign": "„{word}“ je zrejme slovo z iného jazyka ({code})",
         },
     }
 
@@ -128,9 +130,20 @@ class Spelling(Check):
             if not is_known(suggestions[0], language):  # Hunspell alone may have made it of two words.
                 needed += _FOR_COMPOUND * reader.speller.is_compound(small)
         if odds <= needed:
-            return None
+            is_loan = _may_be_loan(small, source, segment.source_language)
+            return None if is_loan or word.text != small else self._of_neighbour(word, language)
         details = {"word": word.text, "suggestion": suggestions[0]}
         return self.finding("spelling", place, replacements=suggestions, **details)
+
+    def _of_neighbour(self, word: Word, language: str) -> Finding | None:
+        """Only a language that is known to borrow by mistake has its neighbour's dictionary asked."""
+        known = facts(language)
+        if known["prose"]["borrowed"] and len(word.text) > _LONGEST_ABBREVIATION:
+            code = known["identity"]["neighbours"].split()[0]
+            if is_known(word.text, code):
+                details = {"word": word.text, "language": name_of(code), "code": code}
+                return self.finding("spelling-foreign", (word.start, word.end), **details)
+        return None
 
     def _is_listed(self, word: str, segment: Segment, context: Context) -> bool:
         """Among the project's words or its terms, in any form."""

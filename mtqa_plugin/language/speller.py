@@ -120,9 +120,9 @@ class Speller:
         return slips | dict.fromkeys(self._with_other_accents(word), _ACCENT)
 
     def _with_other_accents(self, word: str) -> Iterator[str]:
-        """One letter changed; up to three in a word that was typed without any."""
+        """Up to two letters changed, or three in a word that was typed without any."""
         choices = [(at, others) for at, letter in enumerate(word) if (others := self._accents.get(letter))]
-        for count in (1, 2, 3) if word.isascii() else (1,):
+        for count in (1, 2, 3) if word.isascii() else (1, 2):
             for chosen in islice(combinations(choices, count), _MOST_COMBINATIONS):
                 for changes in product(*([(at, new) for new in others] for at, others in chosen)):
                     letters = list(word)

@@ -98,3 +98,8 @@ def test_a_dictionary_that_cannot_be_used_is_named(tmp_path):
         Spelling([dictionary(tmp_path, "custom", "slovo")])
     with pytest.raises(MtqaError, match=r"\.aff file"):
         Spelling([tmp_path / "sk_SK.dic"])
+
+
+def test_a_czech_word_without_a_slovak_one_near_it_is_named():
+    (finding,) = Spelling().find(Segment("Change the bulb.", "Vymeňte žárovku.", "en", "sk"), Context())
+    assert (finding.reason, finding.details["code"]) == ("spelling-foreign", "cs")
