@@ -67,9 +67,10 @@ class Speller:
         self.correction = lru_cache(maxsize=20_000)(self._correction)
 
     def lists(self, word: str) -> bool:
-        if listed_lemma(word, self.language) is not None or self.in_hunspell(word):
+        if listed_lemma(word, self.language) is not None:
             return True
-        return not word.islower() and listed_lemma(word.lower(), self.language) is not None
+        is_listed = not word.islower() and listed_lemma(word.lower(), self.language) is not None
+        return is_listed or self.in_hunspell(word)
 
     def accepts(self, word: str) -> bool:
         """Listed as it is, or as the dictionary's region spells it."""
