@@ -16,7 +16,7 @@ from mtqa_plugin.segment import CATEGORIES, OUTCOMES, Assessment, Segment
 from mtqa_plugin.training.evaluation import evaluate
 from mtqa_plugin.training.json_rows import row_of
 from mtqa_plugin.training.labels import load_mapping
-from mtqa_plugin.training.rows import Row, error_counts, outcomes_of
+from mtqa_plugin.training.rows import LabelledSegment, error_counts, outcomes_of
 from recipes.splits import split_of
 
 PAIRS = Path(__file__).parents[1] / "recipes/data/slovak_pairs_test.tsv"
@@ -39,7 +39,7 @@ class Judged(NamedTuple):
     evaluation: Any
 
 
-def machine_rows(*names: str, test_part: bool = False) -> list[Row]:
+def machine_rows(*names: str, test_part: bool = False) -> list[LabelledSegment]:
     records = (record for name in names for record in read_rows(name) if not record["human"])
     return [row_of(record) for record in records if not test_part or split_of(record) == "test"]
 
@@ -61,7 +61,7 @@ def percent(flags: Any) -> str:
     return f"{np.mean(flags):.1%}" if len(flags) else ""
 
 
-def judged(rows: Sequence[Row], model: str) -> Judged:
+def judged(rows: Sequence[LabelledSegment], model: str) -> Judged:
     assessments, labels = assess([row.segment for row in rows], model), outcomes_of(rows, MAPPING)
     lengths, documents = np.array([each.words for each in assessments]), [row.doc for row in rows]
     evaluation = evaluate(labels, means(assessments), lengths, documents, errors=error_counts(rows, MAPPING))
@@ -72,7 +72,7 @@ def auc_cell(figures: dict[str, Any] | None, contender: str = "model") -> str:
     return "{value:.3f} ({low:.2f}–{high:.2f})".format(**figures[contender]["auc"]) if figures else ""
 
 
-def first_words_wrong(rows: Sequence[Row], assessments: Sequence[Assessment]) -> list[bool]:
+def first_words_wrong(rows: Sequence[LabelledSegment], assessments: Sequence[Assessment]) -> list[bool]:
     """For each flagged segment with suspects: whether the first word of the worst lies in a marked error."""
     wrong = []
     for row, each in zip(rows, assessments, strict=True):
@@ -83,7 +83,7 @@ def first_words_wrong(rows: Sequence[Row], assessments: Sequence[Assessment]) ->
     return wrong
 
 
-def labelled_set(title: str, rows: Sequence[Row], models: Sequence[str] = MODELS) -> str:
+def labelled_set(title: str, rows: Sequence[LabelledSegment], models: Sequence[str] = MODELS) -> str:
     results = {model: judged(rows, model) for model in models}
     default, labels = results["default"].evaluation, results["default"].labels
     ranking = [

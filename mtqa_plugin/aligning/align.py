@@ -17,7 +17,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.aligned_text import parse_name
 from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.formats.writers import WRITERS, Written, format_for, write_assessments
-from mtqa_plugin.formats.xml.languages import settle
+from mtqa_plugin.formats.xml.languages import side_language
 from mtqa_plugin.guard import guarded, require_writable
 from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
 from mtqa_plugin.language.codes import recognise
@@ -70,7 +70,7 @@ def align_files(
 
 def _language(side: str, path: Path, given: str | None) -> str:
     name = parse_name(path)
-    return settle(side, given or (name and recognise(name.side) and name.side), None, True, path, 0)
+    return side_language(side, given or (name and recognise(name.side) and name.side), None, True, path, 0)
 
 
 def _sentences(path: Path, lines: Sequence[str], language: str, split: bool) -> list[str]:

@@ -10,7 +10,7 @@ from mtqa_plugin.checks.plural_forms import (
     unserved,
 )
 from mtqa_plugin.language.plurals import (
-    CATEGORIES,
+    PLURAL_CATEGORIES,
     Counts,
     counts_by_category,
     examples,
@@ -34,9 +34,9 @@ def in_choices(check: Check, segment: Segment, source: list[Part], target: list[
         if choice.kind != "select":
             yield from _in_plural_choice(check, segment, alike[0], choice)
             continue
-        keys = dict.fromkeys(key for each in alike for key in each.branches if key not in CATEGORIES)
+        keys = dict.fromkeys(key for each in alike for key in each.branches if key not in PLURAL_CATEGORIES)
         lost = [key for key in keys if key not in choice.branches and not key.isdigit()]
-        new = [key for key in choice.branches if key not in keys and key not in CATEGORIES]
+        new = [key for key in choice.branches if key not in keys and key not in PLURAL_CATEGORIES]
         if lost and new:
             yield check.finding("placeholder-key", source=lost[0], target=new[0])
 

@@ -9,14 +9,20 @@ from typing import NamedTuple
 
 from mtqa_plugin.language.addresses import without_script
 from mtqa_plugin.language.placeholders import blank
-from mtqa_plugin.language.plurals import CATEGORIES, Counts, counts_by_category, counts_by_index, is_one_count
+from mtqa_plugin.language.plurals import (
+    PLURAL_CATEGORIES,
+    Counts,
+    counts_by_category,
+    counts_by_index,
+    is_one_count,
+)
 from mtqa_plugin.language.syntax import braces
 from mtqa_plugin.language.syntax.arguments import BrokenSyntax, Parser
 from mtqa_plugin.language.syntax.braces import Span
 from mtqa_plugin.language.syntax.detection import parse, syntaxes
 from mtqa_plugin.segment import Finding, Plural, Segment
 
-_CATEGORY = "|".join(CATEGORIES)
+_CATEGORY = "|".join(PLURAL_CATEGORIES)
 # The ids of gettext's and Qt's forms in XLIFF, of Xcode's string catalogues, and of its stringsdict files.
 _FORM_ID = re.compile(rf"\[(\d)\]$|(?:\|==\|(?:.*\.)?plural\.({_CATEGORY})|/({_CATEGORY}):dict/:string)$")
 _PIPE = re.compile(r"(?<!\|)\|(?![|/])(?![^{}]*\}\})")

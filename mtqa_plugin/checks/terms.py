@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from mtqa_plugin.checks.base import NOWHERE, Check, Context
 from mtqa_plugin.segment import Finding, Link, Segment
-from mtqa_plugin.terms.alignment import Alignment
+from mtqa_plugin.terms.alignment import TermAlignment
 from mtqa_plugin.terms.capitals import cased_words, miscased
 from mtqa_plugin.terms.demands import Occurrence, occurrences, source_terms
 from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.evidence import Ban, Demand, Evidence
-from mtqa_plugin.terms.matches import Match
+from mtqa_plugin.terms.matches import TermMatch
 from mtqa_plugin.terms.termbase import Termbase
 from mtqa_plugin.terms.text import TermText
 from mtqa_plugin.terms.usage import is_in_copied_name
@@ -87,7 +87,7 @@ def check_terms(segment: Segment, termbase: Termbase, links: Sequence[Link] = ()
     if not found and not glossary.forbidden.items():
         return []
     target = TermText(segment.target, segment.target_language, segment.target_tags)
-    evidence, alignment = Evidence(glossary, source, target, found), Alignment(source, target, links)
+    evidence, alignment = Evidence(glossary, source, target, found), TermAlignment(source, target, links)
     forbidden = list(_forbidden(evidence, alignment))
     findings: dict[tuple[str, str], Finding] = {}
     for finding in (*_missing(evidence, alignment, forbidden), *forbidden, *_miscased(evidence)):
@@ -107,7 +107,7 @@ def is_kept_whole(segment: Segment, termbase: Termbase) -> bool:
     return bool(kept) and all(at in kept or token.form.isdigit() for at, token in enumerate(source.tokens))
 
 
-def _missing(evidence: Evidence, alignment: Alignment, forbidden: list[Finding]) -> Iterator[Finding]:
+def _missing(evidence: Evidence, alignment: TermAlignment, forbidden: list[Finding]) -> Iterator[Finding]:
     source, target = evidence.source, evidence.target
     taken = {index for demand in evidence.demands for found in demand.renderings for index in found.match.own}
     banned_for = {(finding.source_start, finding.source_end): finding for finding in forbidden}
@@ -153,7 +153,7 @@ def _unmet(evidence: Evidence) -> Iterator[Occurrence]:
                 break
 
 
-def _forbidden(evidence: Evidence, alignment: Alignment) -> Iterator[Finding]:
+def _forbidden(evidence: Evidence, alignment: TermAlignment) -> Iterator[Finding]:
     if not evidence.bans:
         return
     source, target = evidence.source, evidence.target
@@ -199,7 +199,7 @@ def _inexcusable(evidence: Evidence) -> Iterator[Ban]:
     for own in {found.match.own for demand in evidence.demands for found in demand.renderings}:
         for index in own:
             asked[index].add(own)
-    others: dict[int, list[tuple[Term, Match]]] = defaultdict(list)
+    others: dict[int, list[tuple[Term, TermMatch]]] = defaultdict(list)
     for _, match, senses in occurrences(evidence.glossary.near_forbidden, evidence.target, evidence.glossary):
         for index in match.own:
             others[index] += [(sense.term, match) for sense in senses if not match.in_compound]
@@ -216,7 +216,7 @@ def _miscased(evidence: Evidence) -> Iterator[Finding]:
     source, target = evidence.source, evidence.target
     for (occurrence, *_), renderings in evidence.demands:
         original = source.quote(occurrence.match.first, occurrence.match.last)
-        wrong: dict[frozenset[int], tuple[Term, Match]] = {}
+        wrong: dict[frozenset[int], tuple[Term, TermMatch]] = {}
         right = set()
         for sense, term, match in renderings if occurrence.demanding(evidence.glossary) else ():
             written = miscased(cased_words(term, sense.concept, evidence.glossary), target, match)

@@ -74,11 +74,11 @@ def finish(
     from rich.console import Console
 
     from mtqa_plugin.reports.statistics.display import print_report
-    from mtqa_plugin.reports.statistics.writing import write_report, write_tables
+    from mtqa_plugin.reports.statistics.writing import write_statistics, write_tables
     from mtqa_plugin.reports.summary import plain
 
     for path in options["reports"]:
-        write_report(path, report)
+        write_statistics(path, report)
     if options["tables"]:
         write_tables(options["tables"], report)
     console = Console(highlight=False)

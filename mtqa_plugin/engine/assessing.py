@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mtqa_plugin.engine.dismissals import EVERYTHING, GUESS, Dismissals
-from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
+from mtqa_plugin.engine.flagging import Budget, BudgetItem, over_threshold
 from mtqa_plugin.engine.scorer import Score, Scorer
 from mtqa_plugin.engine.settings import NO_MODEL, Settings
 from mtqa_plugin.engine.slips import Slips
@@ -23,7 +23,7 @@ from mtqa_plugin.wording import Wording
 from mtqa_plugin.wording.note import LIKELY_FROM, Guess, urgency, write_note
 
 
-class Standing(NamedTuple):
+class Candidate(NamedTuple):
     """A scored segment with the findings that remain after dismissals."""
 
     segment: Segment
@@ -36,10 +36,10 @@ class Standing(NamedTuple):
     def is_faulty(self) -> bool:
         return bool(self.findings) and not all(finding.folded for finding in self.findings)
 
-    def claim(self) -> Claim:
+    def claim(self) -> BudgetItem:
         risk = per_word(self.score.probabilities[0][0], self.score.words)
         language = self.segment.target_language
-        return Claim(language, self.score.words, risk, self.is_faulty, self.open_to_guess)
+        return BudgetItem(language, self.score.words, risk, self.is_faulty, self.open_to_guess)
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Assessing:
 
     def _standings(
         self, scores: Iterable[tuple[Segment, Score]], repeats: Iterable[tuple[int, Finding]]
-    ) -> Iterator[Standing]:
+    ) -> Iterator[Candidate]:
         noted: set[object] = set()
         remaining = iter(repeats)
         repeat = next(remaining, None)
@@ -81,9 +81,9 @@ class Assessing:
             kept = kept and list(self.slips.folded(kept, noted))
             settled = segment.state == "confirmed" and not self.settings.guess_confirmed
             open_to_guess = not (settled or EVERYTHING in kinds or GUESS in kinds)
-            yield Standing(segment, score, kept, len(found) - len(kept), open_to_guess)
+            yield Candidate(segment, score, kept, len(found) - len(kept), open_to_guess)
 
-    def _assessment(self, standing: Standing, budget: Budget | None) -> Assessment:
+    def _assessment(self, standing: Candidate, budget: Budget | None) -> Assessment:
         segment, score = standing.segment, standing.score
         findings = tuple(sorted(map(self._worded, standing.findings), key=urgency))
         if not score.probabilities:

@@ -8,7 +8,7 @@ from mtqa_plugin.engine.scorer import Score
 from mtqa_plugin.segment import OUTCOMES
 
 
-class Claim(NamedTuple):
+class BudgetItem(NamedTuple):
     """What a budget needs to know of a scored segment."""
 
     language: str
@@ -33,7 +33,7 @@ class Budget:
     Risks are rounded, so their histogram is small however long the document is.
     """
 
-    def __init__(self, share: float, claims: Iterable[Claim]):
+    def __init__(self, share: float, claims: Iterable[BudgetItem]):
         left: dict[str, float] = defaultdict(float)
         by_risk: dict[str, Counter[float]] = defaultdict(Counter)
         for claim in claims:
@@ -53,7 +53,7 @@ class Budget:
                 words -= by_risk[language][risk] if risk else 0
             self._left_at_lowest[language] = words + 1e-6
 
-    def admits(self, claim: Claim) -> bool:
+    def admits(self, claim: BudgetItem) -> bool:
         """Ask once for each claim, in document order: of equal risks, the earlier segment is taken."""
         lowest = self._lowest[claim.language]
         if claim.risk != lowest or claim.certain or not claim.open_to_guess:

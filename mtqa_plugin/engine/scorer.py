@@ -19,7 +19,7 @@ from mtqa_plugin.segment import Finding, Link, Segment, Suspect
 DECIMALS = 4
 
 
-class Route(NamedTuple):
+class LoadedModel(NamedTuple):
     """A model, and what measures its predictors."""
 
     model: Model
@@ -48,7 +48,7 @@ class Scorer:
         self.has_model = settings.model != NO_MODEL
         self.chosen = self._route(settings.model) if settings.model and self.has_model else None
 
-    def route_for(self, segment: Segment) -> Route:
+    def route_for(self, segment: Segment) -> LoadedModel:
         if self.chosen and (segment.reference or not self.chosen.measurer.needs_reference):
             return self.chosen
         return self._with_reference if segment.reference else self._without_reference
@@ -89,13 +89,13 @@ class Scorer:
         return tuple(self.checks.find(segment, Context(termbase, links)))
 
     @cached_property
-    def _with_reference(self) -> Route:
+    def _with_reference(self) -> LoadedModel:
         return self._route("reference")
 
     @cached_property
-    def _without_reference(self) -> Route:
+    def _without_reference(self) -> LoadedModel:
         return self._route("default")
 
-    def _route(self, given: object) -> Route:
+    def _route(self, given: object) -> LoadedModel:
         model = given if isinstance(given, Model) else load_model(given)  # type: ignore[arg-type]
-        return Route(model, Measurer(model.predictors, self._encoder))
+        return LoadedModel(model, Measurer(model.predictors, self._encoder))

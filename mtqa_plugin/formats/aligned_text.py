@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from mtqa_plugin import files
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import NOTE_PREFIX, Document, ReadOptions, Remark, Source, WriteOptions
-from mtqa_plugin.formats.flat import Text, make_segment, paired, read_whole
+from mtqa_plugin.formats.flat import EncodedText, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, read_lines, split_lines
 from mtqa_plugin.language.codes import best_matches, recognise, same_language
 from mtqa_plugin.segment import Assessment, Comment, Segment
@@ -21,7 +21,7 @@ _SOURCE_NAMES = {"target": "source", "tgt": "src"}
 _NOTE = re.compile(rf"\t({NOTE_PREFIX}[^\r\n]*\[#[0-9a-f-]+\][^\r\n]*)")
 
 
-class Name(NamedTuple):
+class SideName(NamedTuple):
     """A file name that says which side it holds."""
 
     before: str
@@ -29,10 +29,10 @@ class Name(NamedTuple):
     after: str
 
 
-def parse_name(path: Path) -> Name | None:
+def parse_name(path: Path) -> SideName | None:
     found = _NAME.fullmatch(path.name)
     is_side = found and (found[2] in (*_SOURCE_NAMES, *_SOURCE_NAMES.values()) or recognise(found[2]))
-    return Name(*found.groups()) if found and is_side else None
+    return SideName(*found.groups()) if found and is_side else None
 
 
 def partners(path: Path) -> dict[str, Path]:
@@ -86,7 +86,7 @@ def open_text(source: Source, options: ReadOptions) -> Document:
 class AlignedTextDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
-        self._file = Text(read_whole(source), self._path, options.encoding)
+        self._file = EncodedText(read_whole(source), self._path, options.encoding)
 
     @property
     def inputs(self) -> list[Path]:
@@ -95,7 +95,7 @@ class AlignedTextDocument(Document):
     def remarks(self) -> Iterator[Remark]:
         yield from self._file.remarks
         source = find_source(self._path, self._options)[0]
-        for remark in Text(files.read_bytes(source), source, self._options.encoding).remarks:
+        for remark in EncodedText(files.read_bytes(source), source, self._options.encoding).remarks:
             yield Remark(f"{source.name} {remark.text}")
 
     @property

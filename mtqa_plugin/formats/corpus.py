@@ -13,7 +13,7 @@ from mtqa_plugin.formats import FORMATS, is_text_name, open_document
 from mtqa_plugin.formats.aligned_text import find_source, parse_name, partners, without_note
 from mtqa_plugin.formats.document import NotBilingual, ReadOptions, Remark, Source
 from mtqa_plugin.formats.flat import make_segment
-from mtqa_plugin.formats.jsonl import NO_OBJECT, JsonLinesDocument, Record, parse_object
+from mtqa_plugin.formats.jsonl import NO_OBJECT, JsonLinesDocument, JsonRecord, parse_object
 from mtqa_plugin.formats.line_stream import Line, LineStream
 from mtqa_plugin.formats.table import TableDocument
 from mtqa_plugin.formats.xml.document import XmlDocument
@@ -130,7 +130,7 @@ class _JsonLines(_Lines):
     def _unit(self, text: str, line: int, number: int) -> Unit:
         if not (fields := parse_object(text)):
             return _unreadable(text, NO_OBJECT, line, number)
-        record = Record(line, fields, 0, len(text))
+        record = JsonRecord(line, fields, 0, len(text))
         return Unit([each.segment for each in self._document.assessments_in(record, number)])
 
 
@@ -139,10 +139,10 @@ class _Table(_Lines):
         super().__init__([path], options)
         sample = "\n".join(line.text for line in islice(self._streams[0], delimited.SAMPLE_RECORDS))
         self._dialect = delimited.find_dialect(sample, path)
-        if self._dialect == delimited.Dialect("\t"):
+        if self._dialect == delimited.CsvDialect("\t"):
             texts = ("\n".join(line.text for line in lines) for _, lines in self._rows(strict=False))
             is_quoted = all('"' not in text or delimited.SPREADSHEET_TSV.fullmatch(text) for text in texts)
-            self._dialect = delimited.Dialect("\t", is_quoted)
+            self._dialect = delimited.CsvDialect("\t", is_quoted)
         first = list(islice(self._rows(), delimited.SAMPLE_RECORDS))
         try:
             self._document = TableDocument(self._head(line for _, lines in first for line in lines), options)

@@ -11,7 +11,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import ReadOptions, Remark, Source, file_changed, refuse_long_segment
 from mtqa_plugin.formats.sizes import typed_limit
-from mtqa_plugin.formats.xml.languages import settle
+from mtqa_plugin.formats.xml.languages import side_language
 from mtqa_plugin.segment import Assessment, Origin, Segment, Skip, State
 from mtqa_plugin.tables.columns import yes_or_no
 
@@ -36,7 +36,7 @@ def read_whole(source: Source) -> bytes:
         raise MtqaError(f"cannot read: {error.strerror or error}", source.path) from error
 
 
-class Text:
+class EncodedText:
     """A file's text, which goes back in the encoding that it came in."""
 
     def __init__(self, data: bytes, path: Path, legacy: str | None, declared: str = "") -> None:
@@ -49,14 +49,16 @@ class Text:
         marks = (mark for mark in files.BYTE_ORDER_MARKS.items() if data.startswith(mark[0]))
         self._mark, self._encoding = next(marks, (b"", encoding))
 
-    def split(self, comment: str) -> notes.Parts:
+    def split(self, comment: str) -> notes.CommentParts:
         """As `notes.split`, also for a note sealed while the file was taken for another code page."""
         if not files.is_unicode(self._encoding) and notes.is_rewritten(comment):
             raw = comment.encode(self._encoding, "replace")
             for page in _CODE_PAGES:
                 with suppress(UnicodeError):
                     if (parts := notes.split(raw.decode(page))).ours:
-                        return notes.Parts(*(part.encode(page).decode(self._encoding) for part in parts))
+                        return notes.CommentParts(
+                            *(part.encode(page).decode(self._encoding) for part in parts)
+                        )
         return notes.split(comment)
 
     def seal(self, note: str) -> str:
@@ -112,8 +114,8 @@ def make_segment(
     return Segment(
         source,
         target,
-        settle("source", source_label, None, not skip, path, line),
-        settle("target", target_label, None, not skip, path, line),
+        side_language("source", source_label, None, not skip, path, line),
+        side_language("target", target_label, None, not skip, path, line),
         values["id"].strip(),
         values["reference"] if values.get("reference", "").strip() else None,
         skip=skip,

@@ -9,8 +9,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
-from mtqa_plugin.formats.flat import Edit, Text, edited, make_segment, paired, read_whole
-from mtqa_plugin.formats.layout import Layout, Pair
+from mtqa_plugin.formats.flat import Edit, EncodedText, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.layout import ColumnPair, Layout
 from mtqa_plugin.formats.lines import WHOLE_LINE
 from mtqa_plugin.formats.properties import with_properties
 from mtqa_plugin.formats.scores import VERSION
@@ -22,20 +22,20 @@ _OWN_KEYS = {KEY, "lp", "source_tags", "target_tags", "protected"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Record(NamedTuple):
+class JsonRecord(NamedTuple):
     line: int
     fields: dict[str, Any]
     start: int
     end: int  # Just after the closing brace.
 
 
-def parse_records(text: str, path: Path) -> Iterator[Record]:
+def parse_records(text: str, path: Path) -> Iterator[JsonRecord]:
     for number, line in enumerate(WHOLE_LINE.finditer(text), 1):
         if not line[0].strip():
             continue
         if (fields := parse_object(line[0])) is None:
             raise MtqaError(NO_OBJECT, path, number)
-        yield Record(number, fields, line.start(), line.start() + len(line[0].rstrip()))
+        yield JsonRecord(number, fields, line.start(), line.start() + len(line[0].rstrip()))
 
 
 def parse_object(line: str) -> dict[str, Any] | None:
@@ -49,8 +49,8 @@ def parse_object(line: str) -> dict[str, Any] | None:
 class JsonLinesDocument(Document):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._path, self._options = source.path, options
-        self._text = Text(read_whole(source), self._path, options.encoding)
-        self._pairs: dict[tuple[str, ...], list[Pair]] = {}
+        self._text = EncodedText(read_whole(source), self._path, options.encoding)
+        self._pairs: dict[tuple[str, ...], list[ColumnPair]] = {}
         if first := next(self._records(), None):
             self._layout(tuple(first.fields), first.line)
 
@@ -61,7 +61,7 @@ class JsonLinesDocument(Document):
         for number, record in enumerate(self._records(), 1):
             yield from self.assessments_in(record, number)
 
-    def assessments_in(self, record: Record, number: int) -> Iterator[Assessment]:
+    def assessments_in(self, record: JsonRecord, number: int) -> Iterator[Assessment]:
         for pair in self._pairs_of(record):
             try:
                 stored = record.fields.get(KEY + pair.suffix, record.fields.get(KEY))
@@ -86,20 +86,20 @@ class JsonLinesDocument(Document):
         self._text.write(out, edited(self._text.text, edits))
         return len(edits)
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> Iterator[JsonRecord]:
         return parse_records(self._text.text, self._path)
 
-    def _places(self) -> Iterator[tuple[int, Record, Pair]]:
+    def _places(self) -> Iterator[tuple[int, JsonRecord, ColumnPair]]:
         for number, record in enumerate(self._records(), 1):
             yield from ((number, record, pair) for pair in self._pairs_of(record))
 
-    def _pairs_of(self, record: Record) -> list[Pair]:
+    def _pairs_of(self, record: JsonRecord) -> list[ColumnPair]:
         names = tuple(record.fields)
         if names not in self._pairs:
             self._pairs[names] = self._layout(names, record.line).pairs(self._options)
         return self._pairs[names]
 
-    def _edit(self, record: Record, changes: Mapping[str, dict[str, Any] | None]) -> Edit:
+    def _edit(self, record: JsonRecord, changes: Mapping[str, dict[str, Any] | None]) -> Edit:
         """Set our keys, or take out those that are None. Another language's key stays."""
         line, ours = self._text.text[record.start : record.end], _ours(record.fields)
         for key in changes.keys() & record.fields.keys() - ours.keys():
@@ -113,7 +113,7 @@ class JsonLinesDocument(Document):
             line = f"{line[:-1]}, {json.dumps(added, ensure_ascii=line.isascii())[1:]}"
         return record.start, record.end, line
 
-    def _segment(self, record: Record, number: int, pair: Pair) -> Segment:
+    def _segment(self, record: JsonRecord, number: int, pair: ColumnPair) -> Segment:
         fields, (columns, languages, _) = record.fields, pair
         names, contents = tuple(fields), list(fields.values())
         values = {"id": str(number), **languages}

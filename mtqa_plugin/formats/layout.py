@@ -52,7 +52,7 @@ class LanguageAbsent(MtqaError):
     """The table has no column in the language that was asked for."""
 
 
-class Pair(NamedTuple):
+class ColumnPair(NamedTuple):
     """One source and one target among the columns."""
 
     columns: dict[str, int]  # By field.
@@ -83,7 +83,7 @@ class Layout:
         self._headings = _headings(names)
         self._by_language = [at for at in self._named("") if self._language(at)]
 
-    def pairs(self, options: ReadOptions) -> list[Pair]:
+    def pairs(self, options: ReadOptions) -> list[ColumnPair]:
         """One for each target language, or for the one that the options choose."""
         source = self._source(options)
         targets = self._targets(source)
@@ -97,7 +97,7 @@ class Layout:
             pair.columns.pop("max_length", None)  # A conversion carries it over like any other column.
         return pairs
 
-    def only_pair(self, options: ReadOptions) -> Pair:
+    def only_pair(self, options: ReadOptions) -> ColumnPair:
         pairs = self.pairs(options)
         if len(pairs) > 1:
             raise self._choose("target", [pair.columns["target"] for pair in pairs])
@@ -130,7 +130,7 @@ class Layout:
             raise self._choose("target", by_language)
         return sorted(targets.values()) or [self._best(next(filter(None, others)))]
 
-    def _pair(self, source: int, target: int, targets: Sequence[int]) -> Pair:
+    def _pair(self, source: int, target: int, targets: Sequence[int]) -> ColumnPair:
         code = self._language(target)
         columns = {"source": source, "target": target}
         for field in (field for field in FIELDS if field not in ("source", "target")):
@@ -142,7 +142,7 @@ class Layout:
             "source_language": self._language(source),
             "target_language": code or max(codes, default=""),
         }
-        return Pair(columns, languages, f"_{code}" if len(targets) > 1 else "")
+        return ColumnPair(columns, languages, f"_{code}" if len(targets) > 1 else "")
 
     def _belongs(self, column: int, target: int, targets: Sequence[int]) -> bool:
         role, language = self._headings[column]

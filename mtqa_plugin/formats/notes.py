@@ -25,7 +25,7 @@ SEAL = re.compile(r"\[#(?:(?P<code>[0-9a-f]{4})-)?(?P<checksum>[0-9a-f]{6})\]")
 _LABEL = re.compile(r"(?:^|\s)\((\d{1,6})/(\d{1,6})\) ")
 
 
-class Parts(NamedTuple):
+class CommentParts(NamedTuple):
     """A comment taken apart. A note that was rewritten beyond recognition is all `theirs`."""
 
     ours: str  # Without the prefix and the seal.
@@ -47,14 +47,14 @@ def extend(note: str, words: str) -> str:
     return f"{note[: code.start()]} {words}{code[0]}" if code else f"{note} {words}"
 
 
-def split(comment: str) -> Parts:
+def split(comment: str) -> CommentParts:
     """Separate what `seal` wrote from what a person typed before it, after it or at one place inside."""
     ours = ""
     for _ in range(_MAX_TRIES):  # A tool may have merged several notes into one.
         if AUTHOR not in comment or not (parts := _split_first(comment)):
             break
         ours, comment = ours or parts.ours, parts.theirs
-    return Parts(ours, comment)
+    return CommentParts(ours, comment)
 
 
 def is_rewritten(comment: str) -> bool:
@@ -90,7 +90,7 @@ def _checksum(plain: str) -> str:
     return f"{len(plain) % 256:02x}{crc_hqx(plain.encode(), 0):04x}"
 
 
-def _split_first(comment: str) -> Parts | None:
+def _split_first(comment: str) -> CommentParts | None:
     for unseal in (_untouched, _typed_into):
         for mark in islice(SEAL.finditer(comment), _MAX_TRIES):
             starts = list(_START.finditer(comment, max(0, mark.start() - 2 * _MAX_CHARACTERS), mark.start()))
@@ -98,15 +98,19 @@ def _split_first(comment: str) -> Parts | None:
                 if parts := unseal(comment[start.start() : mark.start()], mark["checksum"]):
                     around = (comment[: start.start()], parts.theirs, comment[mark.end() :])
                     ours = f"{parts.ours} [#{mark['code']}]" if mark["code"] else parts.ours
-                    return Parts(ours, " ".join(filter(None, map(str.strip, around))))
+                    return CommentParts(ours, " ".join(filter(None, map(str.strip, around))))
     return None
 
 
-def _untouched(written: str, checksum: str) -> Parts | None:
-    return Parts(written[len(NOTE_PREFIX) :].strip(), "") if _checksum(_plain(written)) == checksum else None
+def _untouched(written: str, checksum: str) -> CommentParts | None:
+    return (
+        CommentParts(written[len(NOTE_PREFIX) :].strip(), "")
+        if _checksum(_plain(written)) == checksum
+        else None
+    )
 
 
-def _typed_into(written: str, checksum: str) -> Parts | None:
+def _typed_into(written: str, checksum: str) -> CommentParts | None:
     """Find words typed into a note. The seal holds the note's length, so only their place is unknown."""
     text = _plain(written)
     if len(text) > _MAX_SEARCHED:
@@ -116,5 +120,5 @@ def _typed_into(written: str, checksum: str) -> Parts | None:
             ours, theirs = text[:place] + text[place + typed :], text[place : place + typed]
             is_words = " " in (theirs[:1], theirs[-1:]) or place + typed == len(text)
             if is_words and _checksum(ours) == checksum:
-                return Parts(ours[len(NOTE_PREFIX) :], theirs)
+                return CommentParts(ours[len(NOTE_PREFIX) :], theirs)
     return None

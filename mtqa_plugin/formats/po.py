@@ -13,7 +13,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
 from mtqa_plugin.formats import properties as names
 from mtqa_plugin.formats.document import Document, ReadOptions, Remark, Source, WriteOptions
-from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.flat import EncodedText, edited, make_segment, paired, read_whole
 from mtqa_plugin.formats.lines import LINE_END, WHOLE_LINE
 from mtqa_plugin.formats.scores import read_scores, write_scores
 from mtqa_plugin.segment import GETTEXT, Assessment, Comment, Plural, Segment, State
@@ -33,7 +33,7 @@ _SCORES = re.compile(rf"(?<![^\r\n])#\. mtqa-scores: ([^\r\n]*{_END}(?:#\.(?: [a
 
 
 @dataclass
-class Entry:
+class PoEntry:
     start: int
     line: int = 0  # Of its first keyword.
     comments_end: int = 0
@@ -49,9 +49,9 @@ class Entry:
         return not self.strings.get("msgid") and "msgctxt" not in self.strings
 
 
-def parse_entries(text: str, path: Path) -> Iterator[Entry]:
+def parse_entries(text: str, path: Path) -> Iterator[PoEntry]:
     """The entries in force, the header too. Obsolete ones are passed over."""
-    entry, keyword = Entry(0), ""
+    entry, keyword = PoEntry(0), ""
     for number, found in enumerate(WHOLE_LINE.finditer(text), 1):
         line = found[0].strip()
         if not line:
@@ -61,11 +61,11 @@ def parse_entries(text: str, path: Path) -> Iterator[Entry]:
             raise MtqaError("this line is neither a comment nor a quoted string of a PO file", path, number)
         if keyword.startswith("msgstr") and (not string or string[1] in ("msgctxt", "msgid")):
             yield entry
-            entry, keyword = Entry(found.start()), ""
+            entry, keyword = PoEntry(found.start()), ""
         if keyword and not string:
             raise MtqaError("an entry has no msgstr before this comment", path, number)
         if line.startswith("#~"):
-            entry = Entry(found.end())
+            entry = PoEntry(found.end())
             continue
         if entry.place is None and line[:2] not in ("#", "# ", "#\t"):
             entry.place = found.start()
@@ -98,7 +98,7 @@ class PoDocument(Document):
         data = read_whole(source)
         charset = _CHARSET.search(data)
         declared = charset[1].decode() if charset else ""
-        self._file = Text(
+        self._file = EncodedText(
             data, self._path, options.encoding, "" if declared.upper() == "CHARSET" else declared
         )
 
@@ -159,9 +159,9 @@ class PoDocument(Document):
         return edited(text, edits), places + len(edits)
 
     def _assessments_of(
-        self, entry: Entry, above: str, header: dict[str, str], number: int
+        self, entry: PoEntry, above: str, header: dict[str, str], number: int
     ) -> list[Assessment]:
-        remarks = _read_remarks(above) if "#" in above else Remarks()
+        remarks = _read_comments(above) if "#" in above else EntryComments()
         name, targets = entry.strings.get("msgctxt") or str(number), entry.translations
         singular = entry.strings["msgid"]
         plural = entry.strings.get("msgid_plural", singular)
@@ -197,7 +197,7 @@ class PoDocument(Document):
         return read_scores(remarks.scores, assessments) if remarks.scores else assessments
 
 
-class Remarks(NamedTuple):
+class EntryComments(NamedTuple):
     """What the comment lines above an entry say."""
 
     note: str = ""
@@ -207,14 +207,14 @@ class Remarks(NamedTuple):
     is_stale: bool = False  # The entry is fuzzy, and its text is the translation of an earlier source.
 
 
-def _state(target: str, first_form: str, remarks: Remarks) -> State:
+def _state(target: str, first_form: str, remarks: EntryComments) -> State:
     """msgfmt takes a message by its first form, and ships any other as it is, even empty."""
     if "fuzzy" in remarks.flags:
         return "draft" if target else "new"
     return "translated" if target or first_form else "new"
 
 
-def _plural(entry: Entry, form: int, formula: re.Match[str] | None) -> Plural | None:
+def _plural(entry: PoEntry, form: int, formula: re.Match[str] | None) -> Plural | None:
     if "msgid_plural" not in entry.strings:
         return None
     sources = entry.strings["msgid"], entry.strings["msgid_plural"]
@@ -224,7 +224,7 @@ def _plural(entry: Entry, form: int, formula: re.Match[str] | None) -> Plural | 
     return Plural(str(form), sources=sources, formula=formula[2], declared=int(formula[1]) * is_miscounted)
 
 
-def _read_remarks(above: str) -> Remarks:
+def _read_comments(above: str) -> EntryComments:
     typed = notes.split(_uncommented("".join(_TRANSLATOR_LINES.findall(above))))
     others = [line.strip() for line in WHOLE_LINE.findall(_SCORES.sub("", above))]
     extracted = "\n".join(line[2:].strip() for line in others if line.startswith("#."))
@@ -232,7 +232,7 @@ def _read_remarks(above: str) -> Remarks:
     flags = tuple(
         flag for line in others if line[:2] in ("#,", "#=") for flag in re.findall(r"[\w-]+(?::\d+)?", line)
     )
-    return Remarks(
+    return EntryComments(
         typed.ours,
         ";".join(_SCORES.findall(above)),
         tuple(comment for comment in comments if comment.text),
@@ -241,7 +241,7 @@ def _read_remarks(above: str) -> Remarks:
     )
 
 
-def _properties(entry: Entry, above: str, form: int) -> Iterator[names.Property]:
+def _properties(entry: PoEntry, above: str, form: int) -> Iterator[names.Property]:
     if "msgctxt" in entry.strings:
         yield names.PO_CONTEXT, entry.strings["msgctxt"]
     if "msgid_plural" in entry.strings:

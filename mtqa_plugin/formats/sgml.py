@@ -16,7 +16,7 @@ _ATTRIBUTE = re.compile(r"""(?<!\w)(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/]+))
 _ENTITY = re.compile(r"(<term\s[^<>]*>)|&(?:#\d+|#[xX][0-9a-fA-F]+|[a-z]+);")
 
 
-class Entry(NamedTuple):
+class SgmlSegment(NamedTuple):
     line: int
     name: str  # The document's id and the segment's.
     markup: str
@@ -34,7 +34,7 @@ def unescape(markup: str) -> str:
     return _ENTITY.sub(lambda match: match[1] or resolve(match[0]), markup)
 
 
-def read_entries(text: str, path: Path) -> Iterator[Entry]:
+def read_entries(text: str, path: Path) -> Iterator[SgmlSegment]:
     inherited: dict[str, str] = {}
     opened: re.Match[str] | None = None
     line, counted = 1, 0
@@ -51,7 +51,7 @@ def read_entries(text: str, path: Path) -> Iterator[Entry]:
             name = "/".join(filter(None, (inherited.get("docid"), inherited.pop("id", ""))))
             markup = text[opened.end() : tag.start()] if opened else ""
             source, target = (inherited.get(side, "") for side in ("srclang", "trglang"))
-            yield Entry(line, name, markup, "" if source.lower() == "any" else source, target)
+            yield SgmlSegment(line, name, markup, "" if source.lower() == "any" else source, target)
             opened = None
         elif tag[1]:
             raise MtqaError("this </seg> closes no segment", path, line)

@@ -10,8 +10,8 @@ from typing import BinaryIO
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import notes
 from mtqa_plugin.formats.document import Document, NotBilingual, ReadOptions, Remark, Source, WriteOptions
-from mtqa_plugin.formats.flat import Text, edited, make_segment, paired, read_whole
-from mtqa_plugin.formats.layout import LanguageAbsent, Layout, Pair, names_a_job
+from mtqa_plugin.formats.flat import EncodedText, edited, make_segment, paired, read_whole
+from mtqa_plugin.formats.layout import ColumnPair, LanguageAbsent, Layout, names_a_job
 from mtqa_plugin.formats.properties import with_properties
 from mtqa_plugin.formats.scores import VERSION, read_scores, write_scores
 from mtqa_plugin.formats.table_notes import NOTE, OUR_COLUMNS, SCORES, NoteColumns, find_note_columns
@@ -37,7 +37,7 @@ class JobSheet:
     name: str
     header: Row | None
     rows: Sequence[Row]
-    pairs: Sequence[Pair]
+    pairs: Sequence[ColumnPair]
     ours: dict[str, NoteColumns]
     width: int
 
@@ -55,7 +55,7 @@ class JobSheet:
             if text and at not in self.taken:
                 yield (self.header and self.header.cell(at).strip()) or f"column {at + 1}", text
 
-    def stored(self, pair: Pair) -> NoteColumns:
+    def stored(self, pair: ColumnPair) -> NoteColumns:
         """Version 0.1 did not say which of several languages its notes were for."""
         unnamed = self.ours.get("") if len(self.pairs) == 1 else None
         return self.ours.get(column_key(pair.suffix)) or unnamed or NoteColumns({})
@@ -66,7 +66,7 @@ class TableDocument(Document):
         self._path, self._options = source.path, options
         self._data = read_whole(source)
         self._text = (
-            None if sheets.is_workbook(self._data) else Text(self._data, self._path, options.encoding)
+            None if sheets.is_workbook(self._data) else EncodedText(self._data, self._path, options.encoding)
         )
         if self._text:
             self._dialect = delimited.find_dialect(self._text.text, self._path)
@@ -169,7 +169,7 @@ class TableDocument(Document):
         return places
 
     def _our_cells(
-        self, sheet: JobSheet, row: Row, pair: Pair, assessment: Assessment, lacking: int
+        self, sheet: JobSheet, row: Row, pair: ColumnPair, assessment: Assessment, lacking: int
     ) -> list[Cell]:
         ours = sheet.ours.get(column_key(pair.suffix), NoteColumns({}))
         note = assessment.note.strip() and self._notes.seal(assessment.note)
@@ -201,7 +201,7 @@ class TableDocument(Document):
 
             splice_workbook(self._data, self._path, out, changes)
 
-    def _read(self) -> Iterator[tuple[JobSheet, Row, Pair, Segment]]:
+    def _read(self) -> Iterator[tuple[JobSheet, Row, ColumnPair, Segment]]:
         for sheet in self._checked:
             for number, row in enumerate(sheet.rows, 1):
                 if self._text and sheet.is_overrun_by(row):
@@ -211,7 +211,7 @@ class TableDocument(Document):
                 for pair in sheet.pairs:
                     yield sheet, row, pair, self.segment_of(sheet, row, pair, number)
 
-    def segment_of(self, sheet: JobSheet, row: Row, pair: Pair, number: int) -> Segment:
+    def segment_of(self, sheet: JobSheet, row: Row, pair: ColumnPair, number: int) -> Segment:
         values = {"id": str(number), "part": sheet.name if len(self._checked) > 1 else "", **pair.languages}
         values |= {field: text for field, at in pair.columns.items() if (text := row.cell(at))}
         typed = values.get("comments"), sheet.ours and sheet.stored(pair).cell(row, NOTE)

@@ -16,18 +16,20 @@ from mtqa_plugin.archive import OLD_OFFICE_START, ZIP_START, open_archive, repor
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.notes import SEAL
 
-Kind = Literal["note", "report", "dismissals", "archive", "pdf"]  # The last two could not be looked into.
+TraceKind = Literal[
+    "note", "report", "dismissals", "archive", "pdf"
+]  # The last two could not be looked into.
 
 
 class Trace(NamedTuple):
-    kind: Kind
+    kind: TraceKind
     path: Path  # A member's path continues that of its archive.
     line: int = 0
     why: str = ""
 
 
 # A person's "mtqa: ignore #3f9a" is a dismissal, and no note of ours.
-_SIGNS: dict[Kind, tuple[bytes, ...]] = {
+_SIGNS: dict[TraceKind, tuple[bytes, ...]] = {
     "note": (
         # Each try ends where the next begins, which keeps the time linear.
         rb"mtqa:\s(?!ignor)(?:[^<m\[]{1,20000}+|m(?!tqa:\s)|\[){0,4000}?" + SEAL.pattern.encode(),
@@ -63,11 +65,11 @@ _CLOSED_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd", b"MSCF")
 _ENCRYPTED_OFFICE = "EncryptedPackage".encode("utf-16-le")
 
 
-class Watcher:
+class TraceFinder:
     """Collects the lines that hold traces, from bytes that it is given chunk by chunk."""
 
     def __init__(self) -> None:
-        self.found: dict[tuple[Kind, int], None] = {}
+        self.found: dict[tuple[TraceKind, int], None] = {}
         self._tail, self._line = b"", 1
 
     def watch(self, chunk: bytes) -> bytes:
@@ -99,7 +101,7 @@ def is_report(path: Path) -> bool:
     return False
 
 
-def is_whole(traces: Iterable[Trace], path: Path, kind: Kind) -> bool:
+def is_whole(traces: Iterable[Trace], path: Path, kind: TraceKind) -> bool:
     """Whether the file itself is of that kind, and not just a member of it. A workbook's parts are itself."""
     return any(t.kind == kind and (t.path == path or t.path.is_relative_to(path / "xl")) for t in traces)
 
@@ -129,7 +131,7 @@ class _Search:
         yield from self._bytes(head, stream, path, depth)
 
     def _bytes(self, head: bytes, rest: BinaryIO, path: Path, depth: int) -> Iterator[Trace]:
-        watcher, is_encrypted, chunk = Watcher(), False, head
+        watcher, is_encrypted, chunk = TraceFinder(), False, head
         while chunk:
             self._spend(len(chunk) if depth else 0)
             is_encrypted |= head.startswith(OLD_OFFICE_START) and _ENCRYPTED_OFFICE in chunk

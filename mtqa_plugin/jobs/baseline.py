@@ -33,7 +33,7 @@ class Problem(NamedTuple):
     message: str = ""
 
 
-class Entry(NamedTuple):
+class AcceptedProblem(NamedTuple):
     language: str
     unit: str
     text: str
@@ -57,15 +57,15 @@ def problems_in(file: FileResult) -> Iterator[Problem]:
     return chain.from_iterable(map(problems_of, file.assessments))
 
 
-def entry_for(problem: Problem) -> Entry:
+def entry_for(problem: Problem) -> AcceptedProblem:
     segment = problem.segment
     # An id without a letter is a position, which changes like a line number when a unit is added above.
     unit = segment.id if any(map(str.isalpha, segment.id)) else ""
-    return Entry(segment.target_language, unit, text_hash(segment), problem.kind, problem.severity)
+    return AcceptedProblem(segment.target_language, unit, text_hash(segment), problem.kind, problem.severity)
 
 
 class Baseline:
-    def __init__(self, path: Path, files: dict[str, list[Entry]]) -> None:
+    def __init__(self, path: Path, files: dict[str, list[AcceptedProblem]]) -> None:
         self.folder = path.resolve().parent
         self.files = files
 
@@ -97,19 +97,22 @@ class Baseline:
                     yield problem
 
 
-def taken(accepted: Counter[Entry], entry: Entry) -> bool:
+def taken(accepted: Counter[AcceptedProblem], entry: AcceptedProblem) -> bool:
     """Use up one such entry, and say whether there was one."""
     accepted[entry] -= 1
     return accepted[entry] >= 0
 
 
-def entries_of(record: Any, path: Path) -> dict[str, list[Entry]]:
+def entries_of(record: Any, path: Path) -> dict[str, list[AcceptedProblem]]:
     if record["format"] != FORMAT:
         raise ValueError(record["format"])
     if record["format_version"] > FORMAT_VERSION:
         raise MtqaError("this baseline was written by a newer mtqa; please upgrade", path)
     return {
-        file["path"]: [Entry(*(str(entry[name]) for name in Entry._fields)) for entry in file["accepted"]]
+        file["path"]: [
+            AcceptedProblem(*(str(entry[name]) for name in AcceptedProblem._fields))
+            for entry in file["accepted"]
+        ]
         for file in record["files"]
     }
 

@@ -13,7 +13,7 @@ from mtqa_plugin.formats.cleaning import cleaned
 from mtqa_plugin.formats.document import Source
 from mtqa_plugin.formats.traces import Trace, is_whole
 from mtqa_plugin.jobs.outputs import do_each, write_result
-from mtqa_plugin.jobs.plan import Job, Plan
+from mtqa_plugin.jobs.plan import Job, JobPlan
 
 
 class Cleaned(NamedTuple):
@@ -48,7 +48,7 @@ def remove_unfinished(paths: Iterable[Path]) -> None:
         remove_abandoned(folder)
 
 
-def clean_all(planned: Plan, force: bool = False) -> tuple[list[Cleaned], list[MtqaError]]:
+def clean_all(planned: JobPlan, force: bool = False) -> tuple[list[Cleaned], list[MtqaError]]:
     failures = list(planned.failures)
     with guard.guarded(force=force):
         return do_each(planned.jobs, clean_job, failures), failures

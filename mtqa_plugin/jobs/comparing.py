@@ -11,13 +11,13 @@ from mtqa_plugin.engine.intake import narrowed
 from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.engine.store import Store
 from mtqa_plugin.jobs.plan import Job
-from mtqa_plugin.jobs.reading import Reading
+from mtqa_plugin.jobs.reading import JobReader
 from mtqa_plugin.segment import Finding
 
 Compared = dict[tuple[Path, Hashable], Iterable[tuple[int, Finding]]]
 
 
-def compare_jobs(jobs: Sequence[Job], reading: Reading, checks: Checks, settings: Settings) -> Compared:
+def compare_jobs(jobs: Sequence[Job], reading: JobReader, checks: Checks, settings: Settings) -> Compared:
     """The findings of each file that could be read, by its path and version."""
     if len(jobs) < 2 or not checks.span_files:
         return {}  # A lone file is compared as it is checked.

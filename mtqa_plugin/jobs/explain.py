@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from mtqa_plugin.engine.checker import Checker
-from mtqa_plugin.engine.scorer import Route
+from mtqa_plugin.engine.scorer import LoadedModel
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.store import Store
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.jobs.dismissals import read_dismissals
 from mtqa_plugin.jobs.plan import Job
-from mtqa_plugin.jobs.reading import Reading
+from mtqa_plugin.jobs.reading import JobReader
 from mtqa_plugin.measures.measurer import describe
 from mtqa_plugin.model.model import standardise
-from mtqa_plugin.reports.explanation import Account, Explanation, Part
+from mtqa_plugin.reports.explanation import Contribution, Explanation, OutcomeSum
 from mtqa_plugin.segment import OUTCOMES, Assessment, Segment
 
 MOST_EXPLAINED = 20
@@ -31,7 +31,7 @@ def explain(path: Path, id: str, settings: Settings, reference: StrPath | None =
     with (
         Checker(alone) as checker,
         checker.assessor() as assessor,
-        closing(Reading(alone, assessor.scorer, [job], reference)) as reading,
+        closing(JobReader(alone, assessor.scorer, [job], reference)) as reading,
     ):
         segments = reading.segments(job, reading.open(job)[1])
         matches = matching(segments, id, path)
@@ -60,7 +60,7 @@ def matching(segments: Iterable[Segment], id: str, path: Path) -> list[Segment]:
     return matches
 
 
-def accounts(assessment: Assessment, route: Route) -> dict[str, Account]:
+def accounts(assessment: Assessment, route: LoadedModel) -> dict[str, OutcomeSum]:
     model = route.model
     values = route.measurer.measure([spaced(assessment.segment).segment])[0].values
     contributions = model.contributions(values[np.newaxis])[0]
@@ -72,8 +72,10 @@ def accounts(assessment: Assessment, route: Route) -> dict[str, Account]:
             model.predictors, values.tolist(), deviations.tolist(), contributions[row].tolist(), strict=True
         )
         parts = [
-            Part(name, describe(name), *numbers) for name, *numbers in columns if name in equation.predictors
+            Contribution(name, describe(name), *numbers)
+            for name, *numbers in columns
+            if name in equation.predictors
         ]
         parts.sort(key=lambda part: -abs(part.log_odds))
-        result[outcome] = Account(float(model.intercepts[row]), parts, outcome in model.calibrated)
+        result[outcome] = OutcomeSum(float(model.intercepts[row]), parts, outcome in model.calibrated)
     return result

@@ -43,9 +43,9 @@ class Gate:
             elif word == FLAGGED:
                 shares.append(Fraction(0))
             elif match := SHARE.fullmatch(word.replace(",", ".")):
-                shares.append(share_of(match))
+                shares.append(flagged_limit(match))
             else:
-                kinds |= kinds_named(word)
+                kinds |= kinds_for_word(word)
         return cls(frozenset(kinds), frozenset(severities), min(shares, default=None))
 
     def __bool__(self) -> bool:
@@ -56,7 +56,7 @@ class Gate:
         if not self:
             return []
         lines = [line for file in run.files for line in self.breaches(file, baseline)]
-        if self.kinds & kinds_named("terms") or "major" in self.severities:
+        if self.kinds & kinds_for_word("terms") or "major" in self.severities:
             lines += [notice.rstrip(".") for notice in run.notices if isinstance(notice, UnreadTerms)]
         if not run.tally.scored:
             lines.append("no segment could be scored, and such a run does not pass a gate")
@@ -72,7 +72,7 @@ class Gate:
             elif problem.kind in self.kinds or problem.severity in self.severities:
                 failed += 1
                 if failed <= PROBLEMS_LISTED:
-                    yield describe(problem, file)
+                    yield problem_line(problem, file)
         if failed > PROBLEMS_LISTED:
             yield f"{file.path}: and {failed - PROBLEMS_LISTED:,} more"
         if self.flagged_share is None:
@@ -87,21 +87,21 @@ class Gate:
                 )
 
 
-def describe(problem: Problem, file: FileResult) -> str:
+def problem_line(problem: Problem, file: FileResult) -> str:
     segment = problem.segment
     place = f"{file.path}:{segment.line}" if segment.line else f"{file.path}"
     labels = ", ".join(filter(None, (problem.kind, problem.severity)))
     return f"{place}: segment {segment.id} ({segment.target_language}): {problem.message} [{labels}]"
 
 
-def share_of(match: re.Match[str]) -> Fraction:
+def flagged_limit(match: re.Match[str]) -> Fraction:
     share = Fraction(match["number"]) / (100 if match["percent"] else 1)
     if share >= 1:
         raise MtqaError(f'--fail-on "{match[0]}" can never fail; give a share below 100%, as in flagged:20%')
     return share
 
 
-def kinds_named(word: str) -> frozenset[str]:
+def kinds_for_word(word: str) -> frozenset[str]:
     known = kinds_by_name() | {NOT_TRANSLATED: frozenset([NOT_TRANSLATED])}
     if word not in known:
         raise unknown("--fail-on value", word, [*known, *SEVERITIES, "flagged:20%"])

@@ -26,7 +26,7 @@ class Job(NamedTuple):
 
 
 @dataclass
-class Plan:
+class JobPlan:
     jobs: list[Job] = field(default_factory=list)
     companions: list[Job] = field(default_factory=list)  # A folder's other files, copied as they are.
     passed_over: list[Path] = field(default_factory=list)  # In a readable format, but without translations.
@@ -42,7 +42,7 @@ def plan(
     also_read: Collection[Path] = (),
     also_written: Collection[Path] = (),
     every_file: bool = False,
-) -> Plan:
+) -> JobPlan:
     """With no `output` and not `in_place`, the jobs have no output.
 
     With `every_file`, a folder's other files are jobs too, and so are its hidden ones unless it is copied.
@@ -57,7 +57,7 @@ def plan(
     if folder and folder.exists() and not folder.is_dir():
         raise MtqaError("this is a file, but several results need a folder", folder)
     not_jobs = {identity(path) for path in also_read}
-    result, seen = Plan(), set()
+    result, seen = JobPlan(), set()
     walk = all_files_in if every_file and not folder else partial(files_in, output=folder)
     for given in paths:
         found = list(walk(given, failures=result.failures)) if given.is_dir() else [given]
@@ -145,7 +145,7 @@ def _note_unreadable(failures: list[MtqaError], error: OSError) -> None:
 
 
 def refuse_clashes(
-    planned: Plan, in_place: bool, also_read: Iterable[Path], also_written: Iterable[Path]
+    planned: JobPlan, in_place: bool, also_read: Iterable[Path], also_written: Iterable[Path]
 ) -> None:
     copies = [*planned.jobs, *planned.companions]
     needed = {identity(path) for path in also_read}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 COUNTED_BYTES = 5_000_000
 
 
-class Reading:
+class JobReader:
     def __init__(self, settings: Settings, scorer: Scorer, jobs: Sequence[Job], reference: StrPath | None):
         self._settings, self._scorer, self._jobs = settings, scorer, jobs
         self._options = settings.read_options

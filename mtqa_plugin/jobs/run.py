@@ -19,8 +19,8 @@ from mtqa_plugin.jobs.comparing import Compared, compare_jobs
 from mtqa_plugin.jobs.dismissals import file_beside, read_dismissals, with_code
 from mtqa_plugin.jobs.notices import Notices, passed_over
 from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
-from mtqa_plugin.jobs.plan import Job, Plan, files_in, plan
-from mtqa_plugin.jobs.reading import Reading
+from mtqa_plugin.jobs.plan import Job, JobPlan, files_in, plan
+from mtqa_plugin.jobs.reading import JobReader
 from mtqa_plugin.reports import check_report_path, write_report
 from mtqa_plugin.reports.results import FileResult, RunResult
 
@@ -36,16 +36,16 @@ class Run:
         self._notices = Notices(self.settings, self.scorer)
 
     def check(
-        self, planned: Plan, reference: StrPath | None = None, reports: Sequence[Path] = ()
+        self, planned: JobPlan, reference: StrPath | None = None, reports: Sequence[Path] = ()
     ) -> RunResult:
         for report in reports:
             check_report_path(report)
         with guarded((job.path for job in planned.jobs), reports):
             return self._check_all(planned, reference, reports)
 
-    def _check_all(self, planned: Plan, reference: StrPath | None, reports: Sequence[Path]) -> RunResult:
+    def _check_all(self, planned: JobPlan, reference: StrPath | None, reports: Sequence[Path]) -> RunResult:
         failures = list(planned.failures)
-        with closing(Reading(self.settings, self.scorer, planned.jobs, reference)) as reading:
+        with closing(JobReader(self.settings, self.scorer, planned.jobs, reference)) as reading:
             if self.scorer.termbases:
                 self.scorer.termbases.require_use(reading.language_pairs())
             self._compared = compare_jobs(planned.jobs, reading, self.scorer.checks, self.settings)
@@ -63,7 +63,7 @@ class Run:
         in_place: bool,
         reference: StrPath | None,
         also_written: Sequence[Path],
-    ) -> Plan:
+    ) -> JobPlan:
         """Where results go, such that nothing which the check reads is written over."""
         beside = (path for each in inputs if Path(each).is_file() for path in self._read_with(Path(each)))
         also_read = [*self.files_read(reference), *beside]
@@ -84,7 +84,7 @@ class Run:
             with suppress(MtqaError):
                 yield from getattr(open_document(job, self.settings.read_options), "inputs", ())
 
-    def _check_job(self, job: Job, reading: Reading) -> FileResult:
+    def _check_job(self, job: Job, reading: JobReader) -> FileResult:
         version, document = reading.open(job)
         refuse_to_replace_edits(job)
         segments = reading.segments(job, document)

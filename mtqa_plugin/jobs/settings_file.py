@@ -74,10 +74,10 @@ def candidates(folder: Path) -> Iterator[Path]:
 
 def has_settings(path: Path) -> bool:
     """Whether the file sets anything for mtqa. A pyproject.toml without "tool.mtqa" is not even parsed."""
-    return path.name == FILE_NAME or (b"tool.mtqa" in path.read_bytes() and bool(read_table(path)))
+    return path.name == FILE_NAME or (b"tool.mtqa" in path.read_bytes() and bool(read_toml(path)))
 
 
-def read_table(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
@@ -93,7 +93,7 @@ def read_table(path: Path) -> dict[str, Any]:
 
 
 def apply_file(settings: Settings, path: Path, trusted: bool) -> Settings:
-    table = read_table(path)
+    table = read_toml(path)
     try:
         changes = dict(read_entry(key, value, path.parent, trusted) for key, value in table.items())
         settings = settings.changed(**changes, files=(*settings.files, path))

@@ -11,7 +11,7 @@ from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.files import version_of
 from mtqa_plugin.guard import identity
-from mtqa_plugin.jobs.plan import Job, Plan, files_in, holds_job, refuse_clashes
+from mtqa_plugin.jobs.plan import Job, JobPlan, files_in, holds_job, refuse_clashes
 from mtqa_plugin.jobs.run import Run
 from mtqa_plugin.reports import check_report_path
 from mtqa_plugin.reports.results import RunResult
@@ -42,7 +42,7 @@ class Watcher:
     def check_arrivals(self) -> Iterator[RunResult]:
         """A run for each file. A file that fails is tried again when it changes."""
         for job in self._inbox.arrivals():
-            planned, reports = Plan([job]), [Path(f"{job.output}{suffix}") for suffix in self._suffixes]
+            planned, reports = JobPlan([job]), [Path(f"{job.output}{suffix}") for suffix in self._suffixes]
             try:
                 refuse_clashes(planned, False, self._files_read, reports)
                 with self._checker.assessor() as assessor:

@@ -9,7 +9,7 @@ from mtqa_plugin.language.codes import primary
 
 T = TypeVar("T")
 Counts = tuple[int, ...]
-CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _TRIED = range(200)  # No rule tells more apart, but for French and its like at whole millions.
 
 

@@ -16,7 +16,7 @@ from mtqa_plugin.segment import Assessment
 PARTS_SHOWN = 5
 
 
-class Part(NamedTuple):
+class Contribution(NamedTuple):
     predictor: str
     description: str
     value: float
@@ -24,17 +24,17 @@ class Part(NamedTuple):
     log_odds: float
 
 
-class Account(NamedTuple):
+class OutcomeSum(NamedTuple):
     """One outcome: the log-odds of an average segment, and each predictor's part, the largest first."""
 
     start: float
-    parts: Sequence[Part]
+    parts: Sequence[Contribution]
     calibrated: bool
 
 
 class Explanation(NamedTuple):
     assessment: Assessment
-    accounts: Mapping[str, Account]  # By outcome; empty for a segment that was not scored.
+    accounts: Mapping[str, OutcomeSum]  # By outcome; empty for a segment that was not scored.
 
 
 def print_explanation(explanation: Explanation, console: Console, every_part: bool = False) -> None:
@@ -80,7 +80,7 @@ def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
         )
 
 
-def heading(assessment: Assessment, outcome: str, account: Account) -> str:
+def heading(assessment: Assessment, outcome: str, account: OutcomeSum) -> str:
     mean, low, high = assessment.probabilities[outcome]
     text = f"{OUTCOME_LABELS[outcome]}: {percent(mean)} (95% interval {percent(low)} to {percent(high)})"
     if not account.calibrated:
@@ -91,7 +91,7 @@ def heading(assessment: Assessment, outcome: str, account: Account) -> str:
     return text
 
 
-def steps(account: Account, every_part: bool) -> Table:
+def steps(account: OutcomeSum, every_part: bool) -> Table:
     numbers = (Column(name, justify="right") for name in ("Odds", "So far"))
     table = Table(
         Column("What was measured", ratio=1), "Here", *numbers, box=None, header_style="dim", expand=True
@@ -118,7 +118,7 @@ def steps(account: Account, every_part: bool) -> Table:
     return table
 
 
-def level(part: Part) -> str:
+def level(part: Contribution) -> str:
     """A value as "usual", "high" and so on, since logarithms and cosines tell a translator nothing."""
     if part.value == 0 and part.deviations < 0:
         return "none"

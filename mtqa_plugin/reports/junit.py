@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.reports.labels import LIKELY_ERROR, remark
+from mtqa_plugin.reports.labels import LIKELY_ERROR, note_or_messages
 from mtqa_plugin.reports.output import printable, write_text
 from mtqa_plugin.reports.results import FileResult, RunResult, Tally, has_result, needs_attention
 from mtqa_plugin.segment import Assessment
@@ -43,7 +43,11 @@ def suite(file: FileResult) -> Iterator[str]:
         name = f"segment {position}" if id in ("", str(position)) else f"segment {position}: {xml(id)}"
         yield f'<testcase classname="{path}" name="{name}">{verdict(assessment)}</testcase>\n'
     if file.remarks:
-        yield "<system-out>" + "\n".join(xml(remark.text) for remark in file.remarks) + "</system-out>\n"
+        yield (
+            "<system-out>"
+            + "\n".join(xml(note_or_messages.text) for note_or_messages in file.remarks)
+            + "</system-out>\n"
+        )
     yield "</testsuite>\n"
 
 
@@ -55,7 +59,7 @@ def verdict(assessment: Assessment) -> str:
         return ""
     kind = assessment.findings[0].kind if assessment.findings else LIKELY_ERROR
     lines = [
-        remark(assessment),
+        note_or_messages(assessment),
         *(f"{finding.kind} ({finding.severity}): {finding.message}" for finding in assessment.findings),
         f"Source ({segment.source_language}): {segment.source}",
         f"Target ({segment.target_language}): {segment.target}",

@@ -53,7 +53,7 @@ def remark_lines(run: RunResult) -> list[str]:
             paths[each].append(str(file.path))
     return [
         (Caution if each.unread else str)(f"{', '.join(paths[each])}: {each.text}.")
-        for each in sorted(paths, key=lambda remark: not remark.unread)
+        for each in sorted(paths, key=lambda remark: not note_or_messages.unread)
     ]
 
 
@@ -104,6 +104,6 @@ def left_unflagged(tally: Tally) -> str:
     return f"Outside the flags, expect about {segments} with an error{major}."
 
 
-def remark(assessment: Assessment) -> str:
+def note_or_messages(assessment: Assessment) -> str:
     """The segment's note or, where it has none, the messages of its findings."""
     return assessment.note or "; ".join(finding.message for finding in assessment.findings)

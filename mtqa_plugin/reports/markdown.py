@@ -11,10 +11,10 @@ from mtqa_plugin.reports.labels import (
     breakdown,
     caveats,
     headline,
+    note_or_messages,
     pair_label,
     percent,
     reading_counts,
-    remark,
 )
 from mtqa_plugin.reports.output import printable, write_text
 from mtqa_plugin.reports.results import FileResult, RunResult, needs_attention, risk, worst_severity
@@ -62,19 +62,20 @@ def file_table(run: RunResult) -> Iterator[str]:
 
 def segment_list(run: RunResult) -> Iterator[str]:
     candidates = ((file, each) for file in run.files for each in file.assessments if needs_attention(each))
-    if urgent := heapq.nlargest(SEGMENTS_SHOWN, candidates, key=urgency):
+    if urgent := heapq.nlargest(SEGMENTS_SHOWN, candidates, key=reading_order):
         yield from ("", "### Read these first", "")
     for file, assessment in urgent:
         segment = assessment.segment
         label = worst_severity(assessment) or f"{percent(risk(assessment))} risk"
         place = f"{file.path}:{segment.line}" if segment.line else file.path
-        yield f"- **{label}** in {code(place)}, segment {code(segment.id)}: {code(remark(assessment))}"
+        note = code(note_or_messages(assessment))
+        yield f"- **{label}** in {code(place)}, segment {code(segment.id)}: {note}"
         yield f"  - Source: {code(segment.source)}"
         yield f"  - Target: {code(segment.target)}"
     yield from remainder(run.tally.needing_attention - SEGMENTS_SHOWN)
 
 
-def urgency(candidate: tuple[FileResult, Assessment]) -> tuple[int, float]:
+def reading_order(candidate: tuple[FileResult, Assessment]) -> tuple[int, float]:
     _, assessment = candidate
     return ("", *SEVERITIES).index(worst_severity(assessment)), risk(assessment)
 

@@ -27,7 +27,7 @@ class SystemScores(NamedTuple):
     segments: Mapping[str, np.ndarray]  # Each measure's value for every segment; NaN where it has none.
 
 
-class Comparison(NamedTuple):
+class SystemComparison(NamedTuple):
     system: str
     baseline: str
     measure: str
@@ -46,7 +46,7 @@ class SegmentTexts(NamedTuple):
 @dataclass(frozen=True)
 class Scoreboard:
     systems: Sequence[SystemScores]  # In the order given; the first is the baseline.
-    comparisons: Sequence[Comparison]
+    comparisons: Sequence[SystemComparison]
     measures: Mapping[str, Measure]
     signatures: Mapping[str, str]
     segments: Sequence[SegmentTexts]
@@ -106,7 +106,7 @@ class Scoreboard:
                 {
                     "Systems": self.system_rows(),
                     "Segments": self.segment_rows(),
-                    "Comparisons": [Comparison._fields, *self.comparisons],
+                    "Comparisons": [SystemComparison._fields, *self.comparisons],
                     "Measures": [["measure", "meaning", "signature"], *described],
                     "Notes": [["note"], *([note] for note in self.notes)],
                 },

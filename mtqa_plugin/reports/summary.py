@@ -13,10 +13,10 @@ from mtqa_plugin.reports.labels import (
     counted,
     headline,
     left_unflagged,
+    note_or_messages,
     pair_label,
     percent,
     reading_counts,
-    remark,
     remark_lines,
     slip_lines,
 )
@@ -95,7 +95,11 @@ def riskiest_lines(run: RunResult) -> Iterator[Text]:
         place = segment.id if len(run.files) == 1 else f"{file.path.name}, {segment.id}"
         label = percent(risk(assessment)) if assessment.probabilities else ""
         yield plain(f"{label:>4}  ", "bold red") + plain(place, "bold")
-        for text, style in (segment.source, "dim"), (segment.target, ""), (remark(assessment), "yellow"):
+        for text, style in (
+            (segment.source, "dim"),
+            (segment.target, ""),
+            (note_or_messages(assessment), "yellow"),
+        ):
             if text:
                 yield plain(f"      {shorten(text, TEXT_SHOWN)}", style)
 

@@ -19,7 +19,7 @@ from mtqa_plugin.measures.reference.scorers import SCORERS
 from mtqa_plugin.measures.reference.table import BERTSCORE_MEASURES, POS_BLEU_MEASURES, WORD_CLASS_MEASURES
 from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.scoring import term_scores
-from mtqa_plugin.scoring.lining_up import Row
+from mtqa_plugin.scoring.lining_up import LinedUpSegment
 from mtqa_plugin.scoring.reading import Unit
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Counting:
     def needs_encoder(self) -> bool:
         return self.needs_tagger or self.wants(BERTSCORE_MEASURES)
 
-    def __call__(self, rows: Sequence[Row]) -> dict[str, np.ndarray]:
+    def __call__(self, rows: Sequence[LinedUpSegment]) -> dict[str, np.ndarray]:
         """Statistics by the name of their first measure."""
         references = [[SplitText(unit.text, self.language) for unit in row.references] for row in rows]
         systems = zip(*[row.hypotheses for row in rows], strict=True)
@@ -83,7 +83,7 @@ class Counting:
         }
 
     def _count_with_encoder(
-        self, rows: Sequence[Row], corpora: Sequence[Corpus]
+        self, rows: Sequence[LinedUpSegment], corpora: Sequence[Corpus]
     ) -> dict[str, list[np.ndarray]]:
         """The measures that need the encoder or parts of speech."""
         texts = [unit.text for row in rows for unit in (*row.hypotheses, *row.references)]
@@ -144,8 +144,10 @@ def batches(items: Sequence[T], size_of: Callable[[T], int], for_encoder: bool) 
             start, size = end, 0
 
 
-def count(rows: Sequence[Row], counting: Counting, settings: Settings, advance: Advance) -> list[Counted]:
-    def size_of(row: Row) -> int:
+def count_statistics(
+    rows: Sequence[LinedUpSegment], counting: Counting, settings: Settings, advance: Advance
+) -> list[Counted]:
+    def size_of(row: LinedUpSegment) -> int:
         return sum(len(unit.text) for unit in (*row.references, *row.hypotheses))
 
     if counting.needs_encoder:

@@ -16,7 +16,7 @@ from mtqa_plugin.measures.reference.corpus import sums
 from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.scoring.counting import Counted
-from mtqa_plugin.scoring.lining_up import Row
+from mtqa_plugin.scoring.lining_up import LinedUpSegment
 from mtqa_plugin.segment import OUTCOMES, Segment
 
 NAMES = {outcome: f"expected-{outcome}" for outcome in OUTCOMES}
@@ -30,7 +30,7 @@ class Expected(NamedTuple):
 
 
 def expect_errors(
-    rows: Sequence[Row], languages: tuple[str, str], settings: Settings, advance: Advance
+    rows: Sequence[LinedUpSegment], languages: tuple[str, str], settings: Settings, advance: Advance
 ) -> Expected:
     """A segment that a system left empty is an omission; one without a source has no error."""
     scorer = Scorer(Settings(model=settings.model or "reference", encoder=settings.encoder))
@@ -66,7 +66,7 @@ def expect_errors(
     return Expected(measures, Counted(kept, sums(list(measures))), notes)
 
 
-def require_inputs(rows: Sequence[Row], languages: tuple[str, str]) -> None:
+def require_inputs(rows: Sequence[LinedUpSegment], languages: tuple[str, str]) -> None:
     if rows[0].source is None:
         raise MtqaError("expected errors need the source text; give --source")
     if not all(languages):

@@ -29,7 +29,7 @@ class Displacement(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class LinedUpSegment:
     """One segment of a test set."""
 
     number: int  # Its place in the first reference file, from 1.
@@ -47,7 +47,7 @@ class Row:
 
 def line_up(
     references: Sequence[TextFile], systems: Sequence[TextFile], source: TextFile | None
-) -> list[Row]:
+) -> list[LinedUpSegment]:
     """The segments that have a reference."""
     sides = _in_step([*references, *systems, *([source] if source else [])])
     first_system, end = len(references), len(references) + len(systems)
@@ -60,7 +60,9 @@ def line_up(
         name = next((unit.id for unit in units if unit.id), "")
         if own:
             rows.append(
-                Row(number, name, text, own, units[first_system:end], units[-1].terms if source else ())
+                LinedUpSegment(
+                    number, name, text, own, units[first_system:end], units[-1].terms if source else ()
+                )
             )
     if not any(unit.text.strip() for row in rows for unit in row.references):
         raise MtqaError("holds no reference translation", references[0].path)

@@ -8,7 +8,7 @@ from mtqa_plugin.engine.termbases import Termbases
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import name_of
 from mtqa_plugin.reports.labels import counted
-from mtqa_plugin.scoring.lining_up import Row
+from mtqa_plugin.scoring.lining_up import LinedUpSegment
 from mtqa_plugin.scoring.term_places import find_terms
 from mtqa_plugin.terms import Requirement, Termbase, required_terms
 
@@ -16,8 +16,8 @@ _ROWS_TO_TELL_LANGUAGES = 200
 
 
 def with_terms(
-    rows: list[Row], languages: tuple[str, str], termbases: Termbases, notes: list[str]
-) -> tuple[list[Row], tuple[str, str], str]:
+    rows: list[LinedUpSegment], languages: tuple[str, str], termbases: Termbases, notes: list[str]
+) -> tuple[list[LinedUpSegment], tuple[str, str], str]:
     """The rows with their required terms, the languages, and where the terms come from, if any do."""
     is_tagged = any(row.is_tagged for row in rows)
     termbase = termbases.for_language(languages[1])
@@ -41,7 +41,7 @@ def with_terms(
     return (_from_tags(rows, languages[1]), languages, "tags") if is_tagged else (rows, languages, "")
 
 
-def _from_tags(rows: Sequence[Row], language: str) -> list[Row]:
+def _from_tags(rows: Sequence[LinedUpSegment], language: str) -> list[LinedUpSegment]:
     """Terms as the first reference tags them or, in a test set that has none there, as the source does."""
     if not any(row.references[0].terms for row in rows):
         return [_located(row, row.terms, language, only_used=False) for row in rows]
@@ -63,8 +63,8 @@ def _from_tags(rows: Sequence[Row], language: str) -> list[Row]:
 
 
 def _from_termbase(
-    rows: Iterable[Row], termbase: Termbase, languages: tuple[str, str]
-) -> tuple[list[Row], int]:
+    rows: Iterable[LinedUpSegment], termbase: Termbase, languages: tuple[str, str]
+) -> tuple[list[LinedUpSegment], int]:
     """As KpopMT tags them: the source's terms that a reference uses too. Also counts those it does not."""
     located, unused = [], 0
     for row in rows:
@@ -74,13 +74,17 @@ def _from_termbase(
     return located, unused
 
 
-def _located(row: Row, terms: Sequence[Requirement], language: str, only_used: bool) -> Row:
+def _located(
+    row: LinedUpSegment, terms: Sequence[Requirement], language: str, only_used: bool
+) -> LinedUpSegment:
     found = [find_terms(unit.text, terms, language)[1] for unit in row.references]
     kept = (term for index, term in enumerate(terms) if not only_used or any(index in own for own in found))
     return replace(row, terms=tuple(kept), term_spans=tuple(tuple(own.values()) for own in found))
 
 
-def _complete_languages(rows: Sequence[Row], termbase: Termbase, stated: tuple[str, str]) -> tuple[str, str]:
+def _complete_languages(
+    rows: Sequence[LinedUpSegment], termbase: Termbase, stated: tuple[str, str]
+) -> tuple[str, str]:
     """Where a language is not stated, that of the termbase's languages under which most terms are found."""
     offered = termbase.languages
     pairs = {(stated[0] or source, stated[1] or target): None for source, target in permutations(offered, 2)}

@@ -17,10 +17,10 @@ from mtqa_plugin.measures.reference import nist, table, tagger
 from mtqa_plugin.measures.reference.table import MEASURES, Measure
 from mtqa_plugin.measures.reference.text import SplitText, tokenizer_name
 from mtqa_plugin.reports.labels import counted
-from mtqa_plugin.reports.scoreboard import Comparison, Scoreboard, SegmentTexts, SystemScores
+from mtqa_plugin.reports.scoreboard import Scoreboard, SegmentTexts, SystemComparison, SystemScores
 from mtqa_plugin.scoring import significance, term_scores
-from mtqa_plugin.scoring.counting import Counted, Counting, count
-from mtqa_plugin.scoring.lining_up import Row, check_order, languages_of, line_up
+from mtqa_plugin.scoring.counting import Counted, Counting, count_statistics
+from mtqa_plugin.scoring.lining_up import LinedUpSegment, check_order, languages_of, line_up
 from mtqa_plugin.scoring.outside_scores import outside_table, read_outside_scores
 from mtqa_plugin.scoring.reading import accent_note, read_text_file, short_names
 
@@ -113,7 +113,7 @@ def score_systems(
         extra.append(expected.counted)
         notes += expected.notes
     with progress("Scoring", len(rows)) as advance:
-        statistics = [*count(rows, counting, settings, advance), *extra]
+        statistics = [*count_statistics(rows, counting, settings, advance), *extra]
 
     results, comparisons = _conclude(systems, chosen, statistics, resamples, seed)
     return Scoreboard(
@@ -158,7 +158,7 @@ def _caveats(chosen: Mapping[str, Measure], counting: Counting, systems: int) ->
 
 
 def _signatures(
-    chosen: Mapping[str, Measure], counting: Counting, rows: Sequence[Row], terms: str
+    chosen: Mapping[str, Measure], counting: Counting, rows: Sequence[LinedUpSegment], terms: str
 ) -> dict[str, str]:
     tokenizer = tokenizer_name(counting.language)
     facts = {
@@ -188,7 +188,7 @@ def _conclude(
     statistics: Sequence[Counted],
     resamples: int,
     seed: int,
-) -> tuple[list[SystemScores], list[Comparison]]:
+) -> tuple[list[SystemScores], list[SystemComparison]]:
     """Each system's scores, in the order given, and its comparison with every earlier system."""
 
     def scaled(found: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -213,5 +213,5 @@ def _conclude(
         for name, values in samples.items():
             difference = float(whole[name][second] - whole[name][first])
             p_value = significance.p_value(difference, values[second] - values[first])
-            comparisons.append(Comparison(systems[second], systems[first], name, difference, p_value))
+            comparisons.append(SystemComparison(systems[second], systems[first], name, difference, p_value))
     return results, comparisons

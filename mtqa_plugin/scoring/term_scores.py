@@ -9,7 +9,7 @@ from mtqa_plugin.measures.reference.corpus import Scores, error_rate, ratio
 from mtqa_plugin.measures.reference.table import Measure
 from mtqa_plugin.measures.reference.ter import count_edits
 from mtqa_plugin.measures.reference.text import SplitText
-from mtqa_plugin.scoring.lining_up import Row
+from mtqa_plugin.scoring.lining_up import LinedUpSegment
 
 TERM_COST = 2
 
@@ -37,7 +37,7 @@ def measures(types: Sequence[str]) -> dict[str, Measure]:
     }
 
 
-def types_of(rows: Iterable[Row]) -> list[str]:
+def types_of(rows: Iterable[LinedUpSegment]) -> list[str]:
     counts = Counter(term.type for row in rows for term in row.terms)
     return [name for name, _ in counts.most_common() if name]
 
@@ -53,7 +53,7 @@ def _weights(reference: SplitText, spans: Sequence[tuple[int, int]]) -> list[int
 
 
 def statistics(
-    row: Row, hypothesis: SplitText, references: Sequence[SplitText], types: Sequence[str]
+    row: LinedUpSegment, hypothesis: SplitText, references: Sequence[SplitText], types: Sequence[str]
 ) -> list[float]:
     """Columns: terms required, found in any form and found as listed (all, then by type); TERm; 1."""
     from mtqa_plugin.scoring.term_places import find_terms

@@ -22,35 +22,41 @@ csv.field_size_limit(2**31 - 1)
 Cell = str | int | float | None
 
 
-class Dialect(NamedTuple):
+class CsvDialect(NamedTuple):
     separator: str
     quoted: bool = True  # Scripts write TSV in which a quotation mark is only text.
 
 
 # Prose is full of commas, so where two fit equally well the rarer character is the separator.
-DIALECTS = (Dialect("\t"), Dialect("\t", quoted=False), Dialect(";"), Dialect(","), Dialect("|"))
+DIALECTS = (
+    CsvDialect("\t"),
+    CsvDialect("\t", quoted=False),
+    CsvDialect(";"),
+    CsvDialect(","),
+    CsvDialect("|"),
+)
 
 
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
     line: int
     cells: list[str]
     start: int
     end: int  # Before the line end.
 
 
-def records(text: str, dialect: Dialect, path: Path, strict: bool = True) -> Iterator[Record]:
+def records(text: str, dialect: CsvDialect, path: Path, strict: bool = True) -> Iterator[CsvRecord]:
     declared = SEPARATOR_LINE.match(text)
     start = declared.end() if declared else 0
     stream = io.StringIO(text, newline="")
     stream.seek(start)
     for line, cells in read_cells(stream, dialect, path, strict, 2 if declared else 1):
         following = stream.tell()
-        yield Record(line, cells, start, start + len(text[start:following].rstrip("\r\n")))
+        yield CsvRecord(line, cells, start, start + len(text[start:following].rstrip("\r\n")))
         start = following
 
 
 def read_cells(
-    lines: Iterable[str], dialect: Dialect, path: Path, strict: bool = True, first_line: int = 1
+    lines: Iterable[str], dialect: CsvDialect, path: Path, strict: bool = True, first_line: int = 1
 ) -> Iterator[tuple[int, list[str]]]:
     """Each record's line and cells. No line is taken before its record is asked for."""
     reader = csv.reader(
@@ -72,12 +78,12 @@ def read_cells(
         ) from error
 
 
-def find_dialect(text: str, path: Path) -> Dialect:
+def find_dialect(text: str, path: Path) -> CsvDialect:
     """The dialect under which the most rows have the same several columns."""
     if declared := SEPARATOR_LINE.match(text):
-        return Dialect(declared[1])
+        return CsvDialect(declared[1])
 
-    def fit(dialect: Dialect) -> float:
+    def fit(dialect: CsvDialect) -> float:
         sample = islice(records(text, dialect, path, strict=False), SAMPLE_RECORDS)
         widths = Counter(len(record.cells) for record in sample if "".join(record.cells).strip())
         split = [count for width, count in widths.items() if width > 1]
@@ -90,15 +96,15 @@ def find_dialect(text: str, path: Path) -> Dialect:
             return share * 0.6  # It can still be the best, and then the broken quotation is reported.
         return share
 
-    dialect = max((d for d in DIALECTS if d.separator in text), key=fit, default=Dialect(","))
+    dialect = max((d for d in DIALECTS if d.separator in text), key=fit, default=CsvDialect(","))
     if dialect.separator == "\t" and '"' in text:
-        return Dialect("\t", quoted=_quotes_are_syntax(text, path))
+        return CsvDialect("\t", quoted=_quotes_are_syntax(text, path))
     return dialect
 
 
 def _quotes_are_syntax(text: str, path: Path) -> bool:
     """Whether a TSV was written by a spreadsheet, which leaves no quotation mark in a bare cell."""
-    found = records(text, Dialect("\t"), path, strict=False)
+    found = records(text, CsvDialect("\t"), path, strict=False)
     return all(SPREADSHEET_TSV.fullmatch(text, record.start, record.end) for record in found)
 
 
@@ -111,7 +117,7 @@ def unprotect(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def format_cell(cell: str, dialect: Dialect) -> str:
+def format_cell(cell: str, dialect: CsvDialect) -> str:
     cell = protect(cell)
     if not dialect.quoted:
         return re.sub(r"[\t\r\n]+", " ", cell)
@@ -121,7 +127,9 @@ def format_cell(cell: str, dialect: Dialect) -> str:
     return cell
 
 
-def with_cells(text: str, record: Record, dialect: Dialect, change: Mapping[int, Cell], width: int) -> str:
+def with_cells(
+    text: str, record: CsvRecord, dialect: CsvDialect, change: Mapping[int, Cell], width: int
+) -> str:
     """A record's text with some columns set, or taken out where the value is None.
 
     Columns from `width` on are new, and go before any spare cells that the record has there.

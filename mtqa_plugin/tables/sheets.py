@@ -60,7 +60,7 @@ def text_sheet(text: str, path: Path) -> Sheet:
     return sheet_of(delimited.records(text, delimited.find_dialect(text, path), path))
 
 
-def sheet_of(records: Iterable[delimited.Record]) -> Sheet:
+def sheet_of(records: Iterable[delimited.CsvRecord]) -> Sheet:
     rows = [
         Row(record.line, [delimited.unprotect(cell) if "'" in cell else cell for cell in record.cells])
         for record in records
@@ -76,7 +76,7 @@ def dump_rows(out: BinaryIO, suffix: str, rows: Iterable[Sequence[Cell]]) -> Non
         write_workbook(out, {"Sheet1": rows})
         return
     is_tsv = suffix.lower() == ".tsv"
-    dialect = delimited.Dialect("\t" if is_tsv else ",")
+    dialect = delimited.CsvDialect("\t" if is_tsv else ",")
     # Excel takes a CSV file without a byte-order mark for the local code page.
     stream = io.TextIOWrapper(out, "utf-8" if is_tsv else "utf-8-sig", errors="replace", newline="")
     for row in rows:

@@ -7,18 +7,18 @@ from functools import cached_property
 from operator import attrgetter
 
 from mtqa_plugin.segment import Link
-from mtqa_plugin.terms.matches import Match
+from mtqa_plugin.terms.matches import TermMatch
 from mtqa_plugin.terms.text import TermText
 
 _WEAKEST_QUOTED = 0.55
 _MOST_EXTRA_WORDS = 2
 
 
-class Alignment:
+class TermAlignment:
     def __init__(self, source: TermText, target: TermText, links: Sequence[Link]):
         self._source, self._target, self._links = source, target, links
 
-    def written_for(self, term: Match, taken: set[int]) -> tuple[int, int] | None:
+    def written_for(self, term: TermMatch, taken: set[int]) -> tuple[int, int] | None:
         """The first and last target token that translate a source term, if they form one short phrase."""
         tokens, language = self._target.tokens, self._target.language
         small = language.listed("linking") | language.listed("optional")
@@ -34,7 +34,7 @@ class Alignment:
         first, last = min(indexes), max(indexes)
         return (first, last) if last - first + 1 - len(indexes) <= _MOST_EXTRA_WORDS else None
 
-    def translates_other(self, word: Match, terms: set[int]) -> bool:
+    def translates_other(self, word: TermMatch, terms: set[int]) -> bool:
         """Whether target words are linked to the source, and to none of its tokens in `terms`."""
         linked = {index for own in word.own for index in self._by_target.get(own, ())}
         return bool(linked) and linked.isdisjoint(terms)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from mtqa_plugin.language.lemmas import is_known
 from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.glossary import Concept, Glossary
-from mtqa_plugin.terms.matches import Match
+from mtqa_plugin.terms.matches import TermMatch
 from mtqa_plugin.terms.morphology import Morphology
 from mtqa_plugin.terms.text import STOP, TermText, term_tokens
 
@@ -38,7 +38,7 @@ def cased_words(term: Term, concept: Concept, glossary: Glossary) -> tuple[str, 
     return () if is_shouted else tuple(word for word in words if word[1:] != word[1:].lower())
 
 
-def miscased(words: tuple[str, ...], text: TermText, match: Match) -> list[str]:
+def miscased(words: tuple[str, ...], text: TermText, match: TermMatch) -> list[str]:
     """The words of the match whose capitals differ from those in `words`."""
     wrong = []
     for index in sorted(match.own):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from mtqa_plugin.language.lemmas import lemma
 from mtqa_plugin.terms.capitals import cased_words, is_other_word, miscased
 from mtqa_plugin.terms.glossary import Glossary, Sense
-from mtqa_plugin.terms.index import Index
+from mtqa_plugin.terms.index import TermIndex
 from mtqa_plugin.terms.matcher import find
-from mtqa_plugin.terms.matches import Match, Reach
+from mtqa_plugin.terms.matches import Reach, TermMatch
 from mtqa_plugin.terms.text import TermText
 from mtqa_plugin.terms.usage import Use, is_part_of_other_word, use_of
 
@@ -16,7 +16,7 @@ from mtqa_plugin.terms.usage import Use, is_part_of_other_word, use_of
 class Occurrence(NamedTuple):
     """A term found in the source."""
 
-    match: Match
+    match: TermMatch
     senses: list[Sense]  # All entries that have this term.
     use: Use = "unsure"
 
@@ -26,8 +26,8 @@ class Occurrence(NamedTuple):
 
 
 def occurrences(
-    index: Index[Sense], text: TermText, glossary: Glossary
-) -> Iterator[tuple[tuple[str, ...], Match, list[Sense]]]:
+    index: TermIndex[Sense], text: TermText, glossary: Glossary
+) -> Iterator[tuple[tuple[str, ...], TermMatch, list[Sense]]]:
     """Where the indexed terms surely stand, with the senses whose case and form fit."""
     for words, senses in index.candidates(text):
         for match in find(words, text, Reach.CERTAIN):
@@ -35,7 +35,9 @@ def occurrences(
                 yield words, match, fitting
 
 
-def is_meant(sense: Sense, words: tuple[str, ...], text: TermText, match: Match, glossary: Glossary) -> bool:
+def is_meant(
+    sense: Sense, words: tuple[str, ...], text: TermText, match: TermMatch, glossary: Glossary
+) -> bool:
     if sense.term.exact and tuple(text.tokens[index].form for index in sorted(match.own)) != words:
         return False
     if _is_verb_of_noun(sense.term.text, text, match):
@@ -46,7 +48,7 @@ def is_meant(sense: Sense, words: tuple[str, ...], text: TermText, match: Match,
     return not is_other_word(sense.term, miscased(cased, text, match), text.language)
 
 
-def _is_verb_of_noun(term: str, text: TermText, match: Match) -> bool:
+def _is_verb_of_noun(term: str, text: TermText, match: TermMatch) -> bool:
     """Whether a verb matched a noun term, as "schrauben" would "Schraube" where nouns have capitals."""
     language, word = text.language, text.tokens[match.first].text
     if not (language.capital_nouns and term.istitle() and len(match.own) == 1 and word.islower()):

@@ -6,7 +6,7 @@ from mtqa_plugin.terms.demands import Occurrence, has_verb, is_meant, occurrence
 from mtqa_plugin.terms.entries import Term
 from mtqa_plugin.terms.glossary import Glossary, Sense
 from mtqa_plugin.terms.matcher import find
-from mtqa_plugin.terms.matches import Match, Reach
+from mtqa_plugin.terms.matches import Reach, TermMatch
 from mtqa_plugin.terms.spellings import word_lists
 from mtqa_plugin.terms.text import TermText, term_words
 from mtqa_plugin.terms.usage import is_attribute
@@ -17,7 +17,7 @@ class Rendering(NamedTuple):
 
     sense: Sense
     term: Term
-    match: Match
+    match: TermMatch
 
 
 class Demand(NamedTuple):
@@ -31,7 +31,7 @@ class Ban(NamedTuple):
     """A forbidden term in the target."""
 
     sense: Sense
-    match: Match
+    match: TermMatch
     is_sure: bool
 
 
@@ -40,7 +40,7 @@ class Evidence:
 
     def __init__(self, glossary: Glossary, source: TermText, target: TermText, found: list[Occurrence]):
         self.glossary, self.source, self.target = glossary, source, target
-        self._searches: dict[tuple[str, Reach], list[Match]] = {}
+        self._searches: dict[tuple[str, Reach], list[TermMatch]] = {}
         self.bans = self._sure_bans() + self._likely_bans(found)
         self._sure_at: dict[frozenset[int], list[Sense]] = {}
         for ban in self.bans:
@@ -55,7 +55,7 @@ class Evidence:
             demands[key].occurrences.append(occurrence)
         self.demands = list(demands.values())
 
-    def distance(self, term: Term, match: Match) -> tuple[int, int]:
+    def distance(self, term: Term, match: TermMatch) -> tuple[int, int]:
         """How far the target's spelling is from a term's. It tells "email" from an allowed "e-mail"."""
         from rapidfuzz.distance import Levenshtein
 
@@ -64,7 +64,7 @@ class Evidence:
             written, term.text
         )
 
-    def _search(self, term: Term, reach: Reach) -> list[Match]:
+    def _search(self, term: Term, reach: Reach) -> list[TermMatch]:
         reach = Reach.SURFACE if term.exact else reach
         if (term.text, reach) not in self._searches:
             spelled = word_lists(self.target.language.fold(term.text))
@@ -97,7 +97,7 @@ class Evidence:
                 return found
         return []
 
-    def _is_forbidden_instead(self, occurrence: Occurrence, term: Term, match: Match) -> bool:
+    def _is_forbidden_instead(self, occurrence: Occurrence, term: Term, match: TermMatch) -> bool:
         return any(
             self.distance(ban.term, match) < self.distance(term, match)
             for ban in self._sure_at.get(match.own, ())

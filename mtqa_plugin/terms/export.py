@@ -36,7 +36,7 @@ def write_termbase(entries: Sequence[Entry], path: Path) -> None:
         with guard.write_output(path) as out:
             sheets.dump_rows(out, path.suffix, table_rows(entries))
     elif path.suffix.lower() == ".tbx":
-        if {ANY_SOURCE, ANY_TARGET} & set(languages_of(entries)):
+        if {ANY_SOURCE, ANY_TARGET} & set(languages_in(entries)):
             raise MtqaError("TBX needs the list's languages: give --source-lang and --target-lang", path)
         with guard.write_output(path) as out:
             _write_tbx(entries, out)
@@ -44,7 +44,7 @@ def write_termbase(entries: Sequence[Entry], path: Path) -> None:
         raise MtqaError(f"a termbase's name must end in one of .tbx, {', '.join(sheets.SUFFIXES)}", path)
 
 
-def languages_of(entries: Sequence[Entry]) -> list[str]:
+def languages_in(entries: Sequence[Entry]) -> list[str]:
     return list(dict.fromkeys(term.language for entry in entries for term in entry.terms))
 
 
@@ -54,7 +54,7 @@ def table_rows(entries: Sequence[Entry]) -> Iterator[list[str]]:
     used = {(t.language, name) for t in terms for name, value in _TERM_COLUMNS.items() if value(t)}
     columns = {
         language: [name for name in _TERM_COLUMNS if (language, name) in used]
-        for language in languages_of(entries)
+        for language in languages_in(entries)
     }
     if len(columns) == 1:  # A status column is what marks a list in one language as a termbase.
         columns = {language: list(dict.fromkeys(["status", *names])) for language, names in columns.items()}
@@ -82,7 +82,7 @@ def _write_tbx(entries: Sequence[Entry], out: BinaryIO) -> None:
         if entry.note:
             _add(concept, "note", entry.note)
         _add_own_notes(concept, doNotTranslate="yes" if entry.keep else "", type=entry.type)
-        for language in languages_of([entry]):
+        for language in languages_in([entry]):
             section = _add(concept, "langSec", **{_XML_LANG: language})
             for term in entry.terms:
                 if term.language == language:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mtqa_plugin.terms.entries import Entry, Term
-from mtqa_plugin.terms.index import Index, Words
+from mtqa_plugin.terms.index import TermIndex, Words
 from mtqa_plugin.terms.morphology import Morphology, morphology
 from mtqa_plugin.terms.spellings import alternatives, is_list, word_lists
 
@@ -49,23 +49,23 @@ class Glossary:
         self.source_language, self.target_language = morphology(source_language), morphology(target_language)
 
     @cached_property
-    def sources(self) -> Index[Sense]:
+    def sources(self) -> TermIndex[Sense]:
         senses = (Sense(term, concept) for concept in self.concepts for term in concept.sources)
-        return Index(self.source_language, _spelled(senses, self.source_language))
+        return TermIndex(self.source_language, _spelled(senses, self.source_language))
 
     @cached_property
-    def forbidden(self) -> Index[Sense]:
+    def forbidden(self) -> TermIndex[Sense]:
         senses = (Sense(term, c) for c in self.concepts if c.forbidden for term in c.banned())
-        return Index(self.target_language, _spelled(senses, self.target_language))
+        return TermIndex(self.target_language, _spelled(senses, self.target_language))
 
     @cached_property
-    def near_forbidden(self) -> Index[Sense]:
+    def near_forbidden(self) -> TermIndex[Sense]:
         """The allowed terms that may hold a forbidden word, or be another spelling of a forbidden term."""
         banned = {start for words, _ in self.forbidden.items() for start in _starts(words)}
         senses = (Sense(term, concept) for concept in self.concepts for term in concept.allowed)
         allowed = _spelled(senses, self.target_language)
         near = (spelled for spelled in allowed if not banned.isdisjoint(_starts(spelled[0])))
-        return Index(self.target_language, near)
+        return TermIndex(self.target_language, near)
 
 
 def _starts(words: Words) -> list[str]:

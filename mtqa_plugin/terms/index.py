@@ -18,7 +18,7 @@ Words = tuple[str, ...]
 _LONGEST_SCANNED = 200  # In words. Beyond it, a scan for each phrase would cost more than it saves.
 
 
-class Index(Generic[Value]):
+class TermIndex(Generic[Value]):
     """Terms by their spelling. A look-up lemmatises each word of the text once, and never the terms."""
 
     @bulk()

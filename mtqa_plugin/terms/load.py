@@ -52,9 +52,9 @@ def _read(path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Entr
         from mtqa_plugin.terms.read_xml import read_xml
 
         return read_xml(data, path)
-    from mtqa_plugin.terms.read_table import read_table
+    from mtqa_plugin.terms.read_table import read_glossary
 
-    return read_table(data, path, encoding, remarks)
+    return read_glossary(data, path, encoding, remarks)
 
 
 def _forbid(entry: Entry, statuses: set[str]) -> Entry:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from mtqa_plugin.language.scripts import is_unspaced
 from mtqa_plugin.terms import compounds
-from mtqa_plugin.terms.matches import Match, Place, Reach, match_of
+from mtqa_plugin.terms.matches import Place, Reach, TermMatch, match_of
 from mtqa_plugin.terms.morphology import Morphology
 from mtqa_plugin.terms.text import COMMA, HYPHEN, SPACE, STOP, TermText
 from mtqa_plugin.terms.unspaced import find_unspaced
@@ -15,7 +15,7 @@ _MOST_LINKING_WORDS = 4
 _LONGEST_CLAUSE = 40
 
 
-def find(words: tuple[str, ...], text: TermText, reach: Reach) -> list[Match]:
+def find(words: tuple[str, ...], text: TermText, reach: Reach) -> list[TermMatch]:
     """Every occurrence of the term, in order."""
     if not words:
         return []
@@ -100,7 +100,7 @@ def _search(word: str, text: TermText, reach: Reach, lenient: bool) -> list[Plac
     return sorted(places)
 
 
-def _in_order(places: list[list[Place]], text: TermText, reach: Reach) -> Iterator[Match]:
+def _in_order(places: list[list[Place]], text: TermText, reach: Reach) -> Iterator[TermMatch]:
     if not all(places):
         return
     ends = [dict(choices) for choices in places[1:]]
@@ -118,7 +118,7 @@ def _in_order(places: list[list[Place]], text: TermText, reach: Reach) -> Iterat
 
 def _moved(
     words: tuple[str, ...], places: list[list[Place]], text: TermText, reach: Reach
-) -> Iterator[Match]:
+) -> Iterator[TermMatch]:
     language = text.language
     needed = essential(words, language)
     kept = [choices for word, choices in zip(words, places, strict=True) if word in needed]
@@ -138,7 +138,7 @@ def _moved(
                     or text.neighbour(last, 1) in language.listed("linking")
                 )
                 if last <= first + 4 and is_object and ends and _unbroken(text, first, last, COMMA):
-                    yield Match(first, last, frozenset({first, last}))
+                    yield TermMatch(first, last, frozenset({first, last}))
 
 
 def _scattered(
@@ -147,7 +147,7 @@ def _scattered(
     between: int,
     linking: int = _MOST_LINKING_WORDS,
     share: bool = False,
-) -> Iterator[Match]:
+) -> Iterator[TermMatch]:
     """The term's words close together, in any order. With `share`, one compound may hold several."""
     if not all(places):
         return
@@ -169,7 +169,7 @@ def _scattered(
                 yield match
 
 
-def _one_phrase(text: TermText, match: Match, others: list[int]) -> bool:
+def _one_phrase(text: TermText, match: TermMatch, others: list[int]) -> bool:
     """Whether the words are one phrase: yes in "safety and check valve", no in "safety ring and valve"."""
     joiners = text.language.listed("conjunctions")
     for index in range(match.first + 1, match.last + 1):
@@ -189,19 +189,21 @@ def _unbroken(text: TermText, one: int, other: int, gap: int) -> bool:
     )
 
 
-def _compounded(word: str, text: TermText, reach: Reach) -> Iterator[Match]:
+def _compounded(word: str, text: TermText, reach: Reach) -> Iterator[TermMatch]:
     """The term as the head of a compound, or a compound term taken apart."""
     language = text.language
     if reach == Reach.CERTAIN:
         for form, indexes in text.places.items():
             if compounds.ends_in(language, word, form):
-                yield from (Match(index, index, frozenset({index}), in_compound=True) for index in indexes)
+                yield from (
+                    TermMatch(index, index, frozenset({index}), in_compound=True) for index in indexes
+                )
     elif reach > Reach.CERTAIN and not separable(word, language):
         for halves in compounds.halves(language, word):
             yield from _scattered([_places(half, text, reach) for half in halves], text, _MOST_WORDS_BETWEEN)
 
 
-def _separated(word: str, text: TermText) -> Iterator[Match]:
+def _separated(word: str, text: TermText) -> Iterator[TermMatch]:
     """A verb whose particle closes the clause: "schalten Sie die Pumpe ein"."""
     language = text.language
     for particle, verb in separable(word, language):
@@ -215,4 +217,4 @@ def _separated(word: str, text: TermText) -> Iterator[Match]:
         for first, _ in _places(verb, text, Reach.INFLECTED) if closing else ():
             for last in closing[bisect_left(closing, first) :][:1]:
                 if _unbroken(text, first, last, STOP):
-                    yield Match(first, last, frozenset({first, last}))
+                    yield TermMatch(first, last, frozenset({first, last}))

@@ -16,7 +16,7 @@ class Reach(IntEnum):
     ATTRIBUTE = 5  # Also as the adjective of a noun.
 
 
-class Match(NamedTuple):
+class TermMatch(NamedTuple):
     first: int  # Numbers of tokens.
     last: int
     own: frozenset[int]  # Without the words between.
@@ -26,6 +26,6 @@ class Match(NamedTuple):
 Place = tuple[int, int]  # One word's first and last token: "e-mail" has two.
 
 
-def match_of(places: Sequence[Place]) -> Match:
+def match_of(places: Sequence[Place]) -> TermMatch:
     own = frozenset(index for first, last in places for index in range(first, last + 1))
-    return Match(min(own), max(own), own)
+    return TermMatch(min(own), max(own), own)

@@ -24,7 +24,7 @@ _LONGEST_PROCLITICS = 5
 Stem = tuple[int, str]  # With the number of the paradigm whose ending was taken off.
 
 
-class Reading(NamedTuple):
+class WordAnalysis(NamedTuple):
     lemmas: frozenset[str]
     known: bool
     stems: frozenset[Stem]
@@ -201,7 +201,7 @@ class Morphology:
                 )
         return False
 
-    def _read(self, word: str) -> Reading:
+    def _read(self, word: str) -> WordAnalysis:
         lemmas = self._lemmas(word)
         known = is_known(word, self.language)
         term_stems = frozenset(self._stems(word))
@@ -213,7 +213,7 @@ class Morphology:
                 if any(stem + ending == word for ending in self._dictionary_endings[number])
             )
         starts = {beginning[:2] for beginning in self._beginnings(word)} | {stem[:2] for _, stem in stems}
-        return Reading(frozenset(lemmas), known, stems, term_stems, frozenset(map(unaccented, starts)))
+        return WordAnalysis(frozenset(lemmas), known, stems, term_stems, frozenset(map(unaccented, starts)))
 
     def _lemmas(self, word: str) -> set[str]:
         if "proclitics" in self.patterns:

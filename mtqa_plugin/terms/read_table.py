@@ -24,7 +24,7 @@ _TERM_FIELDS |= {"memoq_flags", "synonyms"}
 _KPOPMT_NAME = re.compile(r"(?:^|[-_.])(flexi|fner|slang)(?:$|[-_.])")
 
 
-def read_table(data: bytes, path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Entry]:
+def read_glossary(data: bytes, path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Entry]:
     """What was guessed or passed over is added to `remarks`."""
     if is_workbook(data):
         sheets = workbook_sheets(data, path)

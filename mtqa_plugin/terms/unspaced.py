@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from mtqa_plugin.language.scripts import HAN
-from mtqa_plugin.terms.matches import Match, Reach, match_of
+from mtqa_plugin.terms.matches import Reach, TermMatch, match_of
 from mtqa_plugin.terms.morphology import Morphology
 from mtqa_plugin.terms.text import NOTHING, SPACE, TermText
 
@@ -23,7 +23,7 @@ def unspaced_stem(words: tuple[str, ...], language: Morphology) -> tuple[str, ..
     return words[: -len(ending[0])] if ending else words
 
 
-def find_unspaced(words: tuple[str, ...], text: TermText, reach: Reach) -> Iterator[Match]:
+def find_unspaced(words: tuple[str, ...], text: TermText, reach: Reach) -> Iterator[TermMatch]:
     tokens, language = text.tokens, text.language
     stem = unspaced_stem(words, language) if reach > Reach.SURFACE else words
     skippable = language.listed("optional") if reach >= Reach.LIKELY else ()

@@ -3,13 +3,13 @@
 from typing import Literal
 
 from mtqa_plugin.language.lemmas import is_known
-from mtqa_plugin.terms.matches import Match
+from mtqa_plugin.terms.matches import TermMatch
 from mtqa_plugin.terms.text import HYPHEN, STOP, TermText
 
 Use = Literal["noun", "verb", "adjective", "unsure"]
 
 
-def use_of(words: tuple[str, ...], text: TermText, match: Match) -> Use:
+def use_of(words: tuple[str, ...], text: TermText, match: TermMatch) -> Use:
     """Whether an occurrence of a term is a noun, a verb or an adjective."""
     language = text.language
     first, last = text.tokens[match.first], text.tokens[match.last]
@@ -45,7 +45,7 @@ def use_of(words: tuple[str, ...], text: TermText, match: Match) -> Use:
     return "unsure"
 
 
-def _parts_subject_from_object(text: TermText, match: Match) -> bool:
+def _parts_subject_from_object(text: TermText, match: TermMatch) -> bool:
     """Whether the word stands between a subject and an object, as in "the app records your calls"."""
     language, at = text.language, match.first
     if text.neighbour(match.last, 1) not in language.listed("objects") or not text.neighbour(at, -1):
@@ -73,7 +73,7 @@ def _is_grammar(text: TermText, word: str) -> bool:
     return any(word in listed for listed in text.language.words.values())
 
 
-def is_attribute(text: TermText, match: Match) -> bool:
+def is_attribute(text: TermText, match: TermMatch) -> bool:
     """Whether the term describes a noun, as in "valve cover", where other languages use an adjective."""
     language = text.language
     if text.neighbour(match.first, -1) in language.listed("attribute_marks"):
@@ -83,7 +83,7 @@ def is_attribute(text: TermText, match: Match) -> bool:
     return is_noun or after in language.listed("possessives")
 
 
-def is_in_copied_name(source: TermText, match: Match, target: str) -> bool:
+def is_in_copied_name(source: TermText, match: TermMatch, target: str) -> bool:
     """Whether the term is, or is part of, a name that the target keeps: "Windows", "Firefox Relay"."""
     if not source.tokens[match.first].text[0].isupper() or source.text == target:
         return False
@@ -104,7 +104,7 @@ def is_in_copied_name(source: TermText, match: Match, target: str) -> bool:
     return False
 
 
-def is_part_of_other_word(text: TermText, match: Match, use: Use) -> bool:
+def is_part_of_other_word(text: TermText, match: TermMatch, use: Use) -> bool:
     """Whether a prefix or particle makes it another word: "non-stop", "sign-up", "sign out"."""
     language, tokens = text.language, text.tokens
     before, after = text.neighbour(match.first, -1), text.neighbour(match.last, 1)

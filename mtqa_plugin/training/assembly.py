@@ -9,7 +9,7 @@ import numpy as np
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import Predictor, logistic
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
-from mtqa_plugin.reports.statistics.tables import Table, plain_data
+from mtqa_plugin.reports.statistics.tables import FigureTable, plain_data
 from mtqa_plugin.segment import OUTCOMES
 from mtqa_plugin.training.data import Fitted
 from mtqa_plugin.training.outcome import Outcome
@@ -53,7 +53,7 @@ def assemble(outcomes: Sequence[Outcome], inputs: Sequence[Predictor], training:
     ]
     for step, (title, explanation) in STEPS.items():
         if rows := [{"outcome": o.name} | row for o in outcomes for row in o.tables.get(step, [])]:
-            fitted.tables.append(Table(step, title, explanation, rows))
+            fitted.tables.append(FigureTable(step, title, explanation, rows))
 
     sound = data.labels[:, 0] == 0
     if sound.sum() < MIN_SOUND:

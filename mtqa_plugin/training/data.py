@@ -10,7 +10,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.measures.measurer import signature_of
 from mtqa_plugin.model import Model
 from mtqa_plugin.model.model import EXTERNAL, Predictor
-from mtqa_plugin.reports.statistics.tables import Table
+from mtqa_plugin.reports.statistics.tables import FigureTable
 from mtqa_plugin.segment import OUTCOMES
 
 
@@ -86,5 +86,5 @@ class Fitted:
     model: Model
     held_out: np.ndarray  # (rows, OUTCOMES): each row's probability from fits that never saw its document.
     baseline: np.ndarray  # The same from length alone.
-    tables: list[Table] = field(default_factory=list)
+    tables: list[FigureTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -14,12 +14,12 @@ from mtqa_plugin.language.codes import normalise, same_language
 from mtqa_plugin.limits import listing
 from mtqa_plugin.tables import sheets
 from mtqa_plugin.tables.header import Table
-from mtqa_plugin.tables.rows import Row as TableRow
+from mtqa_plugin.tables.rows import Row
 from mtqa_plugin.training import post_edits
 from mtqa_plugin.training.json_rows import read_records, rows_of_records
 from mtqa_plugin.training.labels import LabelMapping, set_key
 from mtqa_plugin.training.post_edits import labelled_by_edit
-from mtqa_plugin.training.rows import Row
+from mtqa_plugin.training.rows import LabelledSegment
 from mtqa_plugin.training.table_rows import TableReader
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
@@ -45,10 +45,10 @@ class DataOptions:
 
 @dataclass
 class Dataset:
-    rows: list[Row] = field(default_factory=list)
+    rows: list[LabelledSegment] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def keep(self, rows: list[Row], others_are: str) -> None:
+    def keep(self, rows: list[LabelledSegment], others_are: str) -> None:
         """Keep only `rows`, and say how many were left out."""
         if len(rows) < len(self.rows):
             self.notes.append(f"left out {len(self.rows) - len(rows):,} segments that {others_are}")
@@ -96,8 +96,8 @@ def is_json(path: Path) -> bool:
 def table_of(path: Path, records: Sequence[tuple[int, dict]]) -> Table:
     """Flat JSON objects as a table, with a column for each key."""
     keys = list({key: None for _, record in records for key in record})
-    rows = [TableRow(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
-    return Table(path, TableRow(records[0][0] if records else 1, keys), rows)
+    rows = [Row(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
+    return Table(path, Row(records[0][0] if records else 1, keys), rows)
 
 
 def _cell(value: object) -> str:
@@ -116,7 +116,7 @@ def _files(given: Path) -> list[Path]:
     return found
 
 
-def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[Row]:
+def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[LabelledSegment]:
     if options.post_edit:
         return iter(
             post_edits.rows_of_two_files(path, options.post_edit, options.source, options.read_options, notes)
@@ -135,7 +135,7 @@ def _read(path: Path, options: DataOptions, notes: list[str]) -> Iterator[Row]:
     return iter(post_edits.rows_of_one_file(path, options.read_options, notes))
 
 
-def _read_table(table: Table, options: DataOptions, notes: list[str]) -> Iterator[Row]:
+def _read_table(table: Table, options: DataOptions, notes: list[str]) -> Iterator[LabelledSegment]:
     reader = TableReader(table, options.read_options, options.scores)
     notes += [remark for remark in table.passed_over(reader.columns) if remark not in notes]
     if reader.is_annotated or options.reference_is_post_edit or not options.needs_labels:
@@ -148,7 +148,9 @@ def _read_table(table: Table, options: DataOptions, notes: list[str]) -> Iterato
     return _finished(((row, edited) for row, edited in reader.rows() if edited), table.path, options)
 
 
-def _finished(rows: Iterator[tuple[Row, str]], path: Path, options: DataOptions) -> Iterator[Row]:
+def _finished(
+    rows: Iterator[tuple[LabelledSegment, str]], path: Path, options: DataOptions
+) -> Iterator[LabelledSegment]:
     """Each row with its languages and, where it comes with a post-edit, with the labels from that."""
     for row, post_edit in rows:
         segment = row.segment

@@ -12,7 +12,7 @@ from mtqa_plugin.files import text_of
 from mtqa_plugin.formats.jsonl import parse_records
 from mtqa_plugin.limits import MAX_FLAT_FILE_BYTES, MEBIBYTE
 from mtqa_plugin.segment import Segment
-from mtqa_plugin.training.rows import Mark, Row, split_pair
+from mtqa_plugin.training.rows import LabelledSegment, MarkedError, split_pair
 
 
 def read_records(
@@ -31,7 +31,9 @@ def read_records(
     return ((record.line, record.fields) for record in records)
 
 
-def row_of(record: Mapping[str, Any], line: int | None = None, scores: Collection[str] = ()) -> Row:
+def row_of(
+    record: Mapping[str, Any], line: int | None = None, scores: Collection[str] = ()
+) -> LabelledSegment:
     """One record as a row. Raises ValueError where it is not laid out as one.
 
     `scores` names keys that count as its metrics too.
@@ -47,7 +49,7 @@ def row_of(record: Mapping[str, Any], line: int | None = None, scores: Collectio
         metrics = metrics | {name: record[name] for name in scores if name in record}
     if not isinstance(metrics, dict) or not all(isinstance(v, int | float | None) for v in metrics.values()):
         raise ValueError('"metrics" must give a number for each name')
-    return Row(
+    return LabelledSegment(
         Segment(
             record["source"],
             record["target"],
@@ -70,12 +72,12 @@ def row_of(record: Mapping[str, Any], line: int | None = None, scores: Collectio
     )
 
 
-def _mark(error: Any) -> Mark:
+def _mark(error: Any) -> MarkedError:
     if isinstance(error, str):
-        return Mark(error)
+        return MarkedError(error)
     if not isinstance(error, dict) or not isinstance(error.get("category"), str | None):
         raise ValueError('each of "errors" must be a label, or an object whose "category" is one')
-    return Mark(
+    return MarkedError(
         error.get("category"),
         None if error.get("severity") is None else str(error["severity"]),
         error.get("start"),
@@ -88,7 +90,7 @@ def _mark(error: Any) -> Mark:
 
 def rows_of_records(
     records: Iterable[tuple[int, Mapping[str, Any]]], path: Path, scores: Collection[str]
-) -> Iterator[Row]:
+) -> Iterator[LabelledSegment]:
     for number, record in records:
         try:
             yield row_of(record, number, scores)

@@ -36,7 +36,7 @@ _GROUPS = {category: Meaning("typed", (category,)) for category in CATEGORIES} |
 }
 
 
-def plain(label: str) -> str:
+def label_key(label: str) -> str:
     """A label without its letter case, punctuation and bracketed remarks."""
     text = re.sub(r"\([^()]*\)", " ", unicodedata.normalize("NFC", label).casefold())
     return " ".join(re.findall(r"[^\W_]+", text))
@@ -58,14 +58,14 @@ class LabelMapping:
     def meaning(self, set_name: str, label: str | None, severity: str | None = None) -> Meaning:
         key = (set_name, label, severity)
         if key not in self._answers:
-            harmless = plain(severity or "") in self.harmless_severities
+            harmless = label_key(severity or "") in self.harmless_severities
             parts = [self._look_up(set_name, part) for part in (label or "").split("+")]
             self._answers[key] = Meaning("not_an_error") if harmless else _combine(parts)
         return self._answers[key]
 
     def major(self, severity: str | None) -> bool | None:
         """Whether an error of this severity is major; None if the severity does not say."""
-        return self.is_major.get(plain(severity or ""))
+        return self.is_major.get(label_key(severity or ""))
 
     def expressible(
         self, set_name: str, pair: str = "", labels: Iterable[str | None] = ()
@@ -81,14 +81,14 @@ class LabelMapping:
     def _look_up(self, set_name: str, label: str) -> Meaning:
         path = re.split(r"[/>:|\\]| - ", label)
         parts = [
-            part for step in reversed(path) for part in (step, *reversed(step.split("_"))) if plain(part)
+            part for step in reversed(path) for part in (step, *reversed(step.split("_"))) if label_key(part)
         ]
-        for candidate in map(plain, (label, *parts)):
+        for candidate in map(label_key, (label, *parts)):
             found = self.labels.get((set_name, candidate)) or self.labels.get(("", candidate))
             # "Accuracy/Other" says more through its first part than through its last.
-            if found and (found.kind != "untyped" or candidate == plain(label)):
+            if found and (found.kind != "untyped" or candidate == label_key(label)):
                 return found
-        return Meaning("untyped" if parts and plain(parts[0]) == "other" else "unlisted")
+        return Meaning("untyped" if parts and label_key(parts[0]) == "other" else "unlisted")
 
 
 def _in_order(categories: Iterable[str]) -> tuple[str, ...]:
@@ -135,18 +135,18 @@ def _add(mapping: LabelMapping, tables: Mapping[str, Any]) -> None:
     )
     if str(tables.get("format", 1)) != "1":
         raise ValueError(f'this mtqa reads format 1, not "{tables["format"]}"')
-    mapping.harmless_severities.update(map(plain, _names(tables.get("harmless_severities", []))))
+    mapping.harmless_severities.update(map(label_key, _names(tables.get("harmless_severities", []))))
     for grade in ("minor", "major"):
-        severities = map(plain, _names(tables.get(f"{grade}_severities", [])))
+        severities = map(label_key, _names(tables.get(f"{grade}_severities", [])))
         mapping.is_major.update(dict.fromkeys(severities, grade == "major"))
     for set_name, groups in {"": tables.get("labels", {}), **tables.get("sets", {})}.items():
         for group in _among(groups, tuple(_GROUPS)):
             mapping.labels.update(
-                {(set_key(set_name), plain(label)): _GROUPS[group] for label in _names(groups[group])}
+                {(set_key(set_name), label_key(label)): _GROUPS[group] for label in _names(groups[group])}
             )
     for coarse in tables.get("coarse", []):
         meaning = Meaning("coarse", one_of=_in_order(_among(_names(coarse["one_of"]), CATEGORIES)))
-        mapping.labels.update({("", plain(label)): meaning for label in _names(coarse["labels"])})
+        mapping.labels.update({("", label_key(label)): meaning for label in _names(coarse["labels"])})
     for set_name, categories in tables.get("expresses", {}).items():
         mapping.expresses[set_key(set_name)] = _in_order(_among(_names(categories), CATEGORIES))
 

@@ -14,7 +14,7 @@ from mtqa_plugin.measures.measurer import Measurer
 from mtqa_plugin.training.data import TrainingData
 from mtqa_plugin.training.dataset import Dataset
 from mtqa_plugin.training.labels import LabelMapping
-from mtqa_plugin.training.rows import Row, outcomes_of
+from mtqa_plugin.training.rows import LabelledSegment, outcomes_of
 
 ENOUGH_DOCUMENTS = 8
 
@@ -82,7 +82,7 @@ def training_data(
     )
 
 
-def parts_of(rows: Sequence[Row]) -> dict[str, np.ndarray]:
+def parts_of(rows: Sequence[LabelledSegment]) -> dict[str, np.ndarray]:
     """Which rows each evaluation covers: all, and then each set and language pair where there are several."""
     names = np.array([f"{row.set} {row.pair}".strip() for row in rows])
     parts = {str(name): names == name for name in np.unique(names)}

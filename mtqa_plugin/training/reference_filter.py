@@ -7,7 +7,7 @@ import numpy as np
 
 from mtqa_plugin.measures.reference.table import MEASURES
 from mtqa_plugin.reports.statistics.figures import Screening, failed_indicators
-from mtqa_plugin.reports.statistics.tables import Table
+from mtqa_plugin.reports.statistics.tables import FigureTable
 from mtqa_plugin.training import redundancy, reliability
 
 SCALES = ("accuracy", "error-rate")
@@ -50,7 +50,7 @@ def screen(
             result.notes.append(f"{scale}: reliability needs {reliability.MIN_METRICS} distinct metrics")
     if result.scales:
         rows = [{"scale": scale} | summary._asdict() for scale, (summary, _) in result.scales.items()]
-        result.tables.insert(0, Table("scales", "Reliability of each scale", "", rows))
+        result.tables.insert(0, FigureTable("scales", "Reliability of each scale", "", rows))
     return result
 
 
@@ -67,7 +67,7 @@ def _drop_redundant(
     rows = [{"": name} | dict(zip(names, row, strict=True)) for name, row in zip(names, gamma, strict=True)]
     explanation = f"Of two metrics whose gamma reaches {limit}, the one with fewer ties stays."
     result.tables.append(
-        Table(f"gamma-{scale}", f"Goodman-Kruskal gamma, {scale} metrics", explanation, rows)
+        FigureTable(f"gamma-{scale}", f"Goodman-Kruskal gamma, {scale} metrics", explanation, rows)
     )
     for column, twin in redundancy.redundant(scores, gamma, limit).items():
         result.dropped[names[column]] = f"redundant beside {names[twin]} (gamma {gamma[column, twin]:.3f})"
@@ -90,13 +90,13 @@ def _drop_unreliable(result: Screening, scale: str, names: list[str], scores: np
         for item in items
     ]
     result.tables += [
-        Table(
+        FigureTable(
             f"reliability-{scale}",
             f"Reliability of the {scale} metrics",
             "A metric is dropped when it fails on correlation, R², alpha and entropy alike.",
             rows,
         ),
-        Table(
+        FigureTable(
             f"mauchly-{scale}",
             f"Mauchly's test, {scale} metrics",
             "A small p says that some metrics are closer to each other than to the rest.",

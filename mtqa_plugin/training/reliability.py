@@ -6,18 +6,18 @@ import numpy as np
 from scipy.special import entr
 from scipy.stats import rankdata
 
-from mtqa_plugin.reports.statistics.figures import Item, Summary, failed_indicators
+from mtqa_plugin.reports.statistics.figures import MetricFigures, ScaleFigures, failed_indicators
 
 GRADES = 5
 MIN_METRICS = 3  # With fewer, leaving one out leaves nothing to compare.
 
 
-def is_unreliable(item: Item, summary: Summary) -> bool:
+def is_unreliable(item: MetricFigures, summary: ScaleFigures) -> bool:
     """The paper's rule: a metric goes only when it fails on all four indicators."""
     return len(failed_indicators(item, summary)) == 4
 
 
-def analyse(scores: np.ndarray, names: Sequence[str]) -> tuple[Summary, list[Item]]:
+def analyse(scores: np.ndarray, names: Sequence[str]) -> tuple[ScaleFigures, list[MetricFigures]]:
     """`scores` has a row a segment and a column a metric; all point the same way, and none is constant."""
     count = len(names)
     covariance, correlation = np.cov(scores, rowvar=False), np.corrcoef(scores, rowvar=False)
@@ -27,7 +27,7 @@ def analyse(scores: np.ndarray, names: Sequence[str]) -> tuple[Summary, list[Ite
         others = np.delete(np.arange(count), place)
         rest, links = covariance[np.ix_(others, others)], correlation[others, place]
         items.append(
-            Item(
+            MetricFigures(
                 name,
                 covariance[others, place].sum() / np.sqrt(covariance[place, place] * max(rest.sum(), 1e-300)),
                 min(1.0, links @ np.linalg.lstsq(correlation[np.ix_(others, others)], links)[0]),
@@ -37,7 +37,7 @@ def analyse(scores: np.ndarray, names: Sequence[str]) -> tuple[Summary, list[Ite
                 rest.sum(),
             )
         )
-    summary = Summary(
+    summary = ScaleFigures(
         correlation[np.triu_indices(count, 1)].mean(),
         float(np.mean([item.squared_multiple_r for item in items])),
         _alpha(covariance),

@@ -13,7 +13,7 @@ from mtqa_plugin.segment import CATEGORIES, OUTCOMES, Segment
 from mtqa_plugin.training.labels import LabelMapping
 
 
-class Mark(NamedTuple):
+class MarkedError(NamedTuple):
     """One error that a rater marked, in the set's own words."""
 
     label: str | None
@@ -26,11 +26,11 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class LabelledSegment:
     segment: Segment
     set: str
     doc: str
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MarkedError, ...] = ()
     raters: tuple[str, ...] = ()
     system: str = ""
     human: bool = False
@@ -54,13 +54,13 @@ def split_pair(pair: str) -> tuple[str, str]:
     return ("-".join(parts[:2]), "-".join(parts[2:])) if len(parts) == 4 else ("", "")
 
 
-def _grades(row: Row, mapping: LabelMapping) -> list[bool | None]:
+def _grades(row: LabelledSegment, mapping: LabelMapping) -> list[bool | None]:
     """For each of the row's errors, whether it is major."""
     errors = (mark for mark in row.marks if mapping.meaning(row.set, mark.label, mark.severity).is_error)
     return [mapping.major(mark.severity) for mark in errors]
 
 
-def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
+def outcomes_of(rows: Sequence[LabelledSegment], mapping: LabelMapping) -> np.ndarray:
     """A row of OUTCOMES for each row: 1 if any rater marked such an error, 0 if none did, NaN if unknown."""
     used: dict[str, set[str | None]] = defaultdict(set)
     for row in rows:
@@ -86,7 +86,7 @@ def outcomes_of(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
     return outcomes
 
 
-def error_counts(rows: Sequence[Row], mapping: LabelMapping) -> np.ndarray:
+def error_counts(rows: Sequence[LabelledSegment], mapping: LabelMapping) -> np.ndarray:
     """A row of OUTCOMES for each row: how many such errors a rater marked, on average."""
     counts = np.zeros((len(rows), len(OUTCOMES)))
     for row, cells in zip(rows, counts, strict=True):

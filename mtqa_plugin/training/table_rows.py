@@ -10,8 +10,8 @@ from mtqa_plugin.formats.layout import FIELDS, Layout
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.tables.columns import MISSING, column_key, yes_or_no
 from mtqa_plugin.tables.header import Table
-from mtqa_plugin.tables.rows import Row as TableRow
-from mtqa_plugin.training.rows import Mark, Row, split_pair
+from mtqa_plugin.tables.rows import Row
+from mtqa_plugin.training.rows import LabelledSegment, MarkedError, split_pair
 
 # Besides the FIELDS that any bilingual table may have.
 COLUMNS = {
@@ -80,9 +80,9 @@ class TableReader:
     def has_post_edits(self) -> bool:
         return self.at["post_edit"] is not None
 
-    def rows(self) -> Iterator[tuple[Row, str]]:
+    def rows(self) -> Iterator[tuple[LabelledSegment, str]]:
         """Each segment once, with all its marks, and its post-edit. Segments nobody judged are left out."""
-        merged: dict[tuple[str, ...], tuple[Row, str]] = {}
+        merged: dict[tuple[str, ...], tuple[LabelledSegment, str]] = {}
         key: tuple[str, ...] | None = None
         for line in self.table.rows:
             cells = {field: line.cell(column).strip() for field, column in self.at.items()}
@@ -99,7 +99,7 @@ class TableReader:
             merged[key] = replace(row, marks=(*row.marks, *marks), expresses=expresses), post_edit
         return iter(merged.values())
 
-    def _row(self, line: TableRow, cells: dict[str, str]) -> Row:
+    def _row(self, line: Row, cells: dict[str, str]) -> LabelledSegment:
         source_language, target_language = split_pair(cells["lp"])
         segment = Segment(
             cells["source"],
@@ -112,26 +112,28 @@ class TableReader:
         )
         numbers = {name: self.table.number(line, column) for name, column in self.scores.items()}
         metrics = {name: number for name, number in numbers.items() if number is not None}
-        return Row(
+        return LabelledSegment(
             segment, cells["set"], cells["doc"] or cells["source"], system=cells["system"], metrics=metrics
         )
 
-    def _says_no(self, line: TableRow) -> bool:
+    def _says_no(self, line: Row) -> bool:
         return _answer(line.cell(self.at["any"])) is False
 
-    def _marks(self, line: TableRow, cells: dict[str, str]) -> tuple[list[Mark], list[str]]:
+    def _marks(self, line: Row, cells: dict[str, str]) -> tuple[list[MarkedError], list[str]]:
         """The row's marks, and the categories that it gives a verdict on."""
         severity = cells["severity"] if _answer(cells["severity"]) is not False else ""
         marks = []
         for cell in (cells["label"], cells["any"]):
             if _answer(cell) is None and cell.casefold() not in MISSING:
                 marks += [
-                    Mark(label.strip(), severity) for label in re.split(r"[;,|\n]", cell) if label.strip()
+                    MarkedError(label.strip(), severity)
+                    for label in re.split(r"[;,|\n]", cell)
+                    if label.strip()
                 ]
             elif _answer(cell):
-                marks.append(Mark(None, severity))
+                marks.append(MarkedError(None, severity))
         if severity and not cells["label"] and not cells["any"]:
-            marks.append(Mark(None, severity))
+            marks.append(MarkedError(None, severity))
         judged = []
         for category, column in self.categories.items():
             cell = line.cell(column).strip()
@@ -142,7 +144,7 @@ class TableReader:
             if answer is not None or not (cell or self.spells_out_no & set(self.categories.values())):
                 judged.append(category)
             if answer:
-                marks.append(Mark(category))
+                marks.append(MarkedError(category))
         return marks, judged
 
 

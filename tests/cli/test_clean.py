@@ -9,7 +9,7 @@ import pytest
 from mtqa_plugin import convert_file
 from mtqa_plugin.archive import content_of
 from mtqa_plugin.formats.notes import seal
-from mtqa_plugin.reports import FORMATS
+from mtqa_plugin.reports import REPORT_FORMATS
 from tests.job_files import SOUND, check, mtqa, write_job
 
 LANGUAGES = ["--source-lang", "en", "--target-lang", "sk"]
@@ -54,7 +54,7 @@ def test_a_note_that_a_person_rewrote_is_kept_and_named():
 
 def test_our_reports_stay_out_of_the_delivery():
     Path("out/brief.md").write_text("## Translation brief")
-    reports = [part for suffix in FORMATS for part in ("--report", f"out/report{suffix}")]
+    reports = [part for suffix in REPORT_FORMATS for part in ("--report", f"out/report{suffix}")]
     assert check("out", "--in-place", *reports).exit_code == 0
     assert mtqa("clean", "out", "-o", "delivery").exit_code == 0
     assert sorted(path.name for path in Path("delivery").rglob("*.*")) == ["brief.md", "job.xlf"]
@@ -124,7 +124,7 @@ def test_a_note_that_no_reader_can_take_out_is_not_copied(pack):
 
 
 def test_reports_dismissals_and_earlier_results_are_named():
-    reports = [f"in/report{suffix}" for suffix in FORMATS]
+    reports = [f"in/report{suffix}" for suffix in REPORT_FORMATS]
     check("in", "-o", "in/mtqa-out", *(f"--report={report}" for report in reports))
     mtqa("dismiss", "in/sub/job.xlf", "2")
     assert mtqa("clean", "in", "--in-place").exit_code == 0

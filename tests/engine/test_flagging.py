@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtqa_plugin.engine.assessing import Standing, named_categories
-from mtqa_plugin.engine.flagging import Budget, Claim, over_threshold
+from mtqa_plugin.engine.assessing import Candidate, named_categories
+from mtqa_plugin.engine.flagging import Budget, BudgetItem, over_threshold
 from mtqa_plugin.engine.scorer import Score
 from mtqa_plugin.segment import Probability, Segment, Suspect
 
@@ -14,7 +14,7 @@ def admitted(share, claims):
 
 
 def claim(words, risk, certain=False, language="sk"):
-    return Claim(language, words, risk, certain, True)
+    return BudgetItem(language, words, risk, certain, True)
 
 
 @given(st.lists(st.tuples(st.integers(1, 30), st.sampled_from([0, 0.1, 0.5, 0.51, 1]))), st.integers(0, 10))
@@ -58,7 +58,7 @@ def test_a_wider_budget_keeps_every_flag_of_a_narrower_one(rows, tenths):
 
 def test_a_budget_prefers_the_short_segment_of_two_with_like_risks():
     def standing(words, risk):
-        return Standing(Segment("a", "b"), Score(words=words, probabilities=[(risk, 0, 1)]), [], 0, True)
+        return Candidate(Segment("a", "b"), Score(words=words, probabilities=[(risk, 0, 1)]), [], 0, True)
 
     assert admitted(0.5, [standing(20, 0.9).claim(), standing(4, 0.8).claim()]) == [False, True]
 

@@ -10,7 +10,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.reports import FORMATS, check_report_path
+from mtqa_plugin.reports import REPORT_FORMATS, check_report_path
 from mtqa_plugin.reports.results import FileResult, RunResult
 from tests.reports.runs import AWKWARD, NUMBER, awkward_job, run_of, scored, small_job
 
@@ -32,7 +32,7 @@ def test_an_unknown_extension_is_refused_and_case_is_ignored():
         check_report_path(Path("a.pdf"))
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", REPORT_FORMATS)
 @pytest.mark.parametrize("job", [small_job, awkward_job, run_of, lambda: RunResult([])])
 def test_the_same_run_gives_the_same_bytes(report, suffix, job):
     first = report(suffix, job()).read_bytes()
@@ -48,7 +48,7 @@ class Stream:
         return (scored(str(n), target=f"{n:>400}", findings=(NUMBER,)) for n in range(self.count))
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", REPORT_FORMATS)
 def test_memory_does_not_grow_with_the_job(report, suffix, monkeypatch):
     monkeypatch.setattr("mtqa_plugin.reports.html_page.ROWS_A_BLOCK", 50)
     report(suffix, small_job())

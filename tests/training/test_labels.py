@@ -7,7 +7,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.training.labels import load_mapping
 from mtqa_plugin.training.post_edits import labelled_by_edit
-from mtqa_plugin.training.rows import Mark, Row, error_counts, outcomes_of, split_pair
+from mtqa_plugin.training.rows import LabelledSegment, MarkedError, error_counts, outcomes_of, split_pair
 
 MAPPING = load_mapping()
 
@@ -19,7 +19,9 @@ def outcomes(*rows):
 
 
 def row(set_name, *labels, language="sk", target="x"):
-    return Row(Segment("x", target, "en", language), set_name, "doc", tuple(map(Mark, labels)))
+    return LabelledSegment(
+        Segment("x", target, "en", language), set_name, "doc", tuple(map(MarkedError, labels))
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,9 @@ def test_an_unlisted_set_expresses_what_its_labels_name():
 
 def test_a_major_error_is_known_only_where_severities_tell():
     def graded(set_name, *severities):
-        return Row(Segment("x", "y"), set_name, "doc", tuple(Mark("CASE", each) for each in severities))
+        return LabelledSegment(
+            Segment("x", "y"), set_name, "doc", tuple(MarkedError("CASE", each) for each in severities)
+        )
 
     rows = [graded("a", "Minor", "Critical"), graded("a", "minor"), graded("a"), graded("a", "Neutral")]
     assert outcomes_of(rows, MAPPING)[:, 1].tolist() == [1, 0, 0, 0]
@@ -87,8 +91,12 @@ def test_a_major_error_is_known_only_where_severities_tell():
 
 
 def test_errors_are_counted_for_each_rater():
-    marked = Row(
-        Segment("x", "y"), "qrev", "doc", (Mark("CASE"), Mark("NE"), Mark("SOURCE_ERROR")), ("a", "b")
+    marked = LabelledSegment(
+        Segment("x", "y"),
+        "qrev",
+        "doc",
+        (MarkedError("CASE"), MarkedError("NE"), MarkedError("SOURCE_ERROR")),
+        ("a", "b"),
     )
     assert error_counts([marked], MAPPING).tolist() == [[1, 0, 0, 0, 0.5, 0, 0.5]]
 

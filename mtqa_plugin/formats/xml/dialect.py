@@ -121,7 +121,7 @@ class Dialect(ABC):
         if host := next((node for node in reversed(nodes) if node.text().strip()), None):
             self.splicer.insert(host.close, f" {escape(notes.seal(note))}")
 
-    def _leave_theirs(self, node: Node, parts: notes.Parts) -> None:
+    def _leave_theirs(self, node: Node, parts: notes.CommentParts) -> None:
         splicer = self.splicer
         start = splicer.content_start(node)
         shared = splicer.encode(f" {escape(notes.seal(parts.ours))}")

@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats import FORMATS
 from mtqa_plugin.formats.document import Document, ReadOptions, Source, WriteOptions, file_changed
-from mtqa_plugin.formats.traces import Watcher
+from mtqa_plugin.formats.traces import TraceFinder
 from mtqa_plugin.formats.xml.dialect import Dialect
 from mtqa_plugin.formats.xml.encoding import encoding_of, from_utf8, read_chunks, to_utf8
 from mtqa_plugin.formats.xml.mqxliff import Mqxliff
@@ -84,7 +84,7 @@ class XmlDocument(Document):
 
     def clean(self, out: BinaryIO) -> int:
         dialect = self._new_dialect()
-        leftovers = Watcher()
+        leftovers = TraceFinder()
         out.writelines(from_utf8(map(leftovers.watch, self._cleaned(dialect)), self._encoding))
         self.rewritten = list(leftovers.lines)
         return dialect.removed + len(self.rewritten)

@@ -34,7 +34,7 @@ class Issue(NamedTuple):
     end: int | None
 
 
-class Place(NamedTuple):
+class MarkerPlace(NamedTuple):
     """Bytes that a marker can be put around, and the issues found there."""
 
     start: int
@@ -43,12 +43,12 @@ class Place(NamedTuple):
     issues: list[str]
 
 
-def write_xliff1(
+def mark_xliff1(
     splicer: Splicer, unit: Node, number: int, slots: Sequence[Slot], assessments: Sequence[Assessment]
 ) -> None:
     """Issues with a place get a marker; the unit refers to the others."""
     stem = _free_stem(splicer, unit, number)
-    places: list[Place] = []
+    places: list[MarkerPlace] = []
     unplaced: list[str] = []
     for slot, assessment in zip(slots, assessments, strict=True):
         # A marker in a segmented source would make it differ from the plain one.
@@ -75,7 +75,7 @@ def write_xliff1(
         splicer.append(unit, "".join(lists))
 
 
-def write_xliff2(
+def mark_xliff2(
     splicer: Splicer, unit: Node, number: int, slots: Sequence[Slot], assessments: Sequence[Assessment]
 ) -> None:
     """XLIFF 2 refers to issues from markers only, so those without a place mark the whole segment."""
@@ -86,7 +86,7 @@ def write_xliff2(
         places = _places(splicer, _issues(slot, assessment), unplaced)
         side = slot.target if slot.target and slot.target.content else slot.source
         if unplaced and side and side.content:
-            places.insert(0, Place(splicer.content_start(side), side.close, side.prefix, unplaced))
+            places.insert(0, MarkerPlace(splicer.content_start(side), side.close, side.prefix, unplaced))
         for place in places:
             name = f"{stem}-{len(lists) + 1}"
             attributes = f'id="{name}m" type="its:generic"{_DECLARATION} its:{_REFERENCE}="#its={name}"'
@@ -196,15 +196,15 @@ def _issue(slot: Slot, item: Finding | Suspect, its_type: str, comment: str, sev
     return Issue(markup, slot.target, item.start, item.end)
 
 
-def _places(splicer: Splicer, issues: Sequence[Issue], unplaced: list[str]) -> list[Place]:
+def _places(splicer: Splicer, issues: Sequence[Issue], unplaced: list[str]) -> list[MarkerPlace]:
     """Where markers go, in order; issues that overlap share one. The rest are added to `unplaced`."""
     located = []
     for issue in issues:
         if issue.side and (found := byte_range(splicer, issue.side, issue.start, issue.end)):
-            located.append(Place(*found, issue.side.prefix, [issue.markup]))
+            located.append(MarkerPlace(*found, issue.side.prefix, [issue.markup]))
         else:
             unplaced.append(issue.markup)
-    places: list[Place] = []
+    places: list[MarkerPlace] = []
     for place in sorted(located):
         if places and place.start < places[-1].end:
             last = places[-1]
@@ -214,7 +214,7 @@ def _places(splicer: Splicer, issues: Sequence[Issue], unplaced: list[str]) -> l
     return places
 
 
-def _mark(splicer: Splicer, place: Place, attributes: str) -> None:
+def _mark(splicer: Splicer, place: MarkerPlace, attributes: str) -> None:
     splicer.insert(place.start, f"<{place.prefix}mrk {attributes}>")
     splicer.insert(place.end, f"</{place.prefix}mrk>")
 

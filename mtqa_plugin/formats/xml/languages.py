@@ -22,7 +22,9 @@ def language_code(label: str) -> str | None:
     return code if code.partition("-")[0].islower() and len(code.partition("-")[0]) < 4 else recognise(label)
 
 
-def settle(side: str, declared: str | None, text: Node | None, needed: bool, path: Path, line: int) -> str:
+def side_language(
+    side: str, declared: str | None, text: Node | None, needed: bool, path: Path, line: int
+) -> str:
     """The language of one side. Only a segment that is to be checked needs one."""
     label = declared or (text.attributes.get("xml:lang", "") if text else "")
     code = language_code(label)

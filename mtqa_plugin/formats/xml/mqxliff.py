@@ -11,7 +11,7 @@ from mtqa_plugin.formats.xml.inline import Content, read_content
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.size_limits import count_in
 from mtqa_plugin.formats.xml.splicer import escape
-from mtqa_plugin.formats.xml.xliff1 import Pair, Status, Xliff1
+from mtqa_plugin.formats.xml.xliff1 import NodePair, Status, Xliff1
 from mtqa_plugin.segment import Assessment, Limit, Origin, Skip, State
 
 _NAMESPACE = "MQXliff"
@@ -34,7 +34,7 @@ class Mqxliff(Xliff1):
         most = count_in(unit.attributes.get(f"{self.root.prefix_for(_NAMESPACE)}maxlengthchars"))
         return [Limit(most)] if most else super().limits(unit)
 
-    def statuses(self, unit: Node, pairs: Sequence[Pair]) -> list[Status]:
+    def statuses(self, unit: Node, pairs: Sequence[NodePair]) -> list[Status]:
         mq, attributes = self.root.prefix_for(_NAMESPACE), unit.attributes
         status = attributes.get(f"{mq}status", "")
         state: State = "confirmed" if status in _CONFIRMED else "draft" if status else "unknown"

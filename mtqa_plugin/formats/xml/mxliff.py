@@ -8,7 +8,7 @@ from mtqa_plugin.formats.document import WriteOptions
 from mtqa_plugin.formats.xml.dialect import Slot, unit_note_with_risk
 from mtqa_plugin.formats.xml.inline import Content, read_content
 from mtqa_plugin.formats.xml.node import Node
-from mtqa_plugin.formats.xml.xliff1 import Pair, Status, Xliff1
+from mtqa_plugin.formats.xml.xliff1 import NodePair, Status, Xliff1
 from mtqa_plugin.segment import Assessment, Origin, Skip, State, Tag
 
 _NAMESPACE = "http://www.memsource.com/mxlf/2.0"
@@ -38,7 +38,7 @@ class Mxliff(Xliff1):
         tags += [tag._replace(position=max(0, tag.position - removed)) for tag in reversed(earlier)]
         return Content(_TAG.sub("", content.text), tuple(tags))
 
-    def statuses(self, unit: Node, pairs: Sequence[Pair]) -> list[Status]:
+    def statuses(self, unit: Node, pairs: Sequence[NodePair]) -> list[Status]:
         m, attributes = self.root.prefix_for(_NAMESPACE), unit.attributes
         raw_mt = self.machine_translations(unit).get("")
         origin = _ORIGINS.get(attributes.get(f"{m}trans-origin", ""), "unknown")

@@ -11,7 +11,7 @@ from mtqa_plugin.formats.xml.dialect import COMMENT_TIME, SCORES, Slot, comment_
 from mtqa_plugin.formats.xml.inline import read_content
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.splicer import Splicer, escape
-from mtqa_plugin.formats.xml.xliff1 import Pair, Status, Xliff1, segment_markers
+from mtqa_plugin.formats.xml.xliff1 import NodePair, Status, Xliff1, segment_markers
 from mtqa_plugin.segment import Assessment, Origin, Skip, State
 
 _NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
@@ -63,23 +63,23 @@ class Sdlxliff(Xliff1):
             self._table[definition.attributes.get("id", "")] = comments
         return []
 
-    def pairs(self, unit: Node) -> list[Pair]:
+    def pairs(self, unit: Node) -> list[NodePair]:
         sources, targets = (
             segment_markers(unit.child("seg-source"))[0],
             segment_markers(unit.child("target"))[0],
         )
         if sources:
-            return [Pair(mid, marker, targets.get(mid)) for mid, marker in sources.items()]
+            return [NodePair(mid, marker, targets.get(mid)) for mid, marker in sources.items()]
         # Without markers it is the document's structure, or a paragraph that is yet to be segmented.
         source = unit.child("source")
         is_text = unit.inherited("translate") != "no" and read_content(source).text.strip()
-        return [Pair("", source, unit.child("target"))] if is_text else []
+        return [NodePair("", source, unit.child("target"))] if is_text else []
 
-    def identify(self, unit: Node, pair: Pair, count: int) -> str:
+    def identify(self, unit: Node, pair: NodePair, count: int) -> str:
         """The number that Trados shows; the space in a split segment's "2 a" is written as _x0020_."""
         return pair.mid.replace("_x0020_", " ") or super().identify(unit, pair, count)
 
-    def statuses(self, unit: Node, pairs: Sequence[Pair]) -> list[Status]:
+    def statuses(self, unit: Node, pairs: Sequence[NodePair]) -> list[Status]:
         details, notes = _details(unit), self.comments(unit.children("note"))
         for reference in unit.children("cmt"):
             notes += self.comments(self._table.get(reference.attributes.get("id", ""), ()), "user")

@@ -45,7 +45,7 @@ _SPACES = bytes(code for code in range(128) if chr(code).isspace())
 _NOT_LETTERS = bytes(code for code in range(1, 128) if not chr(code).isalpha())
 
 
-class Index(NamedTuple):
+class TmxIndex(NamedTuple):
     """Checksums and offsets of a memory's units. It holds no text, and the seed comes from the memory."""
 
     keys: np.ndarray  # In rising order, one for each text of any language.
@@ -65,7 +65,7 @@ def keys_of(texts: str, seed: int) -> list[int]:
     ]
 
 
-def index_of(source: Source, encoding: str, seed: int, cache: bool) -> Index:
+def index_of(source: Source, encoding: str, seed: int, cache: bool) -> TmxIndex:
     """The index of a memory. That of a large file is kept in the cache until the file changes."""
     status = source.path.stat()
     if not cache or status.st_size < KEPT_FROM_BYTES:
@@ -78,7 +78,7 @@ def index_of(source: Source, encoding: str, seed: int, cache: bool) -> Index:
         kept.open("rb") as stream,
         np.load(stream) as arrays,
     ):
-        return Index(*(arrays[name] for name in Index._fields))
+        return TmxIndex(*(arrays[name] for name in TmxIndex._fields))
     index = _build(source, encoding, seed)
     with suppress(OSError, MtqaError):  # A cache that fails costs time, never a result.
         remove_abandoned(kept.parent)
@@ -94,7 +94,7 @@ def _name(data: bytes) -> str:
     return blake2b(data, digest_size=8).hexdigest()
 
 
-def _build(source: Source, encoding: str, seed: int) -> Index:
+def _build(source: Source, encoding: str, seed: int) -> TmxIndex:
     """Index the file with regular expressions, which are many times faster than a parser's callbacks."""
     keys, units, edges, languages = array("Q"), array("I"), array("q", [0]), set()
     rest = b""
@@ -124,7 +124,7 @@ def _build(source: Source, encoding: str, seed: int) -> Index:
     numbers = np.frombuffer(units, np.uint32)[in_order.argsort(kind="stable")]
     in_order.sort()
     labels = np.array(sorted(label.decode() for label in languages), str)
-    return Index(in_order, numbers, np.frombuffer(edges, np.int64), labels)
+    return TmxIndex(in_order, numbers, np.frombuffer(edges, np.int64), labels)
 
 
 def _well_formed_blocks(source: Source, encoding: str) -> Iterator[bytes]:

@@ -10,7 +10,7 @@ from mtqa_plugin.formats.scores import write_scores
 from mtqa_plugin.formats.xml import its
 from mtqa_plugin.formats.xml.dialect import MAX_NOTES, SCORES, Dialect, Slot, restore, unit_note
 from mtqa_plugin.formats.xml.inline import Content, is_deleted, keyed_like, read_content
-from mtqa_plugin.formats.xml.languages import settle
+from mtqa_plugin.formats.xml.languages import side_language
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.size_limits import measured, states_limits, with_limits, xliff1_limits
 from mtqa_plugin.formats.xml.splicer import escape
@@ -29,7 +29,7 @@ _MACHINE = re.compile(r"(?<![a-z])(?:[ns]?mt|machine|deepl)(?![a-z])", re.IGNORE
 _MEMORY = re.compile(r"(?<!no-)match|leveraged|fuzzy|tm-suggestion")
 
 
-class Pair(NamedTuple):
+class NodePair(NamedTuple):
     mid: str
     source: Node | None
     target: Node | None
@@ -76,8 +76,8 @@ class Xliff1(Dialect):
             segment = Segment(
                 source.text,
                 target.text,
-                settle("source", source_label, unit.child("source"), needed, self.path, line),
-                settle("target", target_label, unit.child("target"), needed, self.path, line),
+                side_language("source", source_label, unit.child("source"), needed, self.path, line),
+                side_language("target", target_label, unit.child("target"), needed, self.path, line),
                 self.identify(unit, pair, len(pairs)),
                 source_tags=source.tags,
                 target_tags=keyed_like(source.tags, target.tags),
@@ -98,7 +98,7 @@ class Xliff1(Dialect):
     def limits(self, unit: Node) -> list[Limit]:
         return list(xliff1_limits(unit)) if self._groups_state_limits or states_limits(unit) else []
 
-    def pairs(self, unit: Node) -> list[Pair]:
+    def pairs(self, unit: Node) -> list[NodePair]:
         """The segments of a unit where its markers pair up and cover the text; else the whole unit."""
         segmented, target = unit.child("seg-source"), unit.child("target")
         if segmented is not None:
@@ -106,17 +106,17 @@ class Xliff1(Dialect):
             targets, target_outside = segment_markers(target)
             paired = not targets or sources.keys() == targets.keys()
             if sources and paired and not source_outside and not target_outside:
-                return [Pair(mid, marker, targets.get(mid)) for mid, marker in sources.items()]
-        return [Pair("", unit.child("source") or segmented, target)]
+                return [NodePair(mid, marker, targets.get(mid)) for mid, marker in sources.items()]
+        return [NodePair("", unit.child("source") or segmented, target)]
 
     def content(self, node: Node | None) -> Content:
         return read_content(node)
 
-    def identify(self, unit: Node, pair: Pair, count: int) -> str:
+    def identify(self, unit: Node, pair: NodePair, count: int) -> str:
         name = unit.attributes.get("id") or unit.attributes.get("resname") or str(self.number)
         return f"{name}:{pair.mid}" if count > 1 else name
 
-    def statuses(self, unit: Node, pairs: Sequence[Pair]) -> list[Status]:
+    def statuses(self, unit: Node, pairs: Sequence[NodePair]) -> list[Status]:
         target = unit.child("target")
         attributes = target.attributes if target else {}
         state = _state(attributes.get("state", ""), unit.attributes.get("approved") == "yes")
@@ -161,7 +161,7 @@ class Xliff1(Dialect):
             self._add_after_target(unit, {"context-group"}, group)
         self.write_note(unit, unit_note(assessments), "" if first_version else ' annotates="target"')
         if options.its and not first_version and unit.children():
-            its.write_xliff1(self.splicer, unit, self.number, slots, assessments)
+            its.mark_xliff1(self.splicer, unit, self.number, slots, assessments)
 
     def write_note(self, unit: Node, note: str, attributes: str = "") -> None:
         if not note:

@@ -9,7 +9,7 @@ from mtqa_plugin.formats.scores import write_scores
 from mtqa_plugin.formats.xml import its
 from mtqa_plugin.formats.xml.dialect import MAX_NOTES, SCORES, Dialect, Slot, restore, unit_note
 from mtqa_plugin.formats.xml.inline import Protection, read_content
-from mtqa_plugin.formats.xml.languages import settle
+from mtqa_plugin.formats.xml.languages import side_language
 from mtqa_plugin.formats.xml.node import Node
 from mtqa_plugin.formats.xml.size_limits import SizeModule
 from mtqa_plugin.formats.xml.splicer import escape
@@ -73,8 +73,8 @@ class Xliff2(Dialect):
             segment = Segment(
                 source.text,
                 target.text,
-                settle("source", source_label, source_node, not skip, self.path, unit.line),
-                settle("target", target_label, target_node, not skip, self.path, unit.line),
+                side_language("source", source_label, source_node, not skip, self.path, unit.line),
+                side_language("target", target_label, target_node, not skip, self.path, unit.line),
                 f"{name}:{part.attributes.get('id') or len(slots) + 1}" if count > 1 else name,
                 source_tags=source.tags,
                 target_tags=target.tags,
@@ -106,7 +106,7 @@ class Xliff2(Dialect):
         count = len(present) + sum(bool(meta.text().strip()) for _, meta in _metas(unit))
         room = MAX_NOTES - count if count <= MAX_NOTES else 2
         if options.its:
-            its.write_xliff2(self.splicer, unit, self.number, slots, assessments)
+            its.mark_xliff2(self.splicer, unit, self.number, slots, assessments)
         if scores and room > bool(note):
             self._write_scores(unit, scores)
         if note and not room:

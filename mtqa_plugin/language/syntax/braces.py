@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Literal, NamedTuple
 
-from mtqa_plugin.language.plurals import CATEGORIES
+from mtqa_plugin.language.plurals import PLURAL_CATEGORIES
 from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
 
 Span = tuple[int, int]
@@ -124,7 +124,7 @@ class MessageFormat:
         branches: dict[str, list[Part]] = {}
         while (branch := _BRANCH.match(text, at)) and (key := branch[1]):
             if key in branches or not (
-                kind == "select" or key in CATEGORIES or re.fullmatch(r"=\d{1,9}", key)
+                kind == "select" or key in PLURAL_CATEGORIES or re.fullmatch(r"=\d{1,9}", key)
             ):
                 raise BrokenSyntax(*branch.span(1))
             branches[key], at = self._read(

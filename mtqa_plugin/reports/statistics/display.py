@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
-from rich.table import Table as Grid
+from rich.table import Table
 
 from mtqa_plugin.reports.labels import OUTCOME_LABELS, counted
 from mtqa_plugin.reports.statistics.figures import (
@@ -13,12 +13,12 @@ from mtqa_plugin.reports.statistics.figures import (
     INDICATORS,
     READ,
     Evaluation,
-    Item,
-    Summary,
+    MetricFigures,
+    ScaleFigures,
     failed_indicators,
 )
 from mtqa_plugin.reports.statistics.report import Report
-from mtqa_plugin.reports.statistics.tables import Table
+from mtqa_plugin.reports.statistics.tables import FigureTable
 from mtqa_plugin.reports.summary import plain
 
 THIRD = 6  # The place in READ of the reading effort that summaries quote.
@@ -66,7 +66,7 @@ def cases(figures: Mapping[str, Any]) -> str:
     return f"{figures['cases']:,}" + ("" if figures["decisive"] else "*")
 
 
-def plain_cells(table: Table) -> list[list[Any]]:
+def plain_cells(table: FigureTable) -> list[list[Any]]:
     """The table's cells, with each outcome under the name that people know it by."""
     columns = table.columns
     return [
@@ -108,7 +108,7 @@ def print_report(report: Report, console: Console, indicators: bool = False) -> 
         console.print(plain(f"Note: {note}"), soft_wrap=True)
 
 
-def _headline(evaluation: Evaluation) -> Table:
+def _headline(evaluation: Evaluation) -> FigureTable:
     rows = [
         {
             "": OUTCOME_LABELS[outcome],
@@ -121,10 +121,10 @@ def _headline(evaluation: Evaluation) -> Table:
         }
         for outcome, figures in evaluation.outcomes.items()
     ]
-    return Table("", "", rows=rows)
+    return FigureTable("", "", rows=rows)
 
 
-def _indicators(summary: Summary, items: Sequence[Item]) -> Table:
+def _indicators(summary: ScaleFigures, items: Sequence[MetricFigures]) -> FigureTable:
     rows = [
         {"metric": item.metric}
         | {
@@ -134,13 +134,13 @@ def _indicators(summary: Summary, items: Sequence[Item]) -> Table:
         for item in items
     ]
     whole = {title: getattr(summary, shared) for title, _, shared in INDICATORS.values()}
-    return Table(
+    return FigureTable(
         "", "", rows=[*rows, {"metric": "(the scale)"} | {t: number(v, 4) for t, v in whole.items()}]
     )
 
 
-def _grid(table: Table) -> Grid:
-    grid = Grid(box=None, pad_edge=False)
+def _grid(table: FigureTable) -> Table:
+    grid = Table(box=None, pad_edge=False)
     for column in table.columns:
         grid.add_column(plain(column), overflow="fold")
     for cells in table.cells():

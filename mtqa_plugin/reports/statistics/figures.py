@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mtqa_plugin.reports.statistics.tables import Table
+from mtqa_plugin.reports.statistics.tables import FigureTable
 
 DECISIVE_CASES = 50
 READ = np.linspace(0, 1, 21)  # Shares of all words.
@@ -31,7 +31,7 @@ class Evaluation:
     flagged: dict[str, float] = field(default_factory=dict)
 
 
-class Item(NamedTuple):
+class MetricFigures(NamedTuple):
     """One metric of a scale. The total is the sum of the metrics' scores."""
 
     metric: str
@@ -43,7 +43,7 @@ class Item(NamedTuple):
     variance_if_deleted: float
 
 
-class Summary(NamedTuple):
+class ScaleFigures(NamedTuple):
     average_correlation: float
     average_squared_multiple_r: float
     alpha: float
@@ -53,7 +53,7 @@ class Summary(NamedTuple):
     variance: float
 
 
-def failed_indicators(item: Item, summary: Summary) -> list[str]:
+def failed_indicators(item: MetricFigures, summary: ScaleFigures) -> list[str]:
     failures = {
         "correlation": item.item_total_correlation < summary.average_correlation,
         "R²": item.squared_multiple_r < summary.average_squared_multiple_r,
@@ -66,6 +66,6 @@ def failed_indicators(item: Item, summary: Summary) -> list[str]:
 @dataclass
 class Screening:
     dropped: dict[str, str] = field(default_factory=dict)  # Why each metric goes.
-    scales: dict[str, tuple[Summary, list[Item]]] = field(default_factory=dict)
-    tables: list[Table] = field(default_factory=list)
+    scales: dict[str, tuple[ScaleFigures, list[MetricFigures]]] = field(default_factory=dict)
+    tables: list[FigureTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

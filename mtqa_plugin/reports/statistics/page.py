@@ -10,7 +10,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from mtqa_plugin.reports.html_page import asset
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.statistics import display
-from mtqa_plugin.reports.statistics.figures import INDICATORS, READ, Item, Summary, failed_indicators
+from mtqa_plugin.reports.statistics.figures import (
+    INDICATORS,
+    READ,
+    MetricFigures,
+    ScaleFigures,
+    failed_indicators,
+)
 from mtqa_plugin.reports.statistics.report import CONTENDERS, Report
 
 PLOT = 180  # The side of a plot's square, and the length of a dot chart's axis.
@@ -72,7 +78,7 @@ def _axis_end(figures: dict[str, Any]) -> float:
     return next(end for end in (0.1, 0.2, 0.5, 1.0) if top <= end)
 
 
-def _dot_charts(summary: Summary, items: Sequence[Item]) -> list[DotChart]:
+def _dot_charts(summary: ScaleFigures, items: Sequence[MetricFigures]) -> list[DotChart]:
     charts = []
     for indicator, (title, own, shared) in INDICATORS.items():
         limit = getattr(summary, shared)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mtqa_plugin.reports.statistics.figures import Evaluation, Screening
-from mtqa_plugin.reports.statistics.tables import Table
+from mtqa_plugin.reports.statistics.tables import FigureTable
 
 CONTENDERS = ("model", "length_alone")
 
@@ -16,7 +16,7 @@ class Report:
     lead: str = ""
     notes: list[str] = field(default_factory=list)
     evaluations: list[Evaluation] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[FigureTable] = field(default_factory=list)
     screening: Screening = field(default_factory=Screening)
 
     def add_screening(self, screening: Screening) -> None:
@@ -24,13 +24,13 @@ class Report:
         self.notes += screening.notes
         if screening.dropped:
             rows = [{"metric": name, "why": why} for name, why in screening.dropped.items()]
-            self.tables.append(Table("dropped", "Dropped metrics", "", rows))
+            self.tables.append(FigureTable("dropped", "Dropped metrics", "", rows))
         self.tables += screening.tables
 
-    def all_tables(self) -> list[Table]:
+    def all_tables(self) -> list[FigureTable]:
         """The steps' tables, and the evaluations' figures as one more."""
         rows = [row for evaluation in self.evaluations for row in _figure_rows(evaluation)]
-        return [*self.tables, *([Table("evaluation", "Evaluation", "", rows)] if rows else [])]
+        return [*self.tables, *([FigureTable("evaluation", "Evaluation", "", rows)] if rows else [])]
 
 
 def _figure_rows(evaluation: Evaluation) -> Iterator[dict[str, Any]]:

@@ -21,7 +21,7 @@ def plain_data(value: Any) -> Any:
 
 
 @dataclass
-class Table:
+class FigureTable:
     name: str  # Also its file name when exported.
     title: str
     explanation: str = ""

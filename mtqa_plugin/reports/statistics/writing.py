@@ -26,7 +26,7 @@ def check_report_paths(paths: Iterable[Path]) -> None:
             raise MtqaError(f"a report's name must end in one of {', '.join(SUFFIXES)}", path)
 
 
-def write_report(path: Path, report: Report) -> None:
+def write_statistics(path: Path, report: Report) -> None:
     """In the format of the path's extension. A workbook has a sheet for each table."""
     check_report_paths([path])
     if path.suffix.lower() == ".html":
