@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from operator import ne
+from typing import ClassVar
 
 from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.checks.changes import changes, difference
@@ -14,7 +15,7 @@ from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.lemmas import is_known, listed_lemma
 from mtqa_plugin.language.speller import without_accents
 from mtqa_plugin.language.words import Word
-from mtqa_plugin.segment import Finding, Segment
+from mtqa_plugin.segment import Finding, Segment, Severity
 
 _MAY_HOLD_ADDRESS = re.compile(r"[@.:](?:(?<=@)\w|(?<=\.)[a-z]{2}|//)")
 _IN_URL = r"[^\s<>\"'`„“”‘’«»()\[\]{}|\\\u2e80-\uffff]"
@@ -40,7 +41,7 @@ _VOWELS = "aeiou"
 
 class _CarryOver(Check):
     group = "carry-over"
-    severity = "major"
+    severity: ClassVar[Severity] = "major"
     its_type = "mistranslation"
     spares_condemned = True
 

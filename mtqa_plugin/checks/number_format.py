@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.typography import Typography
 from mtqa_plugin.language.addresses import prose
-from mtqa_plugin.language.codes import normalise, primary
+from mtqa_plugin.language.codes import cldr_locale
 from mtqa_plugin.segment import Finding, Segment
 
 _MOST_FINDINGS = 4
@@ -70,8 +70,9 @@ class NumberFormat(Typography):
                 return
             reason, better = _date(match, theirs, ours) if match["date"] else _number(match, theirs, ours)
             if reason:
-                details = {"found": match[0], "better": better}
-                yield self.finding(reason, place, match.span(), replacements=[better], **details)
+                yield self.finding(
+                    reason, place, match.span(), replacements=[better], found=match[0], better=better
+                )
 
 
 def _number(match: re.Match[str], theirs: _Habits, ours: _Habits) -> tuple[str, str]:
@@ -105,11 +106,7 @@ def _date(match: re.Match[str], theirs: _Habits, ours: _Habits) -> tuple[str, st
 
 @lru_cache(maxsize=256)
 def _habits(language: str) -> _Habits | None:
-    from babel import Locale, UnknownLocaleError
-
-    for code in normalise(language), primary(language):
-        with suppress(ValueError, UnknownLocaleError):
-            locale = Locale.parse(code, sep="-")
-            symbols = locale.number_symbols["latn"]
-            return _Habits(symbols["decimal"], symbols["group"], locale.datetime_skeletons["yMd"].pattern)
-    return None
+    if not (locale := cldr_locale(language)):
+        return None
+    symbols = locale.number_symbols["latn"]
+    return _Habits(symbols["decimal"], symbols["group"], locale.datetime_skeletons["yMd"].pattern)

@@ -45,7 +45,7 @@ class Spacing(Typography):
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
         source, target = segment.source, segment.target
-        findings = []
+        findings: list[Finding] = []
         if source and (len(source.strip()) != len(source) or len(target.strip()) != len(target)):
             findings += self._at_ends(segment)
         if _ODD_SPACE.search(target) or _RUN_ON.search(target):

@@ -1,8 +1,10 @@
 """What the checks of typography share, and the two that look at words."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import eq
+from typing import ClassVar
 
 from mtqa_plugin.checks.base import Check, Context
 from mtqa_plugin.language.codes import primary
@@ -21,7 +23,7 @@ class Typography(Check):
     group = "typography"
     its_type = "typographical"
     spares_condemned = True
-    slip_details = ()
+    slip_details: ClassVar[Sequence[str] | None] = ()
 
 
 class RepeatedWord(Typography):

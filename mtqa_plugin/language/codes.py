@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 LanguagePair = tuple[str, str]  # Source and target.
 _SAME_LANGUAGE = {"no": "nb", "cmn": "zh", "tl": "fil"}
@@ -62,6 +67,17 @@ def script_of(code: str) -> str:
         return Language.get(normalise(code)).maximize().script or ""
     except LanguageTagError:
         return ""
+
+
+@lru_cache(maxsize=1024)
+def cldr_locale(code: str) -> "Locale | None":
+    """CLDR's data for the code, or else for its bare language."""
+    from babel import Locale, UnknownLocaleError
+
+    for tag in normalise(code), primary(code):
+        with suppress(ValueError, UnknownLocaleError):
+            return Locale.parse(tag, sep="-")
+    return None
 
 
 @lru_cache(maxsize=1024)

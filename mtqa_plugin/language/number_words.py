@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from statistics import mode
 from typing import TYPE_CHECKING
 
-from mtqa_plugin.language.codes import normalise, primary
+from mtqa_plugin.language.codes import cldr_locale
 from mtqa_plugin.language.facts import facts, spelling_table
 from mtqa_plugin.language.scripts import is_unspaced
 from mtqa_plugin.language.units import SYMBOLS
@@ -182,14 +182,7 @@ class NumberWords:
 
     @cached_property
     def _locale(self) -> "Locale | None":
-        from babel import Locale, UnknownLocaleError
-
-        for code in (normalise(self._language), primary(self._language)):
-            try:
-                return Locale.parse(code, sep="-")
-            except (ValueError, UnknownLocaleError):
-                continue
-        return None
+        return cldr_locale(self._language)
 
     def _cldr_months(self) -> list[list[str]]:
         if not self._locale or self.attached:
