@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -27,21 +27,24 @@ class Server(NamedTuple):
     port: int
     process: int
 
-    def ask(self, pair: Pair) -> float:
-        """The seconds for one of OmegaT's calls, on a new connection."""
-        body = urlencode({"srctext": pair[0], "text": pair[1], "motherTongue": "en", "language": "sk"})
-        start = time.perf_counter()
+    def ask(self, pairs: Iterable[Pair]) -> list[float]:
+        """The seconds for each of one client's calls. As OmegaT does, it keeps its connection."""
+        waits = []
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
-            connection.request("POST", "/v2/check", body.encode())
-            reply = connection.getresponse()
-            content = reply.read()
-        if reply.status != 200:
-            raise RuntimeError(content.decode())
-        return time.perf_counter() - start
+            for source, text in pairs:
+                body = urlencode({"srctext": source, "text": text, "motherTongue": "en", "language": "sk"})
+                start = time.perf_counter()
+                connection.request("POST", "/v2/check", body.encode())
+                reply = connection.getresponse()
+                content = reply.read()
+                waits.append(time.perf_counter() - start)
+                if reply.status != 200:
+                    raise RuntimeError(content.decode())
+        return waits
 
     def ask_together(self, pairs: Sequence[Pair]) -> None:
         with ThreadPoolExecutor(CLIENTS) as clients:
-            list(clients.map(self.ask, pairs))
+            list(clients.map(self.ask, (pairs[client::CLIENTS] for client in range(CLIENTS))))
 
     def megabytes(self) -> float:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process)])) / 1024
@@ -69,7 +72,7 @@ def speed(news: Sequence[Pair], count: int, model: str = "default") -> Iterator[
     of_twenty_words = [pair for pair in rest if 19 <= len(pair[0].split()) <= 21][: count // 10]
     with serving(model) as server:
         server.ask_together(warming)
-        wait = median(map(server.ask, of_twenty_words))
+        wait = median(server.ask(of_twenty_words))
         together = best_time(lambda: server.ask_together(job), 1)
     with TemporaryDirectory() as folder:
         options = {"model": model, "termbase": NEWS_TERMS, "cache": False}

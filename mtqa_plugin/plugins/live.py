@@ -69,7 +69,8 @@ class LiveChecker:
     def warm_up(self) -> None:
         """Load the model and the likeliest languages now, so that the first caller does not wait."""
         source, target = self._languages
-        trial = Segment("Open the 2 valves.", "Otvorte 2 ventily.", source or "en", target or "sk")
+        texts = "Open the 2 valves.", "Otvorte 3 ventyly."  # Only faults make the checks load all they have.
+        trial = Segment(*texts, source or "en", target or "sk")
         with self._checker.assessor() as assessor:
             if source and target:
                 assessor.scorer.termbases.require_use([(source, target)])

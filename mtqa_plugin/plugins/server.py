@@ -141,10 +141,15 @@ def fields_of(form: bytes) -> dict[str, str]:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (while")[0]
         raise MtqaError(f"cannot listen on {host}, port {port}: {cause}; --port N picks another") from error
+    # asyncio leaves this off for such a socket, and each reply on a kept connection would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:

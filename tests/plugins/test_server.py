@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ from click.testing import CliRunner
 
 from mtqa_plugin.cli.main import main
 from mtqa_plugin.limits import MAX_REQUEST_BYTES, MAX_REQUEST_SEGMENTS, MAX_SEGMENT_CHARACTERS
+from mtqa_plugin.plugins.server import listen
 from tests.plugins.serving import FORM, Server, serving
 
 CHECK = "/v2/check?language=sk&text=tajomstvo"
@@ -55,6 +57,13 @@ def test_it_does_not_listen_further_without_a_good_token(arguments, monkeypatch)
     monkeypatch.setattr("mtqa_plugin.plugins.server.listen", lambda *address: pytest.fail("it listens"))
     result = CliRunner().invoke(main, ["serve", *arguments], env={"MTQA_TOKEN": None})
     assert result.exit_code == 2 and "secrets.token_urlsafe" in result.stderr
+
+
+def test_replies_on_a_kept_connection_are_not_held_back():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_busy_port_is_named(server):

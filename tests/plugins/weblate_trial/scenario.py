@@ -91,7 +91,7 @@ def run():
 
     expected = check_file(folder / "sk.po", model="none", source_language="en", cache=False).assessments
     assert (shown("Close"), shown("Open"), shown("Turn")) == ("", "", "")
-    assert shown("One pump") == f"Other: {expected[-1].note}".replace('"', "&quot;"), shown("One pump")
+    assert shown("One pump") == f"Many: {expected[-1].note}", shown("One pump")
     assert "&lt;img" in shown("Press") and "<img" not in shown("Press"), shown("Press")
     print("Imported strings get the notes of mtqa check, as text.")
 
