@@ -53,7 +53,7 @@ def remark_lines(run: RunResult) -> list[str]:
             paths[each].append(str(file.path))
     return [
         (Caution if each.unread else str)(f"{', '.join(paths[each])}: {each.text}.")
-        for each in sorted(paths, key=lambda remark: not note_or_messages.unread)
+        for each in sorted(paths, key=lambda remark: not remark.unread)
     ]
 
 
