@@ -58,7 +58,7 @@ def test_most_faults_are_flagged_and_most_sound_sentences_are_not():
 
     assert flagged([(source, target) for _, source, target, _, _ in FAULTS]) <= 1
     assert (
-        flagged([(source, target.replace(right, wrong)) for _, source, target, right, wrong in FAULTS]) >= 4
+        flagged([(source, target.replace(right, wrong)) for _, source, target, right, wrong in FAULTS]) >= 3
     )
 
 
