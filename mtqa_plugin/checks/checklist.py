@@ -2,16 +2,20 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from regex import Pattern
+
 from mtqa_plugin.checks.base import NOWHERE, Check, Context, Option, Place
-from mtqa_plugin.checks.checklist_file import Item, Pattern, read_checklist
+from mtqa_plugin.checks.checklist_file import Item, read_checklist
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import same_language
 from mtqa_plugin.limits import truncated
 from mtqa_plugin.segment import Finding, Segment
 
-_SECONDS_A_SEARCH = 1.0
+# The clock counts all threads, so a search that merely had to wait gets a second try.
+_SECONDS_A_SEARCH = (0.5, 2.0)
 
 
 class Checklist(Check):
@@ -58,7 +62,7 @@ class Checklist(Check):
                     in_target if in_target and target == segment.target else NOWHERE,
                     in_source if source == segment.source else NOWHERE,
                     severity=item.severity,
-                    rule=item.message or (item.target or item.source).pattern,  # type: ignore[union-attr]
+                    rule=item.message or next(each.pattern for each in (item.target, item.source) if each),
                 )
 
 
@@ -66,11 +70,9 @@ def _search(pattern: Pattern | None, text: str, item: Item, segment: Segment) ->
     """Where the pattern matches, or None. An empty cell matches any text."""
     if pattern is None:
         return NOWHERE
-    try:
-        found = pattern.search(text, timeout=_SECONDS_A_SEARCH)
-    except (TimeoutError, MemoryError) as error:
-        fault = f'the pattern "{truncated(pattern.pattern, 60)}" does not finish on segment {segment.id}'
-        raise MtqaError(
-            f"{fault}; avoid a repeat inside a repeat, as in (a+)+", item.path, item.line
-        ) from error
-    return found and (found.span() if found[0] else NOWHERE)
+    for seconds in _SECONDS_A_SEARCH:
+        with suppress(TimeoutError, MemoryError):
+            found = pattern.search(text, concurrent=False, timeout=seconds)
+            return found and (found.span() if found[0] else NOWHERE)
+    fault = f'the pattern "{truncated(pattern.pattern, 60)}" does not finish on segment {segment.id}'
+    raise MtqaError(f"{fault}; avoid a repeat inside a repeat, as in (a+)+", item.path, item.line)

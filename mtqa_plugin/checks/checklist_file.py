@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 import regex
+from regex import Pattern
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import recognise
@@ -17,8 +18,6 @@ from mtqa_plugin.tables.columns import letters_of, read_heading, vocabulary, yes
 from mtqa_plugin.tables.header import Table
 from mtqa_plugin.tables.rows import Row
 from mtqa_plugin.tables.sheets import read_tables
-
-Pattern = regex.Pattern
 
 _role_of = vocabulary(
     {

@@ -1,5 +1,6 @@
 """Whether two sources differ so much that one translation cannot serve both."""
 
+from collections import Counter
 from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
@@ -10,8 +11,9 @@ from mtqa_plugin.language.identity import common_words
 from mtqa_plugin.language.lemmas import lemma
 
 _STEM = 5  # Letters that "convert" and "conversion" share.
-_WORDS_IN_SENTENCE = 5
-_WORDS_UNRELATED = 3
+_FEWEST_WORDS = 3  # Shorter labels have too many synonyms to tell.
+_WORDS_UNRELATED = 2
+_MOST_SWAPPED = 3
 
 
 class _Vocabulary(NamedTuple):
@@ -23,35 +25,32 @@ class _Vocabulary(NamedTuple):
 
 
 class _Source(NamedTuple):
-    words: list[str]
-    lemmas: frozenset[str]
-    content: frozenset[str]
-    is_negated: bool
+    length: int
+    lemmas: Counter[str]
+    content: Counter[str]
+    negations: int
 
 
 def contrast(first: str, second: str, language: str) -> Literal["opposite", "different"] | None:
     """None where the two may say the same: synonyms, another word order, a word more or less."""
     one, other, known = _read(first, language), _read(second, language), _vocabulary(language)
-    only_one, only_other = one.content - other.content, other.content - one.content
-    swaps = list(product(one.lemmas - other.lemmas, other.lemmas - one.lemmas))
-    is_turned = len(swaps) <= 9 and any(_are_opposites(*swap, known) for swap in swaps)
-    if one.is_negated != other.is_negated:
+    own = (one.content - other.content).total(), (other.content - one.content).total()
+    sides = one.lemmas - other.lemmas, other.lemmas - one.lemmas
+    is_close = max(map(len, sides)) <= _MOST_SWAPPED
+    is_turned = is_close and any(_are_opposites(*swap, known) for swap in product(*sides))
+    if one.negations != other.negations:
         # "Not valid" is "invalid", and "not found" may be "missing".
-        return None if is_turned or only_one or only_other else "opposite"
-    if is_turned:
+        if not (is_turned or any(own)):
+            return "opposite"
+    elif is_turned:
         return "opposite"
-    if min(len(one.words), len(other.words)) < _WORDS_IN_SENTENCE:
+    if min(one.length, other.length) < _FEWEST_WORDS:
         return None
-    fewest = min(len(only_one), len(only_other))
-    is_unrelated = fewest >= max(_WORDS_UNRELATED, len(one.content & other.content))
-    return "different" if is_unrelated or (fewest and _has_word_replaced(one.words, other.words)) else None
-
-
-def _has_word_replaced(one: list[str], other: list[str]) -> bool:
-    """As in a fuzzy match that nobody edited. The first word is mostly a verb, rich in synonyms."""
-    if len(one) != len(other) or one[0] != other[0]:
-        return False
-    return sum(a != b for a, b in zip(one, other, strict=True)) <= 2
+    is_unrelated = min(own) >= max(_WORDS_UNRELATED, 2 * (one.content & other.content).total())
+    # As in a fuzzy match that nobody edited.
+    is_replaced = one.negations == other.negations and all(side.total() == 1 for side in sides)
+    is_replaced = is_replaced and min(own) > 0 and one.length > _FEWEST_WORDS
+    return "different" if is_unrelated or is_replaced else None
 
 
 def _are_opposites(one: str, other: str, known: _Vocabulary) -> bool:
@@ -63,14 +62,12 @@ def _are_opposites(one: str, other: str, known: _Vocabulary) -> bool:
 @lru_cache(maxsize=256)
 def _read(text: str, language: str) -> _Source:
     known, words = _vocabulary(language), plain_words(text)
-    negators = {word for word in words if word in known.negators or word.endswith("n't")}
-    lemmas = {lemma(word, language) for word in words if word not in negators}
-    content = {
-        known.synonyms.get(word, word)[:_STEM]
-        for word in lemmas
-        if word.isalpha() and word not in known.empty
-    }
-    return _Source(words, frozenset(lemmas), frozenset(content), bool(negators))
+    lemmas = [lemma(word, language) for word in words if not (word in known.negators or word.endswith("n't"))]
+    content = (
+        known.synonyms.get(word, word) for word in lemmas if word.isalpha() and word not in known.empty
+    )
+    stems = Counter(word[:_STEM] for word in content)
+    return _Source(len(words), Counter(lemmas), stems, len(words) - len(lemmas))
 
 
 @lru_cache(maxsize=64)

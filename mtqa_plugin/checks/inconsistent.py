@@ -16,7 +16,7 @@ from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.codes import locale_of
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.limits import truncated
-from mtqa_plugin.segment import Finding, Segment
+from mtqa_plugin.segment import Finding, Segment, Severity
 
 _ROWS_AT_ONCE = 2000
 _WORDS_IN_LABEL = 3
@@ -159,11 +159,11 @@ class Translations:
             self._store.executemany("INSERT INTO clashes VALUES (?, ?, ?, ?, ?, ?)", self._clashes())
             self._store.execute("CREATE INDEX by_answer ON clashes (answer, source)")
         deviations = (
-            (index, Inconsistent.finding("inconsistent", **_details(*other)))
+            (index, _finding("inconsistent", "minor", *other))
             for index, *other in self._store.execute(_DEVIATIONS)
         )
         clashes = (
-            (index, Inconsistent.finding("inconsistent-target", severity=level, **_details(file, *other)))
+            (index, _finding("inconsistent-target", level, file, *other))
             for index, file, level, *other in self._store.execute(_CLASHES)
         )
         return heapq.merge(deviations, clashes, key=itemgetter(0))
@@ -187,9 +187,9 @@ class Translations:
         self._pending.clear()
 
 
-def _details(file: str, other_file: str, other_id: str, other: str) -> dict[str, str]:
+def _finding(reason: str, level: Severity, file: str, other_file: str, other_id: str, other: str) -> Finding:
     name = other_id if other_file == file else f"{other_id} ({other_file})"
-    return {"id": name, "other": truncated(other, _LONGEST_QUOTE)}
+    return Inconsistent.finding(reason, severity=level, id=name, other=truncated(other, _LONGEST_QUOTE))
 
 
 def _storable(text: str) -> str:

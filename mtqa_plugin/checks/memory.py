@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from mtqa_plugin.checks.base import Check, Context, Option
 from mtqa_plugin.checks.plural_forms import plural_of
 from mtqa_plugin.checks.wordings import spaced_alike, wording
-from mtqa_plugin.language.codes import best_matches
 from mtqa_plugin.limits import listing, truncated
 from mtqa_plugin.segment import Finding, Match, Segment
 
@@ -44,7 +43,7 @@ class Memory(Check):
 
     def describe(self, languages: Sequence[str]) -> Iterator[str]:
         for memory in self._memories:
-            lacking = [code for code in languages if not best_matches(code, memory.languages)]
+            lacking = [code for code in languages if not memory.has_language(code)]
             warning = f", but none in {listing(lacking)}" if lacking else ""
             yield f"Memory {memory.path}: {len(memory):,} unit{'s' * (len(memory) != 1)}{warning}"
 

@@ -50,7 +50,7 @@ def test_without_more_columns_a_row_describes_a_fault(tmp_path):
     ],
 )
 def test_a_bad_row_is_named_by_its_line(tmp_path, monkeypatch, row, fault):
-    monkeypatch.setattr("mtqa_plugin.checks.checklist._SECONDS_A_SEARCH", 0.05)
+    monkeypatch.setattr("mtqa_plugin.checks.checklist._SECONDS_A_SEARCH", [0.05])
     (path := tmp_path / "rules.csv").write_text(f"source,target,message,severity\n,b,m,\n{row}\n")
     with pytest.raises(MtqaError, match=rf"rules.csv:3: .*{fault}"):
         broken("Text", "a" * 60 + "!", checklist=path)

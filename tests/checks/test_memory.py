@@ -95,6 +95,15 @@ def test_a_large_memory_is_indexed_once_and_no_text_is_kept(tmp_path, monkeypatc
     assert len(pickle.dumps(Memory([path]))) < 100
 
 
+@pytest.mark.parametrize(
+    ("stored", "wanted", "serves"),
+    [("pt", "pt-BR", True), ("pt-PT", "pt-BR", False), ("zh-CN", "zh-Hans", True), ("zh", "zh-TW", False)],
+)
+def test_another_region_or_script_does_not_serve(tmp_path, stored, wanted, serves):
+    path = memory(tmp_path / "m.tmx", unit(SOURCE, STORED, language=stored))
+    assert bool(offered(SOURCE, OTHER, path, languages=("en", wanted))) == serves
+
+
 def test_bad_memories(tmp_path):
     with pytest.raises(MtqaError, match=r"m.tmx:4: malformed XML"):
         Memory([memory(tmp_path / "m.tmx", unit("A & B", "A a B"))])

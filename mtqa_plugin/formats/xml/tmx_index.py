@@ -37,7 +37,7 @@ _LANDMARK = re.compile(
     rb"<(?:seg(?:\s[^>]*+)?+(?<!/)>([^<]*+(?:<(?!/seg)(?:%s)?+[^<]*+)*+)|(/tu\s*>)|%s)" % ((_UNPARSED,) * 2),
     re.DOTALL,
 )
-_LANGUAGE = re.compile(rb"""lang\s*=\s*["']([\w -]{1,40})""")
+_LANGUAGE = re.compile(rb"""lang(?<![a-z]lang)\s*=\s*["']([\w -]{1,40})""")
 _TAG = re.compile(rb"<(?:(bpt|ept|ph|it|ut)\b[^>]*+(?<!/)>[^<]*+</\1\s*>|[^>]*+>)")
 _ENTITY = re.compile(r"&#?\w+;")
 _SIGNS = re.compile("[\x85\xa0«»¡¿\u1680\u2000-\u205f\u3000-\u3003、-】！（），：；？]")

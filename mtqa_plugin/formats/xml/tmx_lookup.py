@@ -20,6 +20,7 @@ from mtqa_plugin.formats.xml.scanner import Scanner
 from mtqa_plugin.formats.xml.splicer import Splicer
 from mtqa_plugin.formats.xml.tmx import Tmx
 from mtqa_plugin.formats.xml.tmx_index import LETTERS_SHIFT, index_of, keys_of
+from mtqa_plugin.language.codes import locale_of, normalise, same_language, script_of
 from mtqa_plugin.segment import Segment
 
 _MOST_SAME, _MOST_ALIKE = 200, 3  # Of the units for one text, only the last so many are read.
@@ -46,9 +47,8 @@ class TmxMemory:
     def __len__(self) -> int:
         return len(self.index.edges) - 1
 
-    @property
-    def languages(self) -> list[str]:
-        return self.index.languages.tolist()
+    def has_language(self, code: str) -> bool:
+        return any(_serves(label, code) for label in self.index.languages.tolist())
 
     @contextmanager
     def opened(self) -> Iterator["Lookup"]:
@@ -56,6 +56,16 @@ class TmxMemory:
             yield Lookup(self, stream)
         if version_of(self.path) != self.version:
             raise MtqaError("the memory changed while mtqa was reading it; run again", self.path)
+
+
+@lru_cache(maxsize=256)
+def _serves(stored: str, wanted: str) -> bool:
+    """A memory in `pt` serves `pt-BR`, but one in `pt-PT` does not, nor one in another script."""
+    if not same_language(stored, wanted) or script_of(stored) not in ("", script_of(wanted)):
+        return False
+    return (
+        "-" not in normalise(stored) or "-" not in normalise(wanted) or locale_of(stored) == locale_of(wanted)
+    )
 
 
 class Lookup:
@@ -86,7 +96,8 @@ class Lookup:
         units = [(self._parse(number) if number else self._start)[-1] for number in numbers]
         dialect = self._dialect(source_language, target_language)
         slots = (slot for unit in sorted(units, key=_changed, reverse=True) for slot in dialect.read(unit))
-        return [slot.segment for slot in slots if not slot.segment.skip]
+        found = (slot.segment for slot in slots if not slot.segment.skip)
+        return [each for each in found if _serves(each.target_language, target_language)]
 
     def _new_dialect(self, source_language: str, target_language: str) -> Tmx:
         options = ReadOptions(source_language, target_language)
