@@ -25,6 +25,13 @@ from mtqa_plugin.segment import Segment
 SPELLED = LANGUAGES[:8]
 FAULTS_OF_A_KIND = 100
 MISSPELLINGS = 300
+READING = (
+    "A model read 100 of the 491 FLORES segments with a finding and labelled 13 false (8 of 20 of "
+    "spelling), which makes about 0.6% of all segments. Most of the rest are stray spaces. After these "
+    "figures were taken, one false kind seen there was mended: a rare space before a closing quotation "
+    "mark. Translated names such as FILE1 were spared, and added addresses made minor, after they were "
+    "seen in the held-out catalogues."
+)
 KINDS = {*INJECTORS, "name"}
 
 
@@ -133,6 +140,7 @@ def main(name: str = "flores") -> None:
         f"Spelling, typography and a language model's habits, on {name.upper()}",
         "bench.accuracy_prose",
         table(alarms, alarm_rows(name), "People's translations with a finding, true or false"),
+        READING,
         table(("Kind", *SPELLED), recall_rows(name), f"Injected faults found, of up to {FAULTS_OF_A_KIND}"),
         "The `formality` faults are made of five model-written sentences, which the check was developed on.",
         table(("Language", *spelling, "without names"), spelling_rows(name), "Spelling beside Hunspell"),

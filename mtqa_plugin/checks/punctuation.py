@@ -11,7 +11,7 @@ from mtqa_plugin.language.codes import primary
 from mtqa_plugin.language.lemmas import listed_lemma
 from mtqa_plugin.segment import Finding, Segment
 
-_CLOSERS = "\"'”“’‘»«›‹)]}」』）】》 \xa0\u202f\u200e\u200f*_"
+_CLOSERS = "\"'”“’‘»«›‹)]}」』）】》 \xa0\u2009\u200b\u202f\u3000\u200e\u200f*_"
 _END_MARKS = {"stop": ".。．।॥۔։።။។…", "question": "?？؟;\u037e՞፧", "exclamation": "!！", "colon": ":："}
 _END_KINDS = {mark: kind for kind, marks in _END_MARKS.items() for mark in marks}
 _DOUBLED_MARK = re.compile(r"(?<=[^\W\d])(?:,,|,\.|;;|\.\.)(?=\s|$)")

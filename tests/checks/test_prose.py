@@ -81,6 +81,7 @@ def test_a_slip_without_a_sure_replacement_is_pointed_at(kind, source, target, m
     ("language", "source", "target"),
     [
         ("fr", "Is it ready? Note: wait!", "Est-ce prêt ? Remarque : attendez !"),
+        ("fr", '"I was moved."', "«\u2009J’ai été ému.\u2009»"),
         ("fr", "We remember it well.", "Nous nous en souvenons bien."),
         ("de", "The woman who has the key.", "Die Frau, die die Schlüssel hat."),
         ("el", "Is the door closed?", "Είναι κλειστή η πόρτα;"),
