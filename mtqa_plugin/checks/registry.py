@@ -18,6 +18,7 @@ MODULES = (
     "number",
     "untranslated",
     "wrong_language",
+    "unrelated",
     "limit",
     "checklist",
     "memory",

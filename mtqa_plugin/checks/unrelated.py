@@ -30,18 +30,22 @@ class Evidence(NamedTuple):
     constant: float
     likeness: float  # Of words to their counterparts, with 0 for a word that has none.
     strength: float  # Of the links, on the side that is worse covered.
-    shortness: float
+    shortness: float  # One over the mean number of words.
     length_surprise: float
     stray_numbers: float  # The sides that have a number which the other lacks.
     other_script: float
     distant_language: float
 
+    @property
+    def words(self) -> float:
+        return round(1 / self.shortness, 1)
+
 
 # From `python -m recipes.unrelated`. They serve both encoders.
-WEIGHTS = Evidence(12.3, -29.4, -8.8, 1.5, 0.5, 1.5, -2.2, -2.1)
+WEIGHTS = Evidence(11.5, -27.4, -8.6, 1.1, 0.4, 1.1, -1.3, -2.5)
 # Log-odds where half of all pairs are unrelated. In a job hardly any is, so a finding needs far more.
-LIKELY, CERTAIN = 4.0, 6.0
-_LIKELY_FROM_WORDS, _CERTAIN_FROM_WORDS = 5, 8
+LIKELY, CERTAIN = 4.5, 7.0
+_LIKELY_FROM_WORDS, _CERTAIN_FROM_WORDS = 6, 8
 
 
 class Unrelated(Check):
@@ -65,7 +69,7 @@ class Unrelated(Check):
     def find(self, segment: Segment, context: Context) -> list[Finding]:
         if not (evidence := evidence_of(segment, context.links)):
             return []
-        odds, size = log_odds(evidence), round(1 / evidence.shortness, 1)
+        odds, size = log_odds(evidence), evidence.words
         if odds >= CERTAIN and size >= _CERTAIN_FROM_WORDS:
             return [self.finding("unrelated")]
         if odds >= LIKELY and size >= _LIKELY_FROM_WORDS:

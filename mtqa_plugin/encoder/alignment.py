@@ -7,12 +7,14 @@ from functools import cache
 import numpy as np
 
 from mtqa_plugin.encoder.runtime import Encoded, even_slices
-from mtqa_plugin.encoder.spec import BASE, STATE_MOMENTS, WINDOW, EncoderSpec
+from mtqa_plugin.encoder.spec import BASE, LARGE, STATE_MOMENTS, WINDOW, EncoderSpec
 from mtqa_plugin.language.words import Word, words
 from mtqa_plugin.segment import Link
 
 SHARPNESS = 20.0  # Turns cosines into odds of being the counterpart.
 WEAKEST_LINK = 0.2
+# On the same sound translations, the small encoder's cosines are this many times as high.
+LIKENESS_SCALES = {BASE: 1.0, LARGE: 1.4}
 
 
 @cache
@@ -48,11 +50,12 @@ class Piece:
     source_directions: np.ndarray
     target_directions: np.ndarray
     cosines: np.ndarray  # A row a target token, a column a source token.
+    likeness_scale: float = 1.0
 
     @classmethod
     def of(cls, source: Encoded, target: Encoded, spec: EncoderSpec) -> "Piece":
         left, right = directions(source.states, spec), directions(target.states, spec)
-        return cls(source, target, left, right, right @ left.T)
+        return cls(source, target, left, right, right @ left.T, LIKENESS_SCALES.get(spec, 1.0))
 
 
 def stretches(source: Encoded, target: Encoded, count: int) -> list[tuple[Encoded, Encoded]]:
@@ -89,10 +92,12 @@ def word_links(source: str, target: str, piece: Piece) -> list[Link]:
         return []
     source_vectors = unit_rows(in_source.astype(np.float32) @ piece.source_directions)
     target_vectors = unit_rows(in_target.astype(np.float32) @ piece.target_directions)
-    scores = SHARPNESS * (source_vectors @ target_vectors.T)
+    cosines = source_vectors @ target_vectors.T
+    scores = SHARPNESS * cosines
     strengths = np.sqrt(softmax(scores, 0) * softmax(scores, 1))
     kept = strengths >= WEAKEST_LINK
+    values = np.stack([strengths[kept], piece.likeness_scale * cosines[kept]], axis=1).tolist()
     return [
-        Link(*source_words[left][1:], *target_words[right][1:], strength)
-        for (left, right), strength in zip(np.argwhere(kept).tolist(), strengths[kept].tolist(), strict=True)
+        Link(*source_words[left][1:], *target_words[right][1:], strength, likeness)
+        for (left, right), (strength, likeness) in zip(np.argwhere(kept).tolist(), values, strict=True)
     ]

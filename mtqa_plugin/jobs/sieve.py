@@ -19,7 +19,8 @@ from mtqa_plugin.wording import Wording
 UNRELATED = Unrelated.id
 # A unit with several faults is rejected for the first.
 REASONS = ("malformed", "empty", "untranslated", "wrong-language", UNRELATED, "tags", "risk", "duplicate")
-REJECTED_FROM = 0.5  # Log-odds of being unrelated, set so that 1 to 2% of sound sentences pass it.
+# Short texts must look more clearly unrelated, or one in ten sound ones would go.
+_FULL_SENTENCE_WORDS, _ODDS_BY_MISSING_WORD = 10, 0.4
 _KINDS = {
     "untranslated": "untranslated",
     "wrong-language": "wrong-language",
@@ -76,7 +77,9 @@ class Sieve:
         if "\ufffd" in segment.source + segment.target:
             faults.append(Fault("malformed", "some characters were lost to a wrong encoding"))
         evidence = measured and evidence_of(segment, measured.links)
-        if evidence and log_odds(evidence) >= REJECTED_FROM:
+        if evidence and log_odds(evidence) > _ODDS_BY_MISSING_WORD * max(
+            _FULL_SENTENCE_WORDS - evidence.words, 0
+        ):
             faults.append(Fault(UNRELATED, "the words of the target do not match those of the source"))
         if measured and self._model and self._max_risk is not None:
             risk = self._model.predict(measured.values[np.newaxis])[0, OUTCOMES.index("any"), 0]

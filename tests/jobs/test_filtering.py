@@ -141,7 +141,6 @@ def table(tmp_path):
     return path
 
 
-@pytest.mark.skip(reason="links have no likeness yet")
 def test_the_encoder_finds_another_sentence(table, encoder):
     assert reasons(filter_file(table, workers=1)) == {2: "not-a-translation"}
     without = filter_file(table, **RULES)
