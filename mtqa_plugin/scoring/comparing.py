@@ -111,14 +111,15 @@ class _Comparing:
 
             edits = self._store.keep(measured())
         self.notices += [f"{note}." for note in pairing.notes(job.path)]
-        return ComparedFile(job.path, edited, edits, flags)
+        model = next((each.model for each in assessments if each.model), "")
+        return ComparedFile(job.path, edited, edits, flags, model)
 
-    def _flags(self, job: Job, pairs: Stored[EditPair]) -> tuple[Iterable[Assessment], str]:
+    def _flags(self, job: Job, pairs: Stored[EditPair]) -> tuple[Stored[Assessment], str]:
         """An assessment of each raw segment, and where its flag comes from."""
-        stored = (pair.raw for pair in pairs)
-        if not self._assessor.settings.model and any(raw.note or raw.probabilities for raw, _ in pairs):
+        stored = Store().keep(pair.raw for pair in pairs)
+        if not self._assessor.settings.model and any(raw.note or raw.probabilities for raw in stored):
             return stored, "stored"
-        if not self._check or all(raw.segment.skip for raw, _ in pairs):
+        if not self._check or all(raw.segment.skip for raw in stored):
             return stored, ""
         # A reference in the file may be the post-edit itself.
         segments = (replace(raw.segment, reference=None) for raw in stored)

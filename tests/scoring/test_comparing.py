@@ -125,7 +125,7 @@ def test_changes_are_whole_words():
     ("flagged_edited", "unflagged_edited", "risk", "advice"),
     [
         (5, 5, 0.1, "takes 20 edited segments"),
-        (26, 24, 0.5, "no better than chance"),
+        (26, 24, 0.5, "not clearly better than chance"),
         (40, 10, 0.9, "expected errors in 90% of the segments, and 50% were edited. `mtqa train`"),
         (40, 10, 0.5, "would have missed 10 edited segments"),
     ],

@@ -148,6 +148,7 @@ class ComparedFile:
     edited: Path | None  # None for one file that keeps its raw translation.
     edits: Iterable[Edit]  # Every segment in order. They can be read many times.
     flags: str = ""  # "stored" in the raw file, "checked" now, or empty for none.
+    model: str = ""  # That gave the flags.
 
     @cached_property
     def parts(self) -> dict[tuple[str, str], Totals]:

@@ -75,7 +75,7 @@ def _advice(totals: Totals) -> str:
     if lead <= _CLEAR_LEAD * math.sqrt(
         edited * (segments - edited) * hit.segments * rest.segments / segments
     ):
-        return f"Here the flags did no better than chance, so do not skip segments by them. {train}"
+        return f"Here the flags were not clearly better than chance, so skip nothing by them. {train}"
     if abs(totals.expected - scored.edited) > _FAR_OFF * scored.segments:
         return (
             f"The flags lead to the edits, but the model expected errors in "
@@ -105,10 +105,12 @@ def cautions(comparison: Comparison) -> list[str]:
         drafts = counted(comparison.totals.untouched_drafts, "untouched segment")
         lines.append(f"Still unconfirmed, and perhaps unread: {drafts}.")
     origins = {
-        "stored": "The flags are those that mtqa wrote into the raw file.",
-        "checked": "The flags come from checking the raw translation now.",
+        "stored": "are those that mtqa wrote into the raw file",
+        "checked": "come from a check made now",
     }
-    return lines + [text for name, text in origins.items() if any(f.flags == name for f in comparison.files)]
+    for flags, model in dict.fromkeys((file.flags, file.model) for file in comparison.files if file.flags):
+        lines.append(f"The flags {origins[flags]}" + (f" (model: {model})." if model else "."))
+    return lines
 
 
 def all_cautions(comparison: Comparison) -> list[str]:

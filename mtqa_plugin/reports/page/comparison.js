@@ -27,7 +27,8 @@ function showOverview() {
     $(table).replaceChildren(...part[table].map((row) => element("tr", {},
       element("td", {}, element("button", {click: () => choose(table, row[0])}, row[0])),
       element("td", {}, row[barColumn] && bar(0, row[barColumn] / most)),
-      ...row.slice(1).map((figure) => figure !== null && element("td", {}, number(figure))))));
+      ...row.slice(1).map((figure, at) => figure !== null
+        && element("td", {}, table === "bands" && at === 2 ? figure.toFixed(1) : number(figure))))));
   }
 }
 
