@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ from mtqa_plugin import files, limits
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import Remark, Source
 from mtqa_plugin.formats.lines import LINE_END
-from mtqa_plugin.formats.xml.encoding import read_chunks
+from mtqa_plugin.formats.xml.encoding import CHUNK_BYTES, read_chunks
 
 _LINE = re.compile(rf"[^\r\n]*+(?:{LINE_END.pattern})|[^\r\n]+")
 _SAMPLE_CHUNKS = 4
+_SOUND_FOR_EACH_BROKEN = 4
 
 
 class Line(NamedTuple):
@@ -27,14 +28,13 @@ class Line(NamedTuple):
 class LineStream:
     def __init__(self, path: Path, legacy: str | None) -> None:
         self.path = path
-        # Only the first stretch that is not ASCII can tell the encoding.
         with closing(read_chunks(Source(path, lambda: path.open("rb")))) as chunks:
-            sample = b"".join(islice(dropwhile(_is_plain, chunks), _SAMPLE_CHUNKS))
-        marks = (each for each in files.BYTE_ORDER_MARKS.items() if sample.startswith(each[0]))
+            head = next(chunks, b"")
+            # Only the first stretch that is not ASCII can tell the encoding.
+            sample = b"".join(islice(dropwhile(_is_plain, chain([head], chunks)), _SAMPLE_CHUNKS))
+        marks = (each for each in files.BYTE_ORDER_MARKS.items() if head.startswith(each[0]))
         self.mark, encoding = next(marks, (b"", ""))
-        if not encoding:
-            whole_lines = sample if b"\0" in sample else sample[: sample.rfind(b"\n") + 1] or sample
-            encoding = files.decode(whole_lines, path, legacy)[1]
+        encoding = encoding or files.decode(_undamaged(sample), path, legacy)[1]
         self._encoding = encoding
         self.remarks = list(map(Remark, files.on_guess(encoding, legacy)))
 
@@ -51,6 +51,17 @@ class LineStream:
                 for line in _LINE.findall(piece):
                     data = line.encode(carrier, "surrogatepass")
                     yield Line(data, data.decode(self._encoding, "replace").rstrip("\r\n"))
+
+
+def _undamaged(sample: bytes) -> bytes:
+    """Without a line that was cut, or the few broken bytes that would hide that a crawled corpus is UTF-8."""
+    if b"\0" in sample:
+        return sample
+    sound = sample.decode(errors="ignore")
+    beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
+    if beyond_ascii > _SOUND_FOR_EACH_BROKEN * (len(sample) - len(sound.encode())):
+        return sound.encode()
+    return sample.rpartition(b"\n")[0] if len(sample) == _SAMPLE_CHUNKS * CHUNK_BYTES else sample
 
 
 def _is_plain(chunk: bytes) -> bool:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.registry import condemns_segment, kinds_by_name
 from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.checks.unrelated import Unrelated, evidence_of, log_odds
+from mtqa_plugin.checks.wrong_language import WrongLanguage
 from mtqa_plugin.engine.settings import NO_MODEL, Settings
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.errors import MtqaError
@@ -74,6 +76,9 @@ class Sieve:
         segment = spaced(segment).segment
         findings = filter(_is_grave, self._checks.find(segment))
         faults = [Fault(_KINDS[each.kind], self._wording.message(each)) for each in findings]
+        turned = Segment(segment.target, segment.source, segment.target_language, segment.source_language)
+        if any(map(_is_grave, WrongLanguage().find(turned, Context()))):
+            faults.append(Fault(WrongLanguage.id, "the source seems to be in another language"))
         if "\ufffd" in segment.source + segment.target:
             faults.append(Fault("malformed", "some characters were lost to a wrong encoding"))
         evidence = measured and evidence_of(segment, measured.links)

@@ -177,3 +177,20 @@ def test_the_command(table, tmp_path, samples):
     )
     result = CliRunner().invoke(main, ["filter", str(samples / "job.xlf")])
     assert (result.exit_code, "`mtqa convert`" in result.output) == (2, True)
+
+
+def test_a_broken_byte_or_a_foreign_source_costs_only_its_unit(tmp_path):
+    rows = ["\t".join(pair).encode() for pair in (VALVE, DOOR, DOOR, (CZECH[1], "Faktúru pošleme zajtra."))]
+    rows[1] += b"\xe9"
+    (tmp_path / "in.tsv").write_bytes(b"\n".join(rows))
+    result = filter_file(tmp_path / "in.tsv", rejected=tmp_path / "bad.tsv", **RULES, **LANGUAGES)
+    assert reasons(result) == {2: "malformed", 4: "wrong-language"}
+    assert (tmp_path / "bad.tsv").read_bytes() == rows[1] + b"\n" + rows[3]
+
+
+def test_a_cluster_rejects_the_same(table, encoder):
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp", "scheduler_port": 0}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
+        result = filter_file(table, scheduler=cluster.scheduler_address, cache=False)
+    assert reasons(result) == {2: "not-a-translation"}
