@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from mtqa_plugin.engine.measuring import measure_segments
-from mtqa_plugin.jobs.references import likeness
+from mtqa_plugin.jobs.shifts import likeness
 from mtqa_plugin.language.words import count_words
 from mtqa_plugin.segment import Segment
 from recipes.data import kept

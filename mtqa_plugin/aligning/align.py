@@ -19,7 +19,7 @@ from mtqa_plugin.formats.lines import read_lines
 from mtqa_plugin.formats.writers import WRITERS, Written, format_for, write_assessments
 from mtqa_plugin.formats.xml.languages import side_language
 from mtqa_plugin.guard import guarded, require_writable
-from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
+from mtqa_plugin.jobs.scanning import DEFAULT_OUTPUT
 from mtqa_plugin.language.codes import recognise
 from mtqa_plugin.language.sentences import split_sentences
 from mtqa_plugin.limits import MAX_SEGMENT_CHARACTERS
@@ -62,7 +62,7 @@ def align_files(
             sentence_vectors, encoder_folder=folder, workers=usable_cores(), progress=advance
         )
         beads = align_sentences(texts[0], texts[1], None if length_only else vectors_of)
-    segments = segments_of(beads, texts[0], texts[1], languages, pairs_only)
+    segments = bead_segments(beads, texts[0], texts[1], languages, pairs_only)
     with guarded(paths, force=force):
         written = write_assessments(output, list(map(Assessment, segments)), to)
     return beads, written._replace(remarks=tuple(remarks))
@@ -125,7 +125,7 @@ def align_sentences(
     return find_beads(sides[0], sides[1], BY_MEANING if vectors_of else BY_LENGTH)
 
 
-def segments_of(
+def bead_segments(
     beads: Sequence[Bead],
     source: Sequence[str],
     target: Sequence[str],

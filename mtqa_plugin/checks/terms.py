@@ -9,7 +9,7 @@ from mtqa_plugin.terms.alignment import TermAlignment
 from mtqa_plugin.terms.capitals import cased_words, miscased
 from mtqa_plugin.terms.demands import Occurrence, occurrences, source_terms
 from mtqa_plugin.terms.entries import Term
-from mtqa_plugin.terms.evidence import Ban, Demand, Evidence
+from mtqa_plugin.terms.evidence import Ban, Demand, TermEvidence
 from mtqa_plugin.terms.matches import TermMatch
 from mtqa_plugin.terms.termbase import Termbase
 from mtqa_plugin.terms.text import TermText
@@ -87,7 +87,7 @@ def check_terms(segment: Segment, termbase: Termbase, links: Sequence[Link] = ()
     if not found and not glossary.forbidden.items():
         return []
     target = TermText(segment.target, segment.target_language, segment.target_tags)
-    evidence, alignment = Evidence(glossary, source, target, found), TermAlignment(source, target, links)
+    evidence, alignment = TermEvidence(glossary, source, target, found), TermAlignment(source, target, links)
     forbidden = list(_forbidden(evidence, alignment))
     findings: dict[tuple[str, str], Finding] = {}
     for finding in (*_missing(evidence, alignment, forbidden), *forbidden, *_miscased(evidence)):
@@ -107,7 +107,7 @@ def is_kept_whole(segment: Segment, termbase: Termbase) -> bool:
     return bool(kept) and all(at in kept or token.form.isdigit() for at, token in enumerate(source.tokens))
 
 
-def _missing(evidence: Evidence, alignment: TermAlignment, forbidden: list[Finding]) -> Iterator[Finding]:
+def _missing(evidence: TermEvidence, alignment: TermAlignment, forbidden: list[Finding]) -> Iterator[Finding]:
     source, target = evidence.source, evidence.target
     taken = {index for demand in evidence.demands for found in demand.renderings for index in found.match.own}
     banned_for = {(finding.source_start, finding.source_end): finding for finding in forbidden}
@@ -136,7 +136,7 @@ def _missing(evidence: Evidence, alignment: TermAlignment, forbidden: list[Findi
         )
 
 
-def _unmet(evidence: Evidence) -> Iterator[Occurrence]:
+def _unmet(evidence: TermEvidence) -> Iterator[Occurrence]:
     """Where two terms overlap, as "brake fluid" and "fluid level" may, either reading will do."""
     met = [
         found.match.own for demand in evidence.demands if demand.renderings for found in demand.occurrences
@@ -153,7 +153,7 @@ def _unmet(evidence: Evidence) -> Iterator[Occurrence]:
                 break
 
 
-def _forbidden(evidence: Evidence, alignment: TermAlignment) -> Iterator[Finding]:
+def _forbidden(evidence: TermEvidence, alignment: TermAlignment) -> Iterator[Finding]:
     if not evidence.bans:
         return
     source, target = evidence.source, evidence.target
@@ -193,7 +193,7 @@ def _forbidden(evidence: Evidence, alignment: TermAlignment) -> Iterator[Finding
         reported |= match.own
 
 
-def _inexcusable(evidence: Evidence) -> Iterator[Ban]:
+def _inexcusable(evidence: TermEvidence) -> Iterator[Ban]:
     """Without the forbidden words that are, or lie inside, an allowed term."""
     asked: dict[int, set[frozenset[int]]] = defaultdict(set)
     for own in {found.match.own for demand in evidence.demands for found in demand.renderings}:
@@ -212,7 +212,7 @@ def _inexcusable(evidence: Evidence) -> Iterator[Ban]:
             yield ban
 
 
-def _miscased(evidence: Evidence) -> Iterator[Finding]:
+def _miscased(evidence: TermEvidence) -> Iterator[Finding]:
     source, target = evidence.source, evidence.target
     for (occurrence, *_), renderings in evidence.demands:
         original = source.quote(occurrence.match.first, occurrence.match.last)

@@ -15,7 +15,7 @@ from mtqa_plugin.cli.progress import progress_bar
 from mtqa_plugin.guard import guarded
 from mtqa_plugin.jobs.baseline import Baseline, write_baseline
 from mtqa_plugin.jobs.gate import FAIL_ON_HELP, Gate
-from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
+from mtqa_plugin.jobs.scanning import DEFAULT_OUTPUT
 
 if TYPE_CHECKING:
     from mtqa_plugin.reports.results import RunResult

@@ -1,6 +1,7 @@
 """`mtqa dismiss`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -16,10 +17,10 @@ from mtqa_plugin.reports.output import printable
 @click.argument("kinds", nargs=-1, metavar="[KIND]...")
 @language_options
 @encoding_option
-def command(file: str, segment_id: str, kinds: tuple[str, ...], **languages: str | None) -> None:
+def command(file: str, segment_id: str, kinds: tuple[str, ...], **reading: Any) -> None:
     """Set a segment's findings aside until its text changes: all, or kinds such as number, terms or guess.
 
     The record goes into FILE.mtqa-ignore, beside the file.
     """
-    record = dismiss(Path(file), segment_id, kinds, ReadOptions(**languages))
+    record = dismiss(Path(file), segment_id, kinds, ReadOptions(**reading))
     click.echo(printable(f"Dismissed in {record}"))

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from mtqa_plugin.cli.main import FAILED, complain, main
-from mtqa_plugin.jobs.plan import DEFAULT_OUTPUT
+from mtqa_plugin.jobs.scanning import DEFAULT_OUTPUT
 
 TERMBASE_SUFFIX = ".tbx"
 RESULT_NAMES = {"check": "checked", "clean": "clean"}

@@ -115,8 +115,8 @@ class Assessing:
 
     def _worded(self, finding: Finding) -> Finding:
         """With its message, and the severity that the user has set for its kind."""
-        severity = self.settings.severity.get(finding.kind, finding.severity)  # type: ignore[union-attr]
-        return replace(finding, message=self.wording.message(finding), severity=severity)  # type: ignore[arg-type]
+        severity = self.settings.severity.get(finding.kind, finding.severity)  # type: ignore[attr-defined]
+        return replace(finding, message=self.wording.message(finding), severity=severity)
 
 
 def named_categories(

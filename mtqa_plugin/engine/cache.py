@@ -10,7 +10,7 @@ from pathlib import Path
 from mtqa_plugin.files import cache_folder
 
 FILE_NAME = "results-1.sqlite"
-ROW_FORMAT = "checksummed-2"  # Part of each key, so that releases with other rows can share the file.
+ROW_FORMAT = "checksummed-3"  # Part of each key, so that releases with other rows can share the file.
 CHECKSUM_BYTES = 4
 LIMIT_BYTES = 2**30
 KEYS_PER_QUERY = 500

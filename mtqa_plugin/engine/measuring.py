@@ -11,7 +11,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from mtqa_plugin.engine.cache import ROW_FORMAT, ResultCache
 from mtqa_plugin.engine.fingerprint import digest
-from mtqa_plugin.engine.progress import Advance
+from mtqa_plugin.engine.progress import Advance, no_advance
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.store import batched
 from mtqa_plugin.engine.workers import RUNTIME, FatalError, Workers, installed_version, result_of
@@ -28,7 +28,7 @@ BATCH_CHARACTERS = 30_000
 
 
 class Task(Protocol[T]):
-    """What to measure, and what to make of it on the worker that holds the measurements."""
+    """Picks each segment's measurer, and turns the measurements into results on the worker."""
 
     def measurer_for(self, segment: Segment) -> Measurer | None: ...
 
@@ -56,7 +56,7 @@ def cache_key(measurer: Measurer, segment: Segment) -> bytes:
 
 
 def work_on(task: Task[T], batch: Batch) -> tuple[dict[int, bytes], list[T]]:
-    """The new measurements by place in the batch, and a conclusion for every segment."""
+    """The new measurements by place in the batch, and the task's result for every segment."""
     segments = [segment for segment, _ in batch]
     measurements = [Measurement.from_bytes(cached) if cached else None for _, cached in batch]
     missing: dict[Measurer, list[int]] = {}
@@ -75,7 +75,7 @@ def work_on(task: Task[T], batch: Batch) -> tuple[dict[int, bytes], list[T]]:
 
 @dataclass
 class Window:
-    """A stretch of the stream that is being worked on."""
+    """Consecutive segments whose batches have been handed to the workers."""
 
     segments: list[Segment]
     keys: list[bytes]  # Empty for a segment that is not measured.
@@ -84,7 +84,7 @@ class Window:
 
 
 class Measuring(Generic[T]):
-    """The cache and the workers. Threads may run streams through it side by side."""
+    """Runs a task over streams of segments, with a cache and workers. Threads may share it."""
 
     def __init__(self, task: Task[T], cache: bool, workers: int | None, scheduler: str | None = None):
         self._task, self._remote = task, bool(scheduler)
@@ -99,8 +99,8 @@ class Measuring(Generic[T]):
     def stream(
         self, segments: Iterable[Segment], advance: Advance | None
     ) -> Generator[tuple[Segment, T], None, None]:
-        """Conclusions in input order. The next window is read while the workers finish this one."""
-        advance = advance or (lambda _: None)
+        """Results in input order. The next window is read while the workers finish this one."""
+        advance = advance or no_advance
         windows: deque[Window] = deque()
         under_way: set[bytes] = set()
         try:

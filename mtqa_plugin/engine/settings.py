@@ -61,8 +61,8 @@ class Settings:
             "states": choices_of(self.states, "state", get_args(State)),
             "disabled_rules": names_of(self.disabled_rules),
             "severity": severities_of(self.severity),
-            "forbidden_statuses": listed(self.forbidden_statuses),
-            "fail_on": listed(self.fail_on),
+            "forbidden_statuses": as_tuple(self.forbidden_statuses),
+            "fail_on": as_tuple(self.fail_on),
         }
         for name, value in plain.items():
             object.__setattr__(self, name, value)
@@ -92,7 +92,7 @@ class Settings:
         for name in changes.keys() - names:
             if name not in (options := check_options()):
                 raise unknown("setting", name, [*names, *options])
-            values = (as_paths if options[name].is_file else listed)(changes.pop(name) or ())
+            values = (as_paths if options[name].is_file else as_tuple)(changes.pop(name) or ())
             changes["check_options"] = {**changes.get("check_options", self.check_options), name: values}
         if "threshold" in changes or "budget" in changes or changes.get("model") == NO_MODEL:
             changes = {"threshold": None, "budget": None} | changes
@@ -138,13 +138,13 @@ def severities_of(given: Mapping[str, str] | Collection[str]) -> dict[str, Any]:
     return by_kind
 
 
-def listed(values: Collection[str]) -> tuple[str, ...]:
+def as_tuple(values: Collection[str]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
 
 
 def names_of(values: Collection[str]) -> tuple[str, ...]:
     """An option that may be repeated or list names with commas."""
-    return tuple(name.strip() for value in listed(values) for name in value.split(",") if name.strip())
+    return tuple(name.strip() for value in as_tuple(values) for name in value.split(",") if name.strip())
 
 
 def choices_of(values: Collection[str], what: str, choices: Sequence[str]) -> tuple[str, ...]:

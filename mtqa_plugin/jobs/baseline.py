@@ -73,7 +73,7 @@ class Baseline:
     def load(cls, path: Path) -> "Baseline":
         try:
             record = json.loads(read_bytes(path))
-            return cls(path, entries_of(record, path))
+            return cls(path, accepted_in(record, path))
         except json.JSONDecodeError as error:
             raise MtqaError(f"not an mtqa baseline: {error.msg}", path, error.lineno) from error
         except (KeyError, TypeError, ValueError, RecursionError) as error:
@@ -103,7 +103,7 @@ def taken(accepted: Counter[AcceptedProblem], entry: AcceptedProblem) -> bool:
     return accepted[entry] >= 0
 
 
-def entries_of(record: Any, path: Path) -> dict[str, list[AcceptedProblem]]:
+def accepted_in(record: Any, path: Path) -> dict[str, list[AcceptedProblem]]:
     if record["format"] != FORMAT:
         raise ValueError(record["format"])
     if record["format_version"] > FORMAT_VERSION:

@@ -19,8 +19,9 @@ from mtqa_plugin.jobs.comparing import Compared, compare_jobs
 from mtqa_plugin.jobs.dismissals import file_beside, read_dismissals, with_code
 from mtqa_plugin.jobs.notices import Notices, passed_over
 from mtqa_plugin.jobs.outputs import copy_companion, do_each, refuse_to_replace_edits, write_result
-from mtqa_plugin.jobs.plan import Job, JobPlan, files_in, plan
+from mtqa_plugin.jobs.plan import Job, JobPlan, plan
 from mtqa_plugin.jobs.reading import JobReader
+from mtqa_plugin.jobs.scanning import files_in
 from mtqa_plugin.reports import check_report_path, write_report
 from mtqa_plugin.reports.results import FileResult, RunResult
 

@@ -11,7 +11,7 @@ from typing import Any
 from platformdirs import user_config_path
 
 from mtqa_plugin.checks.registry import check_options, kinds_named
-from mtqa_plugin.engine.settings import Settings, StrPath, listed
+from mtqa_plugin.engine.settings import Settings, StrPath, as_tuple
 from mtqa_plugin.errors import MtqaError, unknown
 from mtqa_plugin.files import read_text
 from mtqa_plugin.jobs.gate import Gate
@@ -126,7 +126,7 @@ def read_entry(written_key: str, value: Any, folder: Path, trusted: bool) -> tup
             for language, paths in by_language.items()
         }
     if name in check_options() and check_options()[name].is_file:
-        return name, [locate(path, folder, trusted) for path in listed(value)]
+        return name, [locate(path, folder, trusted) for path in as_tuple(value)]
     if key in ("baseline", "encoder") or (key == "model" and not value.isalpha()):
         return name, locate(value, folder, trusted)
     return name, value

@@ -11,8 +11,9 @@ from mtqa_plugin.engine.workers import FatalError
 from mtqa_plugin.errors import MtqaError, as_failure
 from mtqa_plugin.files import version_of
 from mtqa_plugin.guard import identity
-from mtqa_plugin.jobs.plan import Job, JobPlan, files_in, holds_job, refuse_clashes
+from mtqa_plugin.jobs.plan import Job, JobPlan, refuse_clashes
 from mtqa_plugin.jobs.run import Run
+from mtqa_plugin.jobs.scanning import files_in, holds_job
 from mtqa_plugin.reports import check_report_path
 from mtqa_plugin.reports.results import RunResult
 

@@ -26,11 +26,11 @@ class LetterModel:
             self._counts = np.asarray(np.memmap(path, np.float32, "r", shape=1 << _SLOT_BITS))
         except (OSError, ValueError):
             runs = _slots(_letters(words()))
-            self._counts = sum(np.bincount(each, minlength=1 << _SLOT_BITS) for each in runs).astype("f4")
-            with (
-                suppress(MtqaError),
-                files.write_atomically(path) as out,
-            ):  # A read-only cache only costs time.
+            self._counts = np.asarray(
+                sum(np.bincount(each, minlength=1 << _SLOT_BITS) for each in runs), "f4"
+            )
+            # A read-only cache only costs time.
+            with suppress(MtqaError), files.write_atomically(path) as out:
                 out.write(self._counts.tobytes())
 
     def scores(self, words: Sequence[str]) -> np.ndarray:

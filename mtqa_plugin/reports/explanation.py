@@ -53,7 +53,9 @@ def print_explanation(explanation: Explanation, console: Console, every_part: bo
 def verdict_lines(explanation: Explanation) -> Iterator[RenderableType]:
     assessment, accounts = explanation
     for outcome in sorted(accounts, key=lambda outcome: -assessment.probabilities[outcome].mean):
-        yield plain(heading(assessment, outcome, accounts[outcome]), "bold" if outcome == "any" else "")
+        yield plain(
+            probability_line(assessment, outcome, accounts[outcome]), "bold" if outcome == "any" else ""
+        )
 
 
 def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
@@ -80,7 +82,7 @@ def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
         )
 
 
-def heading(assessment: Assessment, outcome: str, account: OutcomeSum) -> str:
+def probability_line(assessment: Assessment, outcome: str, account: OutcomeSum) -> str:
     mean, low, high = assessment.probabilities[outcome]
     text = f"{OUTCOME_LABELS[outcome]}: {percent(mean)} (95% interval {percent(low)} to {percent(high)})"
     if not account.calibrated:

@@ -43,11 +43,7 @@ def suite(file: FileResult) -> Iterator[str]:
         name = f"segment {position}" if id in ("", str(position)) else f"segment {position}: {xml(id)}"
         yield f'<testcase classname="{path}" name="{name}">{verdict(assessment)}</testcase>\n'
     if file.remarks:
-        yield (
-            "<system-out>"
-            + "\n".join(xml(note_or_messages.text) for note_or_messages in file.remarks)
-            + "</system-out>\n"
-        )
+        yield "<system-out>" + "\n".join(xml(remark.text) for remark in file.remarks) + "</system-out>\n"
     yield "</testsuite>\n"
 
 

@@ -20,7 +20,7 @@ from mtqa_plugin.measures.reference.table import BERTSCORE_MEASURES, POS_BLEU_ME
 from mtqa_plugin.measures.reference.text import SplitText
 from mtqa_plugin.scoring import term_scores
 from mtqa_plugin.scoring.lining_up import LinedUpSegment
-from mtqa_plugin.scoring.reading import Unit
+from mtqa_plugin.scoring.reading import TextUnit
 
 if TYPE_CHECKING:
     from mtqa_plugin.encoder.runtime import Encoded
@@ -90,7 +90,7 @@ class Counting:
         encoded = encode(texts, self.encoder) if self.needs_encoder else {}
         tags = {text: tagger.tag(text, own) for text, own in encoded.items()} if self.needs_tagger else {}
 
-        def tags_of(unit: Unit) -> list[str]:
+        def tags_of(unit: TextUnit) -> list[str]:
             return (
                 [tag for tag in unit.tags or () if tag in tagger.TAGS] if self.has_tags else tags[unit.text]
             )

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions
-from mtqa_plugin.jobs.references import find_shift, likeness
+from mtqa_plugin.jobs.shifts import find_shift, likeness
 from mtqa_plugin.language.codes import name_of, primary
 from mtqa_plugin.limits import shorten
 from mtqa_plugin.reports.labels import counted
-from mtqa_plugin.scoring.reading import TextFile, Unit
+from mtqa_plugin.scoring.reading import TextFile, TextUnit
 
 if TYPE_CHECKING:
     from mtqa_plugin.terms import Requirement
@@ -35,8 +35,8 @@ class LinedUpSegment:
     number: int  # Its place in the first reference file, from 1.
     id: str
     source: str | None
-    references: tuple[Unit, ...]
-    hypotheses: tuple[Unit, ...]  # One for each system.
+    references: tuple[TextUnit, ...]
+    hypotheses: tuple[TextUnit, ...]  # One for each system.
     terms: tuple["Requirement", ...] = ()  # What the translation must contain.
     term_spans: tuple[tuple[tuple[int, int], ...], ...] = ()  # Where each reference has them.
 
@@ -110,15 +110,15 @@ def _without_blank_end(side: TextFile, count: int) -> TextFile:
     return replace(side, units=side.units[:count]) if is_blank else side
 
 
-def _key(unit: Unit) -> str:
+def _key(unit: TextUnit) -> str:
     return unit.id if unit.source is None else " ".join(unit.source.split())
 
 
-def _label(unit: Unit) -> str:
+def _label(unit: TextUnit) -> str:
     return f'{"segment" if unit.source is None else "the source"} "{shorten(_key(unit), _QUOTED_CHARACTERS)}"'
 
 
-def _numbered(side: TextFile) -> dict[tuple[str, int], Unit]:
+def _numbered(side: TextFile) -> dict[tuple[str, int], TextUnit]:
     """Each unit by its key and by how often that key has come up."""
     seen: Counter[str] = Counter()
     units = {}

@@ -15,13 +15,13 @@ from mtqa_plugin.language.words import count_words, words
 from mtqa_plugin.measures.reference import tagger
 from mtqa_plugin.reports.profiles import LONG_FROM, Profile, Profiles
 from mtqa_plugin.scoring.counting import batches, encode
-from mtqa_plugin.scoring.reading import Unit, read_text_file, short_names
+from mtqa_plugin.scoring.reading import TextUnit, distinct_names, read_text_file
 
 
 class _Column(NamedTuple):
     name: str
     language: str
-    units: list[Unit]
+    units: list[TextUnit]
 
 
 def profile_texts(
@@ -52,9 +52,9 @@ def profile_texts(
 def _columns(paths: Sequence[Path], settings: Settings, remarks: list[str]) -> Iterator[_Column]:
     options = settings.read_options
     sources_seen = []
-    for path, name in zip(paths, short_names(paths), strict=True):
+    for path, name in zip(paths, distinct_names(paths), strict=True):
         side = read_text_file(path, options, remarks)
-        sources = [Unit(unit.source, None) for unit in side.units if unit.source and unit.source.strip()]
+        sources = [TextUnit(unit.source, None) for unit in side.units if unit.source and unit.source.strip()]
         targets = [unit for unit in side.units if unit.text.strip()]
         if not sources and not targets:
             raise MtqaError("holds no text", path)

@@ -22,7 +22,7 @@ _TERM_START = re.compile(r"<term\s+[\w-]+\s*=")
 _BILINGUAL_STARTS = ("<?xml", "<xliff", "<tmx")
 
 
-class Unit(NamedTuple):
+class TextUnit(NamedTuple):
     text: str
     line: int | None
     id: str = ""
@@ -34,7 +34,7 @@ class Unit(NamedTuple):
 @dataclass(frozen=True)
 class TextFile:
     path: Path
-    units: list[Unit]
+    units: list[TextUnit]
     kind: str  # "lines", "sgml", "conllu" or "bilingual".
     source_language: str = ""
     target_language: str = ""
@@ -51,7 +51,7 @@ def read_text_file(path: Path, options: ReadOptions, remarks: list[str]) -> Text
         text = unicodedata.normalize("NFC", text)
     if path.suffix.lower() == ".conllu":
         sentences = conllu.read_sentences(split_lines(text), path)
-        side = TextFile(path, [Unit(s.text, s.line, tags=s.tags) for s in sentences], "conllu")
+        side = TextFile(path, [TextUnit(s.text, s.line, tags=s.tags) for s in sentences], "conllu")
     elif sgml.is_sgml(text):
         side = _read_sgml(text, path)
     elif text.lstrip().startswith(_BILINGUAL_STARTS):
@@ -66,15 +66,15 @@ def read_text_file(path: Path, options: ReadOptions, remarks: list[str]) -> Text
     return side
 
 
-def _tagged(text: str, path: Path, line: int, name: str = "") -> Unit:
+def _tagged(text: str, path: Path, line: int, name: str = "") -> TextUnit:
     if "<term" not in text:
-        return Unit(text, line, name)
+        return TextUnit(text, line, name)
     from mtqa_plugin.terms.tags import parse_tags
 
     plain, terms = parse_tags(text)
     if len(terms) < len(_TERM_START.findall(text)):
         raise MtqaError("a <term> tag is not closed, or lacks quotes around a value", path, line)
-    return Unit(plain, line, name, terms=tuple(terms))
+    return TextUnit(plain, line, name, terms=tuple(terms))
 
 
 def _read_sgml(text: str, path: Path) -> TextFile:
@@ -88,7 +88,7 @@ def _read_bilingual(path: Path, options: ReadOptions, remarks: list[str]) -> Tex
     document, units, pairs = open_document(path, options), [], {}
     for segment in document.segments():
         target, source = (unicodedata.normalize("NFC", text) for text in (segment.target, segment.source))
-        units.append(Unit(target, segment.line, segment.id, source))
+        units.append(TextUnit(target, segment.line, segment.id, source))
         if target.strip() and segment.target_language:
             pairs[primary(segment.target_language)] = segment.source_language, segment.target_language
     if len(pairs) > 1:
@@ -108,7 +108,7 @@ def accent_note(side: TextFile) -> str | None:
     )
 
 
-def short_names(paths: Sequence[Path]) -> Iterator[str]:
+def distinct_names(paths: Sequence[Path]) -> Iterator[str]:
     """Each file's name, or its whole path where that is needed to tell files apart."""
     names = [path.name for path in paths]
     for place, path in enumerate(paths):

@@ -22,7 +22,7 @@ from mtqa_plugin.scoring import significance, term_scores
 from mtqa_plugin.scoring.counting import Counted, Counting, count_statistics
 from mtqa_plugin.scoring.lining_up import LinedUpSegment, check_order, languages_of, line_up
 from mtqa_plugin.scoring.outside_scores import outside_table, read_outside_scores
-from mtqa_plugin.scoring.reading import accent_note, read_text_file, short_names
+from mtqa_plugin.scoring.reading import accent_note, distinct_names, read_text_file
 
 DEFAULT_MEASURES = ("bleu", "chrf++", "ter")
 GROUPS: dict[str, Collection[str]] = {
@@ -64,7 +64,7 @@ def score_systems(
     source_side = read_text_file(Path(source), options, remarks) if source else None
     languages = languages_of(sides, options)
     rows = line_up(sides[: len(references)], sides[len(references) :], source_side)
-    systems = list(short_names(hypotheses))
+    systems = list(distinct_names(hypotheses))
     notes = [] if trust_order else list(check_order(sides[0], sides[1:]))
     last = len(sides[0].units)
     if (left_out := last - len(rows)) and sides[0].kind == "bilingual":
@@ -199,7 +199,7 @@ def _conclude(
     results = []
     for index, system in enumerate(systems):
         each_segment = ((c.segment_scores or c.scores)(c.statistics[index]) for c in statistics)
-        bounds = {name: significance.interval(values[index]) for name, values in samples.items()}
+        bounds = {name: significance.percentile_interval(values[index]) for name, values in samples.items()}
         results.append(
             SystemScores(
                 system,

@@ -27,7 +27,7 @@ def resample(counted: Sequence[Counted], resamples: int, seed: int) -> dict[str,
     return samples
 
 
-def interval(samples: np.ndarray) -> tuple[float, float] | None:
+def percentile_interval(samples: np.ndarray) -> tuple[float, float] | None:
     """The middle 95% of the resamples in which the measure has a value."""
     ordered = np.sort(samples[~np.isnan(samples)])
     cut = len(ordered) // 40

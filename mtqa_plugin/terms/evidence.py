@@ -35,7 +35,7 @@ class Ban(NamedTuple):
     is_sure: bool
 
 
-class Evidence:
+class TermEvidence:
     """What one target has of its source's required translations (`demands`) and forbidden terms (`bans`)."""
 
     def __init__(self, glossary: Glossary, source: TermText, target: TermText, found: list[Occurrence]):

@@ -18,7 +18,7 @@ from mtqa_plugin.terms.glossary import Concept, Glossary
 _BUILDING = Lock()
 
 
-class Counts(NamedTuple):
+class TermCounts(NamedTuple):
     terms: int
     forbidden: int
 
@@ -76,13 +76,13 @@ class Termbase:
                     self._glossaries[pair] = Glossary(self._concepts(*pair), *pair)
         return self._glossaries[pair]
 
-    def counts(self, source_language: str = "", target_language: str = "") -> Counts:
+    def counts(self, source_language: str = "", target_language: str = "") -> TermCounts:
         """For a pair, the source terms with a translation and the forbidden target terms; else all."""
         if not (source_language or target_language):
             statuses = Counter(term.status for entry in self.entries for term in entry.terms)
-            return Counts(statuses.total() - statuses["forbidden"], statuses["forbidden"])
+            return TermCounts(statuses.total() - statuses["forbidden"], statuses["forbidden"])
         concepts = self.glossary(source_language, target_language).concepts
-        return Counts(
+        return TermCounts(
             sum(len(concept.sources) for concept in concepts if concept.allowed),
             sum(len(concept.forbidden) for concept in concepts),
         )

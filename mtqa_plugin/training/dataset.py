@@ -9,7 +9,7 @@ from pathlib import Path
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.formats.document import ReadOptions, refuse_long_segment
 from mtqa_plugin.formats.layout import names_a_job
-from mtqa_plugin.jobs.plan import files_in, holds_job
+from mtqa_plugin.jobs.scanning import files_in, holds_job
 from mtqa_plugin.language.codes import normalise, same_language
 from mtqa_plugin.limits import listing
 from mtqa_plugin.tables import sheets

@@ -34,7 +34,7 @@ class DotChart(NamedTuple):
         return round(PLOT * (value - self.low) / (self.high - self.low or 1), 1)
 
 
-def render(report: Report) -> str:
+def render_statistics(report: Report) -> str:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

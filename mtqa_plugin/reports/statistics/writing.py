@@ -11,7 +11,7 @@ from mtqa_plugin.guard import write_output
 from mtqa_plugin.reports.output import write_text
 from mtqa_plugin.reports.statistics.display import plain_cells
 from mtqa_plugin.reports.statistics.figures import READ
-from mtqa_plugin.reports.statistics.page import render
+from mtqa_plugin.reports.statistics.page import render_statistics
 from mtqa_plugin.reports.statistics.report import Report
 from mtqa_plugin.reports.statistics.tables import plain_data
 from mtqa_plugin.tables.sheets import write_rows
@@ -30,7 +30,7 @@ def write_statistics(path: Path, report: Report) -> None:
     """In the format of the path's extension. A workbook has a sheet for each table."""
     check_report_paths([path])
     if path.suffix.lower() == ".html":
-        write_text(path, [render(report)])
+        write_text(path, [render_statistics(report)])
     elif path.suffix.lower() == ".json":
         write_text(path, [json.dumps(_as_data(report), indent=1, ensure_ascii=False), "\n"])
     else:
