@@ -28,7 +28,7 @@ class Line(NamedTuple):
 class LineStream:
     def __init__(self, path: Path, legacy: str | None) -> None:
         self.path = path
-        with closing(read_chunks(Source(path, lambda: path.open("rb")))) as chunks:
+        with closing(read_chunks(Source.of(path))) as chunks:
             head = next(chunks, b"")
             # Only the first stretch that is not ASCII can tell the encoding.
             sample = b"".join(islice(dropwhile(_is_plain, chain([head], chunks)), _SAMPLE_CHUNKS))

@@ -13,14 +13,14 @@ _TYPED = re.compile(
 
 
 def size_of(text: str, unit: str) -> int:
-    """A letter with its accent is one character, however it was typed."""
+    """The size of a text in `unit`. A letter with its accent is one character, however it was typed."""
     if unit == CHARACTERS:
         return len(unicodedata.normalize("NFC", text))
     return len(text.splitlines()) if unit == LINES else len(text.encode(unit, "replace"))
 
 
 def typed_limit(cell: str) -> tuple[Limit, ...]:
-    """Such as "20", "max. 20 chars" or "64 bytes". Zero, "none", "200 px" and "2 x 40" set none."""
+    """The limit in a cell such as "20", "max. 20 chars" or "64 bytes". Zero, "none", "200 px" and "2 x 40" set none."""
     typed = _TYPED.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).lower().split()))
     most = int(re.sub(r"\D", "", typed["number"])) if typed else 0
     return (Limit(most, BYTES if typed["bytes"] else CHARACTERS),) if typed and most else ()

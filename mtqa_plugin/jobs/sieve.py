@@ -39,7 +39,7 @@ class Fault(NamedTuple):
 
 
 class Sieve:
-    """A task for `Measuring`, so it is copied to every worker."""
+    """Finds the reason, if any, to reject each segment. As a task for `Measuring`, it goes to each worker."""
 
     def __init__(self, settings: Settings, max_risk: float | None = None, allowed: Collection[str] = ()):
         self._max_risk, self._allowed = max_risk, allowed
@@ -102,7 +102,7 @@ def _emptiness(segment: Segment) -> list[Fault]:
 
 
 def _is_grave(finding: Finding) -> bool:
-    """One foreign word, or a label that may be a loan, is no reason to lose a unit."""
+    """Whether a finding is enough to reject a unit. One foreign word, or a possible loan word, is not."""
     if _KINDS[finding.kind] == "tags":
         return finding.severity == "critical"
     return condemns_segment(finding) and finding.severity != "minor"

@@ -58,7 +58,7 @@ class _Lines:
 
 
 class Pairing:
-    """Of one job. It counts the segments that it leaves out."""
+    """Pairs the raw and the edited segments of one job, and counts those that it leaves out."""
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
