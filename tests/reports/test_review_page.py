@@ -142,3 +142,21 @@ def test_a_long_job_builds_rows_only_as_they_are_reached(open_page):
     expect(page.locator(".segment")).to_have_count(120)
     page.fill("#search", "veta 17.")
     assert ids(page) == "17"
+
+
+def test_without_storage_the_page_works_and_says_what_is_lost(open_page):
+    page = open_page(small_job())
+    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})")
+    page.reload()
+    assert page.is_visible("#no-storage")
+    page.keyboard.type("jjx")
+    assert page.text_content(".done .place") == "2"
+
+
+def test_dark_mode_prints_dark_on_white_with_its_bars(open_page):
+    page = open_page(small_job())
+    page.click("#theme")
+    page.emulate_media(media="print")
+    expect(page.locator(".target").last).to_have_css("color", "rgb(0, 0, 0)")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(page.locator(".bar > span").first).to_have_css("print-color-adjust", "exact")
