@@ -15,7 +15,7 @@ from mtqa_plugin import MtqaError, check_file, clean_file, convert_file, load_mo
 from mtqa_plugin.files import scratch_folder, write_atomically
 from mtqa_plugin.guard import guarded, write_output
 from mtqa_plugin.model import save_model
-from mtqa_plugin.reports import FORMATS as REPORTS
+from mtqa_plugin.reports import REPORT_FORMATS
 from tests.job_files import LIGHT, SOUND, WRONG_NUMBER, check, mtqa, start_mtqa, write_job
 
 JOBS = [
@@ -119,7 +119,7 @@ def test_a_copy_in_utf_16_is_stamped_in_utf_16(new_machine):
     assert Path("back.xlf").read_bytes() == Path("job.xlf").read_bytes()
 
 
-@pytest.mark.parametrize("suffix", REPORTS)
+@pytest.mark.parametrize("suffix", REPORT_FORMATS)
 def test_a_report_is_replaced_until_it_is_edited(suffix, new_machine):
     report = Path(f"report{suffix}")
     for units in ([WRONG_NUMBER], LATER):

@@ -20,7 +20,7 @@ def size_of(text: str, unit: str) -> int:
 
 
 def typed_limit(cell: str) -> tuple[Limit, ...]:
-    """The limit in a cell such as "20", "max. 20 chars" or "64 bytes". Zero, "none", "200 px" and "2 x 40" set none."""
+    """The limit in a cell: "20", "max. 20 chars", "64 bytes". Zero, "none" and "200 px" set none."""
     typed = _TYPED.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).lower().split()))
     most = int(re.sub(r"\D", "", typed["number"])) if typed else 0
     return (Limit(most, BYTES if typed["bytes"] else CHARACTERS),) if typed and most else ()

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from mtqa_plugin.reports.statistics.figures import MetricFigures, ScaleFigures
 from mtqa_plugin.training.redundancy import gammas, mauchly
 from mtqa_plugin.training.reference_filter import reliable_predictors, scales_of, screen
-from mtqa_plugin.training.reliability import Item, Summary, analyse, is_unreliable
+from mtqa_plugin.training.reliability import analyse, is_unreliable
 
 RANDOM = np.random.default_rng(0)
 QUALITY = RANDOM.normal(size=(300, 1))
@@ -20,9 +21,9 @@ def test_the_papers_tables_drop_nist_and_comet_and_nothing_else(shared):
     verdicts = {}
     for caption, body in tables:
         correlation, squared_r, alpha, _, entropy = map(float, re.findall(r"= ([\d.]+)", caption))
-        summary = Summary(correlation, squared_r, alpha, entropy, np.nan, np.nan, np.nan)
+        summary = ScaleFigures(correlation, squared_r, alpha, entropy, np.nan, np.nan, np.nan)
         for name, *cells in (line.split("\t") for line in body.splitlines()):
-            verdicts[name] = is_unreliable(Item(name, *map(float, cells), np.nan, np.nan), summary)
+            verdicts[name] = is_unreliable(MetricFigures(name, *map(float, cells), np.nan, np.nan), summary)
     assert len(verdicts) == 20
     assert [name for name, dropped in verdicts.items() if dropped] == ["NIST", "Comet"]
 
