@@ -12,6 +12,7 @@ from translate.filters.checks import CheckerConfig, StandardChecker
 from translate.storage.po import pounit
 
 from bench.harness import SHARED, read_rows
+from bench.publishing import publish, table
 from bench.rule_faults import INJECTORS, with_placeholders, with_tags
 from mtqa_plugin.checks.running import Checks
 from mtqa_plugin.measures import cues
@@ -31,6 +32,16 @@ LIKE_FILTERS = {
 }
 CUE_ENDINGS = ("_lost", "_added", "_swapped", "_mismatch", "_clash", "_unpaired", "_missing")
 RULES = Checks()
+METHOD = """\
+- The checks were tuned on NTREX, on Mozilla's strings and on the kinds of fault seen in the other sets, so no
+  set is strictly unseen. Nobody has cleaned these translations, so some findings are real errors. The wmt23
+  abstracts include swapped sides, other languages and shortened sentences.
+- pofilter's "like checks" are those of tags, placeholders, numbers, copies, empty targets and length. It has
+  none of language or consistency.
+- A program injects up to 200 faults of each kind into each set, and only the check of that kind can find one.
+  `number` faults change digits, and `length` faults cut a target to a quarter or triple it.
+- The cues are predictors of the models, not findings. None was tuned on FLORES. `negation_gap`, `modal_gap`,
+  `future_added`, `link_surplus` and `link_shortfall` ignore hints, fire more often and are not shown."""
 
 
 @cache
@@ -80,15 +91,13 @@ def pofilter(segment: Segment) -> set[str]:
     return set(_checker(segment.target_language).run_filters(unit))
 
 
-def print_alarms(name: str, segments: Sequence[Segment]) -> None:
+def alarms(name: str, segments: Sequence[Segment]) -> list[object]:
     found, failed = findings(segments), list(map(pofilter, segments))
     like = set().union(*LIKE_FILTERS.values())
     counts = sum(map(bool, found)), sum(bool(names & like) for names in failed), sum(map(bool, failed))
     kinds = Counter(kind for each in found for kind in {finding.kind for finding in each})
-    shares = " | ".join(f"{count / len(segments):.1%}" for count in counts)
-    print(
-        f"| {name} | {len(segments)} | {shares} | {', '.join(f'{k} {n}' for k, n in kinds.most_common())} |"
-    )
+    commonest = ", ".join(f"{kind} {count}" for kind, count in kinds.most_common(4))
+    return [name, len(segments), *(f"{count / len(segments):.1%}" for count in counts), commonest]
 
 
 def faults(name: str, language: str, kind: str) -> Iterator[list[Segment]]:
@@ -106,9 +115,8 @@ def faults(name: str, language: str, kind: str) -> Iterator[list[Segment]]:
                 return
 
 
-def print_recall() -> None:
-    print(f"\n| Faults in | {' | '.join(INJECTORS)} |\n|---|{'---|' * len(INJECTORS)}")
-    peer = defaultdict(list)
+def recall() -> str:
+    rows, peer = [], defaultdict(list)
     for name, language in [*(("flores", language) for language in LANGUAGES), ("mozilla", "sk")]:
         cells = []
         for kind in INJECTORS:
@@ -116,37 +124,35 @@ def print_recall() -> None:
             hits = [any(finding.kind == kind for finding in findings(each)[-1]) for each in documents]
             peer[kind] += [bool(pofilter(each[-1]) & LIKE_FILTERS.get(kind, set())) for each in documents]
             cells.append(f"{sum(hits) / len(hits):.1%}" if hits else "")
-        print(f"| {name} {language} | {' | '.join(cells)} |")
-    print(f"| pofilter, all sets | {' | '.join(f'{sum(hits) / len(hits):.1%}' for hits in peer.values())} |")
+        rows.append([f"{name} {language}", *cells])
+    rows.append(["pofilter, all sets", *(f"{sum(hits) / len(hits):.1%}" for hits in peer.values())])
+    return table(["Faults in", *INJECTORS], rows, "Injected faults found")
 
 
-def print_cues() -> None:
+def cue_rates() -> str:
     """How often each yes-or-no cue of the language facts fires on sound text."""
     names = list(cues.PREDICTORS)
     shown = [name for name in names if name.endswith(CUE_ENDINGS) and name != "future_added"]
     shares = {
         code: cues.FAMILY.measure(Batch(parallel("flores", code))).mean(axis=0) for code in LANGUAGES[:8]
     }
-    print(f"\n| Cue | {' | '.join(shares)} |\n|---|{'---|' * len(shares)}")
-    for name in shown:
-        print(f"| `{name}` | {' | '.join(f'{each[names.index(name)]:.1%}' for each in shares.values())} |")
+    rows = [[f"`{name}`", *(f"{each[names.index(name)]:.1%}" for each in shares.values())] for name in shown]
+    return table(["Cue", *shares], rows, "Cues that fire on people's translations of FLORES")
 
 
 def main() -> None:
-    print("| Text | Segments | mtqa | pofilter, like checks | pofilter, all | mtqa's findings |")
-    print("|---|---|---|---|---|---|")
-    for language in LANGUAGES:
-        for name in ("ntrex", "flores"):
-            print_alarms(f"{name} {language}", parallel(name, language))
-    for name, segments in other_texts():
-        print_alarms(name, segments)
+    texts = {f"{name} {code}": parallel(name, code) for code in LANGUAGES for name in ("ntrex", "flores")}
+    texts |= other_texts()
     random = Random(0)
     moved = [
         add(segment, random) for segment in parallel("flores", "sk") for add in (with_tags, with_placeholders)
     ]
-    print_alarms("flores sk, with reordered tags and placeholders", [segment for segment in moved if segment])
-    print_recall()
-    print_cues()
+    texts["flores sk, with reordered tags and placeholders"] = [segment for segment in moved if segment]
+    heads = ["Text", "Segments", "mtqa", "pofilter, like checks", "pofilter, all", "mtqa's commonest"]
+    found = table(heads, (alarms(*text) for text in texts.items()), "People's translations with a finding")
+    publish(
+        "rules", "The checks beside pofilter", "bench.accuracy_rules", METHOD, found, recall(), cue_rates()
+    )
 
 
 if __name__ == "__main__":

@@ -22,6 +22,18 @@ PEERS = {
     "pofilter": peers.pofilter,
 }
 PARALLEL = ("sk", "cs", "de", "ru", "hr", "pl", "es", "fr", "ko", "ja", "zh")
+METHOD = """\
+- "exact" looks for whole words and "substring" for the letters anywhere. pofilter takes no termbase, so it
+  gets the source terms as its lists of words to translate and to keep.
+- Word forms: each lemma of UD Slovak-SNK's test part (Gajdošová, Šimková and Zeman) is tried on every form
+  with its first letter. The endings were tuned on the dev part.
+- Alarms: segments with a finding, without word alignment. Only Mozilla and WMT23 (Semenov et al.) follow
+  their termbases; in Tilde's manuals (Bergmanis and Pinnis) and FLORES an alarm is often right. FLORES has
+  16 model-written terms. These alarms were read during development, which may flatter mtqa.
+- Faults: one term a segment is replaced, left out or left in English. mtqa has the whole termbase and must
+  name that term; the others get it alone.
+- KpopMT (Kim, Kim and Bak) is tagged anew from its termbases. mtqa prefers the longer of two terms, and also
+  tags forms with a particle, other capitals and repeats."""
 
 
 Rows = Iterator[tuple[object, ...]]  # The heads first.
@@ -174,7 +186,7 @@ def main() -> None:
             [f"{cell:.1%}" if isinstance(cell, float) else cell for cell in row] for row in part()
         )
         tables.append(table(heads, rows, title))
-    publish("terms", "Accuracy of the term check", "bench.accuracy_terms", *tables)
+    publish("terms", "Accuracy of the term check", "bench.accuracy_terms", METHOD, *tables)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from bench.harness import treebank
+from bench.publishing import publish, table
 from mtqa_plugin.encoder.loading import load_encoder
 from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.reference import tagger
@@ -92,10 +93,15 @@ def main() -> None:
     np.save(tagger.WEIGHTS_FILE, weights)
 
     test = read_part("test")
-    print(f"trained on {len(train.tags)} words with penalty {penalty}; tested on {len(test.tags)} words")
-    print(f"tagger: {accuracy(weights, test.features, test.tags):.1%}")
-    print(f"each form's commonest tag: {commonest_tag_accuracy(train, test):.1%}")
-    print(f"weights: {tagger.WEIGHTS_FILE.stat().st_size // 1000} kB")
+    method = (
+        f"Trained on the {len(train.tags):,} words of the dev part of UD Slovak-SNK (Gajdošová, Šimková and "
+        f"Zeman), and tested on the {len(test.tags):,} of its test part."
+    )
+    rows = [
+        ["each form's commonest tag", f"{commonest_tag_accuracy(train, test):.1%}"],
+        ["mtqa's", f"{accuracy(weights, test.features, test.tags):.1%}"],
+    ]
+    publish("tagger", "Parts of speech", "recipes.tagger", method, table(["Tagger", "Right"], rows))
 
 
 if __name__ == "__main__":

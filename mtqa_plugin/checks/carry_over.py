@@ -1,4 +1,7 @@
-"""What a translation must carry over letter for letter: addresses, product codes and people's names."""
+"""What a translation must carry over letter for letter: addresses, product codes and people's names.
+
+Other digits in a code are left to the number check. A surname counts only where one vowel has changed.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,8 @@
-"""One source with different translations, or one translation of different sources, in the files of a run."""
+"""One source with different translations, or one translation of different sources, in the files of a run.
+
+A file in which a fifth of the segments, and at least 20, depart from the others counts as another version of
+them, and is compared only with itself.
+"""
 
 import heapq
 import re

@@ -1,4 +1,8 @@
-"""Numbers and their units, compared by value. How a number is written does not matter."""
+"""Numbers and their units, compared by value. How a number is written does not matter.
+
+A lone 1 before a word, and a whole name such as M8, may be dropped; they count only when they change. A lost
+number up to 3, and a short added one without a unit, are minor.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,7 @@
-"""Numbers and dates copied in the source's format into a language that writes them otherwise."""
+"""Numbers and dates copied in the source's format into a language that writes them otherwise.
+
+Formats are CLDR's. A date that reads both ways is taken in the source locale's order.
+"""
 
 import re
 from collections.abc import Iterator

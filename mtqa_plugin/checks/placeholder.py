@@ -1,4 +1,8 @@
-"""Placeholders: each of the source's, and no others, in every plural form and in any order that works."""
+"""Placeholders: each of the source's, and no others, in every plural form and in any order that works.
+
+All that `msgfmt -c` refuses is critical. A lost count or a missing form is minor where the form serves only
+a few counts, and else major. Outside PO, a form is compared with its own source only.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""Quotation marks that differ from those of the rest of the document."""
+"""Quotation marks that differ from those of the rest of the document.
+
+A document in straight quotes throughout gets one finding, if its language's data names other marks.
+"""
 
 import re
 from array import array

@@ -1,4 +1,8 @@
-"""Inline tags and HTML in the text: the same on both sides, in any order that keeps pairs sound."""
+"""Inline tags and HTML in the text: the same on both sides, in any order that keeps pairs sound.
+
+Of markup in the text, formatting that is lost or added whole is minor, another pair or attribute is major,
+and markup that no longer parses is critical.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,8 @@
-"""Source text left in the target. Names, codes, addresses and words that both languages have are spared."""
+"""Source text left in the target. Names, codes, addresses and words that both languages have are spared.
+
+A whole copy is minor with one word, major with two and critical with more. Four or more words of running
+text copied into a translation are major.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, starmap, zip_longest

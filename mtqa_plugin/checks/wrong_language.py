@@ -1,4 +1,8 @@
-"""A target in the wrong language, such as Czech for Slovak. Words copied from the source do not count."""
+"""A target in the wrong language, such as Czech for Slovak. Words copied from the source do not count.
+
+The severity follows the words that only the other language has: minor for two or three, major for four or
+five, critical for more. A word that the stated language cannot spell counts twice.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""Texts in, one state for each token out."""
+"""Texts in, one state for each token out.
+
+Text beyond the window is encoded in even pieces, and source and target are compared piece by piece. Nothing
+is cut off, but an omission near a boundary is harder to see.
+"""
 
 import json
 import math

@@ -1,6 +1,9 @@
 """A record of accepted problems, so that a gate fails on new ones only.
 
 An entry belongs to a file, a unit and its text, never to a line, and the record holds no text.
+
+A fault that occurs once more in a file than the record says is new. With a baseline, `flagged:20%` counts
+only newly flagged segments.
 """
 
 import json

@@ -1,4 +1,7 @@
-"""The file beside a job that lists its dismissals, one a line: `7: ignore #3f9a number`."""
+"""The file beside a job that lists its dismissals, one a line: `7: ignore #3f9a number`.
+
+Its first line is `mtqa dismissals, format 1`, and a remark starts with a hash and a space.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""From a segment's measurements to its probabilities."""
+"""From a segment's measurements to its probabilities.
+
+Each predictor is clipped to the range seen in training and standardised. Each bootstrap fit then gives a
+probability; the result is their mean, with 1.96 standard deviations either side as its interval. `any` is
+raised to the highest other outcome where it would fall below it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

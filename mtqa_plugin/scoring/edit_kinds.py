@@ -1,4 +1,14 @@
-"""What kinds of change a post-editor made."""
+"""What kinds of change a post-editor made.
+
+- predication: another form of a verb, an auxiliary, the future tense.
+- modality: a negation, modal verb, conditional or question mark added or lost.
+- correlativeness: another form of any other word, a moved word, a word of up to three letters.
+- compound: a clause link added, lost or changed.
+- lexical: any other word replaced, added or deleted.
+
+All five need a language whose data tells verbs from other words. These rules have not been checked against
+people's labels, and an edit may be a matter of taste.
+"""
 
 import unicodedata
 

@@ -1,4 +1,9 @@
-"""Putting the files of a test set side by side. Files that do not line up are an error."""
+"""Putting the files of a test set side by side. Files that do not line up are an error.
+
+Bilingual files are matched by source text and SGML by ids; a mix of kinds goes by position. A shift shows as
+translations that resemble a neighbouring reference far more than their own. One of 12 lines or more, or of a
+tenth of the file, is refused. A shorter one, as published test sets have, is only named.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""`profile_texts`: lengths and parts of speech, as in the corpus table of "From scores to insights"."""
+"""`profile_texts`: lengths and parts of speech, as in the corpus table of "From scores to insights".
+
+Each segment that is not empty is a sentence, and a long one has 10 words or more. Punctuation is not
+counted.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

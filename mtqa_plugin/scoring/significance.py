@@ -1,4 +1,8 @@
-"""Intervals and significance by paired bootstrap resampling of segments (Koehn 2004)."""
+"""Intervals and significance by paired bootstrap resampling of segments (Koehn 2004).
+
+The same resamples serve every system and measure. An interval holds the middle 95% of the resampled scores.
+Nothing corrects for the number of comparisons, or for segments that come from one document.
+"""
 
 from collections.abc import Sequence
 

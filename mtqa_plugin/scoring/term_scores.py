@@ -1,4 +1,9 @@
-"""Exact-match term accuracy and 1-TERm (Alam et al. 2021)."""
+"""Exact-match term accuracy and 1-TERm (Alam et al. 2021).
+
+1-TERm is 100 less the mean segment TER in which substituting or inserting a reference word of a term costs
+2, and any other edit 1. It can be negative, and a synonym costs too. Letter case matters to accuracy for
+names and slang only.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

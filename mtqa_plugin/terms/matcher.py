@@ -1,4 +1,10 @@
-"""Finding one term in a text."""
+"""Finding one term in a text.
+
+An alarm needs a sure match, while a likely one is enough to accept a translation. So a source or forbidden
+term may inflect, be the last part of a compound and, where word order is free, swap its words or have one
+between. A translation may also be a form that another word shares, any part of a compound, a derived word,
+or its words in any order with up to two between.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,8 @@
-"""Glossaries in CSV, TSV and XLSX, and the bare lists of OmegaT and KpopMT."""
+"""Glossaries in CSV, TSV and XLSX, and the bare lists of OmegaT and KpopMT.
+
+Rows under a merged term are one entry. In the name of a KpopMT list, `flexi`, `fner` or `slang` gives the
+type, and the last two are case-sensitive.
+"""
 
 import re
 from bisect import bisect_left

@@ -3,6 +3,9 @@
 An outcome's log-odds become level + stretch * (the base model's) + corrections * (the predictors). The
 prior leaves the base model as it is. A category's prior is the change that "any" underwent, so one with
 few cases, or none that the labels can express, moves along with it.
+
+Held-out deviance chooses among the priors in LEEWAYS. Each of the 100 fits joins one of the base model's
+with one bootstrap sample of the user's data.
 """
 
 from dataclasses import dataclass, replace

@@ -1,4 +1,24 @@
-"""Fitting a new model: choose each outcome's predictors, then bootstrap their coefficients."""
+"""Fitting a new model: choose each outcome's predictors, then bootstrap their coefficients.
+
+The choice of predictors is repeated without each of 4 folds of documents, and the smallest size whose
+held-out deviance is within 2 of the best wins. The report's figures are these held-out predictions: only the
+size, the reliability filter and the scaling have seen their rows. Each slope has a weak normal prior, which
+keeps separated data finite. An outcome needs 10 segments with it and 10 without, each from 3 documents or
+more.
+
+Where `--paper` cannot follow "From scores to insights":
+- The paper counts 68 metrics and names about a third. We have each named one but BEER and COMET, which can
+  join through `--extra`. BERTScore and POS-BLEU use our encoder and tagger.
+- It lists Collins' parsing model as a test of redundancy without saying how; we have no such step. It gives
+  no limit for gamma, no rule for Mauchly's test and no formula for entropy.
+- It does not say how the likelihood ratio, Pearson's chi-square and Somers' D make one choice, nor how the
+  held-out 25% is drawn. The rules here are our reading, and Pearson's test is only reported.
+- We read its "standard error" as the standard deviation of the 100 probabilities, and its t-test as
+  comparing segments with and without the error.
+- Separated data has no maximum-likelihood estimate, so that outcome gets the weak prior and a note.
+- `any`, `major`, the threshold, clipping and an intercept for each set are our additions. The paper's
+  Somers' D for each fit is in the bootstrap table.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""What a set's own error labels mean in terms of the five categories."""
+"""What a set's own error labels mean in terms of the five categories.
+
+A coarse label such as "Grammar" makes its categories unknown for that segment. Faults of the source and
+marks of a harmless severity are not errors.
+"""
 
 import re
 import tomllib

@@ -1,4 +1,8 @@
-"""The paper's steps 7 and 8: drop redundant metrics, then unreliable ones, each kind of metric apart."""
+"""The paper's steps 7 and 8: drop redundant metrics, then unreliable ones, each kind of metric apart.
+
+Of two redundant metrics, the one with more ties goes. Predictors that need no reference are not tested by
+default: they are meant to be independent, and would fail for that reason.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

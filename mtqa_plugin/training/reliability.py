@@ -1,4 +1,14 @@
-"""Whether a group of metrics measures one thing, and which of them do not belong."""
+"""Whether a group of metrics measures one thing, and which of them do not belong.
+
+Alpha is Cronbach's. It depends on units, and the standardised one does not. Item-total correlation and the
+figures "if deleted" are about the sum of the other metrics; squared multiple R comes from regressing a
+metric on them. Mauchly's test, on orthonormal contrasts, is only reported.
+
+A metric is unreliable if it fails four ways: its item-total correlation is below the average correlation,
+its R² and its entropy are below their averages, and alpha rises without it. On the paper's Tables 3 and 4
+that drops NIST and Comet, as the paper does. The paper gives no formula for entropy, so ours is a reading
+whose values cannot be compared with the paper's.
+"""
 
 from collections.abc import Sequence
 

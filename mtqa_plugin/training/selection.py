@@ -1,4 +1,13 @@
-"""Choosing an outcome's predictors: forward stepwise, best subsets, backward removal."""
+"""Choosing an outcome's predictors: forward stepwise, best subsets, backward removal.
+
+- Stepwise: the candidate with the largest Wald statistic enters if its p is under the threshold, and a
+  predictor whose p has risen above it leaves. Only the three best by score test are fitted at each step
+  (all, for the paper's method). Constant and collinear candidates are passed over.
+- Subsets: the likeliest of each size among the survivors, exhaustively by the Wald approximation to the
+  likelihood ratio up to 10 predictors, and by backward elimination above that. Each is then refitted.
+- Removal, for the paper's method: by marginal test with 1 degree of freedom, first what Somers' D misses
+  least.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,9 @@
-"""BERTScore (Zhang et al. 2020) and its difficulty-aware form (Zhan et al. 2021)."""
+"""BERTScore (Zhang et al. 2020) and its difficulty-aware form (Zhan et al. 2021).
+
+It uses layer 8 of XLM-R base, without idf weights or rescaling. The encoder is quantised and the tokens that
+open and close a text are not matched, so values differ slightly from bert-score's. Difficulty weights are
+normalised so that a perfect translation gets 100; adding a system changes all values.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,4 +1,8 @@
-"""BLEU (Papineni et al. 2002), with the values of sacrebleu."""
+"""BLEU (Papineni et al. 2002), with the values of sacrebleu.
+
+`bleu-1` to `bleu-4` are unsmoothed, and their `-smooth` forms add one. One segment's BLEU uses only the
+orders that it is long enough for, as `sentence_bleu` does.
+"""
 
 from collections.abc import Sequence
 from functools import partial

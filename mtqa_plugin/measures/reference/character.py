@@ -1,4 +1,8 @@
-"""CharacTER (Wang et al. 2016), with the values of the cer package."""
+"""CharacTER (Wang et al. 2016), with the values of the cer package.
+
+The search for shifts stops after a fixed amount of work, which only segments of some hundred words reach.
+There the value can differ from cer's.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,9 @@
-"""Errors by kind, from an alignment of lemmas, after Popović and Ney (2011)."""
+"""Errors by kind, from an alignment of lemmas, after Popović and Ney (2011).
+
+A shared lemma in another form is an inflection error, and in another place an order error. Between aligned
+words, leftovers on both sides pair up as lexical errors, and the rest are extra or missing. A form that the
+lemmatiser gets wrong counts as lexical.
+"""
 
 from collections import defaultdict, deque
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Word overlap: precision, recall and F; ROUGE (Lin 2004); METEOR (Lavie and Agarwal 2007)."""
+"""Word overlap: precision, recall and F; ROUGE (Lin 2004); METEOR (Lavie and Agarwal 2007).
+
+METEOR matches forms, then lemmas, and no synonyms.
+"""
 
 from collections import defaultdict
 from itertools import pairwise

@@ -1,4 +1,9 @@
-"""A translation or a reference, split once for all measures."""
+"""A translation or a reference, split once for all measures.
+
+A signature's `tok:` names the split: `13a` for BLEU, NIST, precision, recall and F; `spaces` for the edit
+rates; `words`, in lower case without punctuation, for ROUGE, METEOR and the error counts. In place of the
+first two, Chinese gets sacrebleu's `zh` and other unspaced scripts its `char`. Korean keeps `13a`.
+"""
 
 import re
 import unicodedata

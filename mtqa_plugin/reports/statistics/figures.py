@@ -20,7 +20,17 @@ INDICATORS = {
 
 @dataclass
 class Evaluation:
-    """`outcomes` holds plain figures by outcome; docs/training.md explains each."""
+    """`outcomes` holds these figures by outcome, as the JSON report names them:
+
+    - `auc`: the chance that a segment with the error outranks one without. `somers_d` is 2 * AUC - 1.
+    - `auc_gain`: the model's AUC less that of length alone, over the same resamples.
+    - `brier`: the mean squared error of the probabilities.
+    - `calibration_error`: the mean gap between predicted and observed shares in the bins of `calibration`.
+    - `t_test`: Student's test that segments with the error get other probabilities than those without.
+    - `errors_found`: the share of errors met after each share of `words_read`, riskiest segment first.
+      `errors_found_by_risk_per_word` is the same with the most risk per word first.
+    - `decisive`: whether there are DECISIVE_CASES cases.
+    """
 
     name: str
     segments: int
