@@ -1,5 +1,6 @@
 """Why a pair of texts does not belong in a memory or a corpus, as far as the pair itself shows it."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -74,7 +75,11 @@ class Sieve:
         if segment.skip:
             return []
         segment = spaced(segment).segment
-        findings = filter(_is_grave, self._checks.find(segment))
+        findings = [
+            each
+            for each in self._checks.find(segment)
+            if _is_grave(each) and not _is_formatting(each, segment)
+        ]
         faults = [Fault(_KINDS[each.kind], self._wording.message(each)) for each in findings]
         turned = Segment(segment.target, segment.source, segment.target_language, segment.source_language)
         if any(map(_is_grave, WrongLanguage().find(turned, Context()))):
@@ -106,6 +111,17 @@ def _is_grave(finding: Finding) -> bool:
     if _KINDS[finding.kind] == "tags":
         return finding.severity == "critical"
     return condemns_segment(finding) and finding.severity != "minor"
+
+
+def _is_formatting(finding: Finding, segment: Segment) -> bool:
+    """Whole pairs of tags that only the target has. Memories are full of them, as for a Chinese font."""
+    if finding.reason != "tags-added":
+        return False
+    source, target = (
+        Counter(tag.kind for tag in tags) for tags in (segment.source_tags, segment.target_tags)
+    )
+    added = target - source
+    return not added["empty"] and added["open"] == added["close"] > 0
 
 
 def _groups_of(kinds: Collection[str]) -> set[str]:

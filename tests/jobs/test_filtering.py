@@ -127,6 +127,7 @@ def test_tags_and_further_languages(tmp_path):
         unit(*VALVE, german.format("")),
         unit(*VALVE, german.format("Öffnen Sie das Ventil.")),
         unit(*DOOR, german.format(DOOR[0])),
+        unit("Use the red button.", "Použite <bpt i='1'>{\\b </bpt>červené<ept i='1'>}</ept> tlačidlo."),
     ]
     path = tmp_path / "in.tmx"
     path.write_text(memory(units), encoding="utf-8")
