@@ -206,3 +206,21 @@ def second_stage() -> list[Example]:
         *sound_text(800, 70, 80, chance),
     ]
     return shuffled(examples, some_written(0.6, chance), chance)
+
+
+def third_stage() -> list[Example]:
+    """The other new labels, and Slovak of every kind again, so that it is what the network saw last."""
+    chance = Random(3)
+    examples = [
+        *(each for each in training(machine_examples(given_rows())) if each.pair == "en-sk"),
+        *newly_labelled(["en-sl", "en-pl", "en-uk"]),
+        *some(newly_labelled(["en-ru", "en-bg"]), 2000, chance),
+        *kept("planted-in-prose", planted_in_prose)[350:650],
+        *training(sound_versions("reference")),
+        *mismatched(60, chance),
+        *some(interface("sk"), 600, chance),
+        *sound_text(1100, 50, 40, chance),
+    ]
+    # With two faulty versions to a sound one, it would learn to doubt any short sentence.
+    pairs = [[right, chance.choice(faulty)] for right, *faulty in some_written(1, chance)]
+    return shuffled(examples, pairs, chance)
