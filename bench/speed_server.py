@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -84,8 +84,9 @@ def speed(news: Sequence[Pair], count: int, model: str = "default") -> Iterator[
 
 
 def memory(news: Sequence[Pair], count: int) -> Comparison:
-    """Each request has a text of its own."""
-    pairs = [(f"{n}. {pair[0]}", f"{n}. {pair[1]}") for n, pair in enumerate(islice(cycle(news), count))]
+    """Each text is new, but not its words: those fill the word caches, which have limits of their own."""
+    rounds = (f"{number}. " for number in range(count))
+    pairs = list(islice(((mark + source, mark + text) for mark in rounds for source, text in news), count))
     with serving("none") as server:
         server.ask_together(pairs[: count // 5])
         early = server.megabytes()
