@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("schemas/*.md")])
+PAGES = sorted(page for folder in (".", "docs", "schemas", "bench") for page in (ROOT / folder).glob("*.md"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -22,7 +22,10 @@ def test_links_lead_to_a_file_and_its_heading(page):
 
 @pytest.mark.parametrize(
     ("page", "written"),
-    [("library.md", ["checked/job.xlf", "review.html"]), ("convert.md", ["job.csv", "book.tmx", "new.tmx"])],
+    [
+        ("pipelines.md", ["checked/job.xlf", "review.html"]),
+        ("formats.md", ["job.csv", "book.tmx", "new.tmx"]),
+    ],
 )
 def test_python_examples_run(page, written, samples, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
