@@ -56,7 +56,7 @@ class Checks:
         for check in self._checks:
             if (is_skipped and not check.sees_skipped) or (check.needs_source and not has_source):
                 continue
-            if check.spares_condemned and any(map(condemns_segment, findings)):
+            if findings and check.spares_condemned and any(map(condemns_segment, findings)):
                 break
             if check.per_form and (forms := context.once(prose_forms, segment)):
                 findings += _in_forms(check, forms, context)

@@ -9,7 +9,7 @@ from mtqa_plugin.language.number_words import number_words
 from mtqa_plugin.language.numbers import find_numbers
 from mtqa_plugin.segment import Finding, Segment
 
-_DAY_OR_YEAR = re.compile(r"(?<!\d)(?:\d\d?|\d{4})(?!\d)")
+_DAY_OR_YEAR = re.compile(r"\d(?<!\d\d)(?:\d?|\d{3})(?!\d)")
 
 
 class _Word(NamedTuple):

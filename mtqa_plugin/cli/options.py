@@ -1,5 +1,6 @@
 """The options that the checking commands share, and the settings that they make."""
 
+import atexit
 import gc
 import os
 from collections.abc import Callable
@@ -139,3 +140,4 @@ def tune_process(ctx: click.Context) -> None:
     # It makes many small objects and hardly a cycle, so frequent collections find nothing.
     ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)  # Or Python would walk every object once more as it ends.

@@ -1,5 +1,7 @@
 """Measuring a stream of segments: from the cache where possible, else once each, on all cores."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -7,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from mtqa_plugin.engine.cache import ROW_FORMAT, ResultCache
 from mtqa_plugin.engine.fingerprint import digest
@@ -17,8 +19,10 @@ from mtqa_plugin.engine.store import batched
 from mtqa_plugin.engine.workers import RUNTIME, FatalError, Workers, installed_version, result_of
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.language.facts import facts_signature
-from mtqa_plugin.measures.measurer import Measurement, Measurer
 from mtqa_plugin.segment import Segment
+
+if TYPE_CHECKING:  # These load numpy, which a run without a model does not need.
+    from mtqa_plugin.measures.measurer import Measurement, Measurer
 
 T = TypeVar("T")
 Batch = list[tuple[Segment, bytes | None]]  # Each segment with its cached measurement.
@@ -58,7 +62,7 @@ def cache_key(measurer: Measurer, segment: Segment) -> bytes:
 def work_on(task: Task[T], batch: Batch) -> tuple[dict[int, bytes], list[T]]:
     """The new measurements by place in the batch, and the task's result for every segment."""
     segments = [segment for segment, _ in batch]
-    measurements = [Measurement.from_bytes(cached) if cached else None for _, cached in batch]
+    measurements = [_unpacked(cached) if cached else None for _, cached in batch]
     missing: dict[Measurer, list[int]] = {}
     for place, (segment, cached) in enumerate(batch):
         if not cached and (measurer := task.measurer_for(segment)):
@@ -69,8 +73,14 @@ def work_on(task: Task[T], batch: Batch) -> tuple[dict[int, bytes], list[T]]:
         for place, measured in zip(places, measurer.measure(texts), strict=True):
             fresh[place] = measured.to_bytes()
             # Read back, so that a fresh result equals a cached one whatever the bytes round off.
-            measurements[place] = Measurement.from_bytes(fresh[place])
+            measurements[place] = _unpacked(fresh[place])
     return fresh, task.conclude(segments, measurements)
+
+
+def _unpacked(data: bytes) -> Measurement:
+    from mtqa_plugin.measures.measurement import Measurement
+
+    return Measurement.from_bytes(data)
 
 
 @dataclass
@@ -213,6 +223,8 @@ def measure_segments(
     progress: Advance | None = None,
 ) -> list[Measurement]:
     """One measurement for each segment, in order. `progress` is told how many have just been done."""
+    from mtqa_plugin.measures.measurer import Measurer
+
     task = _MeasureOnly(Measurer(predictors, encoder_folder))
     with closing(Measuring(task, cache, workers)) as measuring:
         return [measurement for _, measurement in measuring.stream(segments, progress)]

@@ -1,10 +1,10 @@
 """All that can be said of a segment by itself: its probabilities, and its term and rule findings."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.running import Checks
@@ -12,9 +12,11 @@ from mtqa_plugin.engine.settings import NO_MODEL, Settings
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.termbases import Termbases
 from mtqa_plugin.language.words import count_words
-from mtqa_plugin.measures.measurer import Measurement, Measurer
-from mtqa_plugin.model import Model, load_model
 from mtqa_plugin.segment import Finding, Link, Segment, Suspect
+
+if TYPE_CHECKING:  # These load numpy, which a run without a model does not need.
+    from mtqa_plugin.measures.measurer import Measurement, Measurer
+    from mtqa_plugin.model import Model
 
 DECIMALS = 4
 
@@ -70,6 +72,8 @@ class Scorer:
             else:
                 places_by_model.setdefault(self.route_for(segment).model, []).append(place)
         for model, places in places_by_model.items():
+            import numpy as np
+
             texts = [spaced(segments[place]) for place in places]
             words = [count_words(text.segment.target) for text in texts]
             predicted = model.predict(np.stack([measurements[p].values for p in places]))
@@ -97,5 +101,8 @@ class Scorer:
         return self._route("default")
 
     def _route(self, given: object) -> LoadedModel:
+        from mtqa_plugin.measures.measurer import Measurer
+        from mtqa_plugin.model import Model, load_model
+
         model = given if isinstance(given, Model) else load_model(given)  # type: ignore[arg-type]
         return LoadedModel(model, Measurer(model.predictors, self._encoder))

@@ -1,10 +1,12 @@
 """The summary's sentences on how a run was set up, and on what it did not check."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mtqa_plugin.checks.registry import kinds_named
 from mtqa_plugin.engine.fingerprint import text_code
@@ -14,9 +16,11 @@ from mtqa_plugin.errors import Caution
 from mtqa_plugin.jobs.gate import Gate
 from mtqa_plugin.language.codes import LanguagePair, primary
 from mtqa_plugin.limits import listing
-from mtqa_plugin.model import Model
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.segment import OUTCOMES, Segment
+
+if TYPE_CHECKING:
+    from mtqa_plugin.model import Model
 
 
 @dataclass

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from mtqa_plugin.language.placeholders import blank, placeholder_spans
 
-_MAY_HOLD_ADDRESS = re.compile(r"[@\\]|[./:][/A-Za-z][a-z/]")
+_MAY_HOLD_ADDRESS = re.compile(r"[@\\./:](?:(?<=[@\\])|[/A-Za-z][a-z/])")
 _ADDRESS = re.compile(
     r"""(?<![\w.+@/\\-])(?:
           (?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|about:)[!-~]*[\w/]

@@ -13,16 +13,17 @@ Atom = float | str
 
 _SPACES = " \u00a0\u202f\u2009"
 _NUMBER = re.compile(
-    rf"""(?P<clock>(?<![\d:])[0-2]?\d)(?::|\s?h\s?)(?P<minutes>[0-5]\d)(?![\d]|:\d|[.,]\d)
+    rf"""(?=[\d.¼-¾⅐-⅞])(?:  # Most places fail this one test, and are spared the six below.
+      (?P<clock>(?<![\d:])[0-2]?\d)(?::|\s?h\s?)(?P<minutes>[0-5]\d)(?![\d]|:\d|[.,]\d)
     | (?P<height>[1-7](?:['’′]|\s?ft\.?)\s?(?:1[01]|\d)(?:["”″]|''|\s?in\b))
     | (?P<mixed>(?<![\d/-])\d{{1,2}}[ -](?:1/[234]|2/3|3/4|[1357]/8)(?![\d/]))
     | (?P<grouped>[1-9]\d{{0,2}}(?:[{_SPACES}'’]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,20}})?)
     | (?:\d{{1,30}}\s?)?(?P<fraction>[¼-¾⅐-⅞])
-    | (?:(?<![\w.])\.(?=\d++(?![.,]\d)))?\d{{1,30}}(?:[.,]\d{{1,30}}){{0,8}}""",
+    | (?:(?<![\w.])\.(?=\d++(?![.,]\d)))?\d{{1,30}}(?:[.,]\d{{1,30}}){{0,8}})""",
     re.VERBOSE,
 )
 _PLAIN_MARKS = str.maketrans("．，：٫٬", ".,:.,")
-_MARK_BETWEEN_DIGITS = re.compile(r"(?<=\d)(?:[．：٫٬](?=\d)|，(?=\d{3}(?![\d.])))")
+_MARK_BETWEEN_DIGITS = re.compile(r"[．：٫٬，](?<=\d.)(?:(?<!，)(?=\d)|(?=\d{3}(?![\d.])))")
 _DIGITS = re.compile(r"\d+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,](\d+))?")
 _GAP = re.compile(rf"(?:[.,][-–—](?!\w))?[{_SPACES}]?[-‑–]?[{_SPACES}]?")
