@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli.convert import format_option, print_written
-from mtqa_plugin.cli.options import PATH, encoder_option, encoding_option, force_option, tune_process
+from mtqa_plugin.cli.options import PATH, encoder_option, encoding_option, force_option
 from mtqa_plugin.cli.progress import progress_bar
 
 
@@ -27,7 +27,6 @@ from mtqa_plugin.cli.progress import progress_bar
 @encoder_option
 def command(source: str, target: str, output: str | None, no_split: bool, **options: Any) -> None:
     """Split a text and its translation into sentences, pair them, and write TMX, XLIFF or a table."""
-    tune_process(click.get_current_context())
     from mtqa_plugin.aligning.align import align_files
 
     beads, written = align_files(source, target, output, split=not no_split, progress=progress_bar, **options)

@@ -75,7 +75,6 @@ def command(
         raise click.UsageError("give only one of -o, --in-place and --no-write")
     if output is None and not (in_place or no_write):
         output = DASH if DASH in inputs else f"{DEFAULT_OUTPUT}/"
-    options.tune_process(ctx)
     from mtqa_plugin.engine.checker import Checker
     from mtqa_plugin.engine.progress import no_progress
     from mtqa_plugin.jobs.notices import idle_gate

@@ -5,7 +5,6 @@ import click
 from mtqa_plugin.checks.registry import built_in, check_options
 from mtqa_plugin.cli import options
 
-options.limit_threads()
 of_checks = options.together(
     click.option(
         "--disable",

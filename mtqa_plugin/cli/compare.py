@@ -37,7 +37,6 @@ def command(
     RAW and EDITED are two files or two folders. Give one alone if it keeps its raw translation.
     The flags are those that `mtqa check` wrote into RAW; without any, or with --model, it is checked now.
     """
-    options.tune_process(ctx)
     from rich.console import Console
 
     from mtqa_plugin.reports.comparison.summary import print_comparison

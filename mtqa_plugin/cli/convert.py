@@ -2,7 +2,7 @@
 
 import click
 
-from mtqa_plugin.cli.options import PATH, encoding_option, force_option, language_options, tune_process
+from mtqa_plugin.cli.options import PATH, encoding_option, force_option, language_options
 from mtqa_plugin.formats.properties import OF_THE_FILE
 from mtqa_plugin.formats.writers import WRITERS, Written
 from mtqa_plugin.jobs.converting import convert_file
@@ -40,5 +40,4 @@ def command(path: str, output: str, to: str | None, force: bool, **reading: str 
     The extension of OUT picks the format: .xlf (XLIFF 1.2; add --to xliff2.1 for that version), .tmx, .po,
     .csv, .tsv, .xlsx, .jsonl or .txt. A name such as job.sk.txt gives a text file for each language.
     """
-    tune_process(click.get_current_context())
     print_written(convert_file(path, output, to=to, force=force, **reading))

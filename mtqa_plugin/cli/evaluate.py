@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli import labelled
-from mtqa_plugin.cli.options import tune_process
 
 
 @click.command("evaluate")
@@ -18,7 +17,6 @@ def command(model: str, **options: Any) -> None:
 
     DATA is whatever `mtqa train` takes. Use segments that the model was not trained on.
     """
-    tune_process(click.get_current_context())
     from mtqa_plugin.model import SHIPPED, load_model
     from mtqa_plugin.training.dataset import read_dataset
     from mtqa_plugin.training.labels import load_mapping

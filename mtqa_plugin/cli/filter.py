@@ -28,14 +28,12 @@ from mtqa_plugin.cli.progress import progress_bar
 @options.force_option
 @options.speed_options
 @options.scheduler_option
-@click.pass_context
-def command(ctx: click.Context, path: str, **given: Any) -> None:
+def command(path: str, **given: Any) -> None:
     """Split a TMX, TSV, CSV, JSON Lines or line-aligned corpus, with each unit's bytes unchanged.
 
     The reasons are malformed, empty, untranslated, wrong-language, not-a-translation, tags, risk and
     duplicate. For line-aligned text give the translation, such as corpus.sk beside corpus.en.
     """
-    options.tune_process(ctx)
     from mtqa_plugin.engine.workers import usable_cores
     from mtqa_plugin.jobs.filtering import filter_file
     from mtqa_plugin.reports.labels import breakdown, counted, percent

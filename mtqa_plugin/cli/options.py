@@ -1,10 +1,6 @@
 """The options that the checking commands share, and the settings that they make."""
 
-import atexit
-import gc
-import os
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar
 
 import click
@@ -126,18 +122,3 @@ def settings_from(options: dict[str, Any]) -> Settings:
     file = given.pop("settings_file", None)
     settings = (Settings() if given.pop("no_settings", False) else find_settings(file=file)).changed(**given)
     return settings.changed(workers=settings.workers or usable_cores())
-
-
-def limit_threads() -> None:
-    """A check runs a batch on each core itself, and more threads only compete. Call it before numpy loads."""
-    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(variable, "1")
-
-
-def tune_process(ctx: click.Context) -> None:
-    """Speed-ups that affect the whole process, which is why the library does not make them."""
-    limit_threads()
-    # It makes many small objects and hardly a cycle, so frequent collections find nothing.
-    ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(200_000, 20, 20)
-    atexit.register(gc.freeze)  # Or Python would walk every object once more as it ends.

@@ -26,7 +26,6 @@ def command(
 
     Files are plain text with a line a sentence, bilingual files, WMT SGML or CoNLL-U.
     """
-    options.tune_process(click.get_current_context())
     from mtqa_plugin.reports.score_summary import profile_lines
     from mtqa_plugin.scoring.profile import profile_texts
 

@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli import labelled
-from mtqa_plugin.cli.options import tune_process
 from mtqa_plugin.engine.settings import names_of
 
 
@@ -24,7 +23,6 @@ def command(**options: Any) -> None:
     DATA is tables with a row a segment and a column a metric, or tables or JSON Lines with the texts
     source, target and reference, which are then measured.
     """
-    tune_process(click.get_current_context())
     from mtqa_plugin.training.reference_filter import REDUNDANT_GAMMA
     from mtqa_plugin.training.score_tables import analyse_metrics
 

@@ -96,7 +96,6 @@ def command(
     Files are plain text with a line a segment (`-` for standard input), bilingual files, WMT SGML or
     CoNLL-U. A reference may have <term> tags. The first system is the baseline for significance.
     """
-    options.tune_process(click.get_current_context())
     from mtqa_plugin.reports.score_summary import scoreboard_lines
     from mtqa_plugin.scoring.run import score_systems
     from mtqa_plugin.tables.sheets import write_rows

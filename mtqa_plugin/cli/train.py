@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from mtqa_plugin.cli import labelled
-from mtqa_plugin.cli.options import tune_process
 from mtqa_plugin.engine.settings import names_of, share_of
 from mtqa_plugin.errors import MtqaError
 
@@ -62,7 +61,6 @@ def command(output: Path, **options: Any) -> None:
     DATA is annotated tables or JSON Lines, tables with raw MT and its post-edit, bilingual files that keep
     the raw MT, or folders of these. Without --report, MODEL.report.html and MODEL.report.json are written.
     """
-    tune_process(click.get_current_context())
     from mtqa_plugin.model import SHIPPED, save_model
     from mtqa_plugin.training.data import FitOptions
     from mtqa_plugin.training.dataset import read_dataset

@@ -49,7 +49,6 @@ def command(
     **given: Any,
 ) -> None:
     """Check each file that arrives or changes in the folder IN, and put its result in OUT. Ctrl+C stops."""
-    options.tune_process(ctx)
     from mtqa_plugin.jobs.watching import Watcher
 
     ctx.with_resource(guarded(force=force))

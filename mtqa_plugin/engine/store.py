@@ -40,8 +40,8 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 class Store:
     """Keeps many lists: the first few thousand items in memory, the rest in one temporary file."""
 
-    def __init__(self) -> None:
-        self._room = ITEMS_IN_MEMORY
+    def __init__(self, in_memory: int | None = None) -> None:
+        self._room = in_memory or ITEMS_IN_MEMORY
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
 

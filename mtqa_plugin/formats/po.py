@@ -25,7 +25,7 @@ _STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([0-9]{1,2})\s*;\s*plural\s*=([^;]+)")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
-_OBSOLETE = re.compile(r"[\r\n]#~")
+_OBSOLETE = re.compile(r"#~(?<=[\r\n]..)")
 _END = r"(?:\r\n?|\n|\Z)"
 _TRANSLATOR_LINES = re.compile(rf"(?<![^\r\n])(?:#(?:[ \t][^\r\n]*)?{_END})+")
 # Some tools wrap long comments.
@@ -161,15 +161,14 @@ class PoDocument(Document):
     def _assessments_of(
         self, entry: PoEntry, above: str, header: dict[str, str], number: int
     ) -> list[Assessment]:
-        remarks = _read_comments(above) if "#" in above else EntryComments()
+        remarks = _read_comments(above) if "#" in above else _NO_COMMENTS
         name, targets = entry.strings.get("msgctxt") or str(number), entry.translations
         singular = entry.strings["msgid"]
         plural = entry.strings.get("msgid_plural", singular)
-        formula = _PLURAL_FORMS.search(header.get("Plural-Forms", ""))
         assessments = []
-        for form, (target, note) in enumerate(
-            zip(targets, notes.part_notes(remarks.note, len(targets)), strict=True)
-        ):
+        own_notes = notes.part_notes(remarks.note, len(targets)) if remarks.note else None
+        for form, target in enumerate(targets):
+            note = own_notes[form] if own_notes else ""
             values = {
                 "id": f"{name}[{form}]" if len(targets) > 1 else name,
                 "source": singular if form == 0 and len(targets) > 1 else plural,
@@ -187,7 +186,7 @@ class PoDocument(Document):
                 comments=remarks.comments,
                 flags=(GETTEXT, *remarks.flags),
                 variant=entry.strings.get("msgctxt", ""),
-                plural=_plural(entry, form, formula),
+                plural=_plural(entry, form, header),
             )
             if singular in CREDITS:
                 segment = replace(segment, skip="do-not-translate")
@@ -207,6 +206,9 @@ class EntryComments(NamedTuple):
     is_stale: bool = False  # The entry is fuzzy, and its text is the translation of an earlier source.
 
 
+_NO_COMMENTS = EntryComments()
+
+
 def _state(target: str, first_form: str, remarks: EntryComments) -> State:
     """msgfmt takes a message by its first form, and ships any other as it is, even empty."""
     if "fuzzy" in remarks.flags:
@@ -214,11 +216,11 @@ def _state(target: str, first_form: str, remarks: EntryComments) -> State:
     return "translated" if target or first_form else "new"
 
 
-def _plural(entry: PoEntry, form: int, formula: re.Match[str] | None) -> Plural | None:
+def _plural(entry: PoEntry, form: int, header: dict[str, str]) -> Plural | None:
     if "msgid_plural" not in entry.strings:
         return None
     sources = entry.strings["msgid"], entry.strings["msgid_plural"]
-    if not formula:
+    if not (formula := _PLURAL_FORMS.search(header.get("Plural-Forms", ""))):
         return Plural(str(form), sources=sources)
     is_miscounted = form + 1 == len(entry.translations) != int(formula[1])
     return Plural(str(form), sources=sources, formula=formula[2], declared=int(formula[1]) * is_miscounted)
@@ -248,7 +250,9 @@ def _properties(entry: PoEntry, above: str, form: int) -> Iterator[names.Propert
         yield names.PO_FORM, str(form)
         if len(entry.translations) == 1:
             yield names.PO_SINGULAR, entry.strings["msgid"]
-    lines = WHOLE_LINE.findall(above) if "#" in above else ()
+    if "#" not in above:
+        return
+    lines = WHOLE_LINE.findall(above)
     for name, mark in names.PO_MARKS.items():
         if marked := [line[2:].strip() for line in lines if line.startswith(mark)]:
             yield name, "\n".join(marked)

@@ -15,6 +15,8 @@ from mtqa_plugin.formats.writers import WRITERS, Written, format_for, write_asse
 from mtqa_plugin.formats.xml.document import XmlDocument
 from mtqa_plugin.guard import guarded, write_output
 
+_SEGMENTS_IN_MEMORY = 65_536  # About 100 MB. Those in a temporary file take a fifth longer.
+
 
 def convert_file(
     path: StrPath,
@@ -47,7 +49,7 @@ def convert_file(
                 with write_output(output) as out:
                     document.write_chosen_languages(out)
                 return copied
-        written = write_assessments(output, Store().keep(document.assessments()), to)
+        written = write_assessments(output, Store(_SEGMENTS_IN_MEMORY).keep(document.assessments()), to)
     return written._replace(remarks=tuple(remark.text for remark in document.remarks()))
 
 

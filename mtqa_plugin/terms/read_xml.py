@@ -47,7 +47,7 @@ def read_xml(data: bytes, path: Path) -> Iterator[Entry]:
 def _entry(element: Any, path: Path) -> Entry:
     fields: list[Field] = []
     sections = []
-    for child in element:
+    for child in element[:]:  # lxml makes a list of children far sooner than an iterator.
         if _name(child.tag) in _LANGUAGES:
             sections.append(child)
         else:
@@ -56,13 +56,13 @@ def _entry(element: Any, path: Path) -> Entry:
         fields += [
             (role, "yes") for flag, role in (("forbidden",) * 2, ("read-only", "keep")) if flag in flags
         ]
-    notes = [value for role, value in fields if role == "note"]
-    shared = [field for field in fields if field[0] != "note"]
+    notes: list[str] = []
+    shared = _without_notes(fields, notes) if fields else []
     terms: list[Term] = []
     for section in sections:
         language = _language(section, path)
         found = _terms(section, path, notes)
-        if not terms and len(sections) == 2 and len(found) == 1 and _WEBLATE_BAN in found[0][1]:
+        if len(found) == 1 and _WEBLATE_BAN in found[0][1] and not terms and len(sections) == 2:
             # Weblate marks the source term to ban the translation beside it.
             found[0][1].remove(_WEBLATE_BAN)
             terms.append(make_term(found[0][0], language, tuple(found[0][1])))
@@ -83,13 +83,13 @@ def _terms(section: Any, path: Path, notes: list[str]) -> list[tuple[str, list[F
     """A language's terms, each with its own fields and those of the language."""
     shared: list[Field] = []
     found = []
-    for child in section:
+    for child in section[:]:
         if _name(child.tag) not in _TERMS:
             _collect(child, shared)
             continue
         own: list[Field] = []
         text = ""
-        for part in child:
+        for part in child[:]:
             text = _collect(part, own) or text
         if text:
             if "\0" in text:
@@ -99,10 +99,14 @@ def _terms(section: Any, path: Path, notes: list[str]) -> list[tuple[str, list[F
             found.append((text, own))
     for _, own in found:
         if own or shared:
-            own[:0] = shared
-            notes += [value for role, value in own if role == "note"]
-            own[:] = [field for field in own if field[0] != "note"]
+            own[:] = _without_notes(shared + own, notes)
     return found
+
+
+def _without_notes(fields: list[Field], notes: list[str]) -> list[Field]:
+    """The other fields. The notes are added to `notes`."""
+    notes += [value for role, value in fields if role == "note"]
+    return [field for field in fields if field[0] != "note"]
 
 
 def _collect(element: Any, fields: list[Field]) -> str:
@@ -111,7 +115,7 @@ def _collect(element: Any, fields: list[Field]) -> str:
     if name == "term":
         return _text(element)
     if name in _WRAPPERS:
-        return "".join([_collect(child, fields) for child in element])
+        return "".join([_collect(child, fields) for child in element[:]])
     if name == "note" and (own := _OWN_NOTE.fullmatch(element.text or "")):
         fields.append((role_of(own[1]), own[2]))
     elif name and (role := role_of(element.get("type") or name)):
@@ -129,7 +133,7 @@ def _text(element: Any) -> str:
 
 def _language(section: Any, path: Path) -> str:
     if code := section.get(_XML_LANG) or section.get("lang"):
-        return _OLD_CODES.get(code.upper()) or normalise(code)
+        return _standard(code)
     label = section.find("{*}language")
     if label is None:
         raise MtqaError("these terms have no language: xml:lang is missing", path, section.sourceline)
@@ -139,6 +143,11 @@ def _language(section: Any, path: Path) -> str:
     ):  # Each stands for several languages, which the name tells apart.
         return recognise(name) or _OLD_CODES.get(code.upper()) or recognise(code) or code
     return recognise(code) or recognise(name) or code
+
+
+@lru_cache(maxsize=1024)
+def _standard(code: str) -> str:
+    return _OLD_CODES.get(code.upper()) or normalise(code)
 
 
 @lru_cache(maxsize=1024)

@@ -140,12 +140,13 @@ def write_tmx(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> Non
     for segment in segments:
         languages = _pair(segment, survey)
         other_source = languages[0] if languages[0] != main_source else None
-        history = {name: value for name, value in properties_of(segment) if name in _TMX_ATTRIBUTES}
+        carried = properties_of(segment)
+        history = {name: value for name, value in carried if name in _TMX_ATTRIBUTES}
         lines = [f"    <tu{_attributes(tuid=segment.id, srclang=other_source, **history)}>"]
-        for name, value in _properties(segment, *history) if properties_of(segment) else ():
+        for name, value in _properties(segment, *history) if carried else ():
             lines.append(f"      <prop{_attribute('type', _custom(name))}>{value}</prop>")
         lines += [f"      <note>{text_xml(comment.text)}</note>" for comment in segment.comments]
         for language, text in zip(languages, inline.both_sides(segment, inline.tag_tmx), strict=True):
             lines.append(f"      <tuv{_attribute('xml:lang', language)}><seg>{text}</seg></tuv>")
-        write_lines(out, [*lines, "    </tu>"])
+        write_lines(out, ["\n".join([*lines, "    </tu>"])])
     write_lines(out, ["  </body>", "</tmx>"])
