@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from mtqa_plugin.language.syntax import percent
+from mtqa_plugin.language.syntax import braces, percent
 from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
 from mtqa_plugin.language.syntax.detection import parse, shown_syntaxes, syntaxes
 from mtqa_plugin.segment import Segment
 
 # What is a placeholder even where the source has none of its syntax.
 _UNMISTAKABLE = re.compile(r"%(?:\d\$)?l*[sd@](?![^\W\d])|%\(|\{\d\}|\{\{|[$%]\{|%\w\w+%")
+_DOUBLED_BRACE = re.compile(r"\{\{|\}\}")
+_DOUBLED_FIELD = re.compile(r"\{\{\w*\}\}?|\{\w*\}\}")
 _WORD_FOLLOWS = re.compile(r"(?:</\w+>)? \w")
 _COUNT_NAME = re.compile(r"(?i)^n$|count|num|total|limit")
 
@@ -22,6 +24,9 @@ def changed_arguments(
     """Those of the source alone and those of the target alone. It raises BrokenSyntax for the target."""
     if not parsers:
         return [], _unmistakable(segment)
+    doubled = braces.ANY in parsers and _DOUBLED_FIELD.search(segment.target)
+    if doubled and not _DOUBLED_BRACE.search(segment.source):
+        raise BrokenSyntax(*doubled.span())
     missing, added = [], []
     for source, target in zip(parse(segment.source, parsers), parse(segment.target, parsers), strict=True):
         if all(argument.name != spare for argument in target):
@@ -86,5 +91,5 @@ def _is_percentage(segment: Segment, added: Argument) -> bool:
 def _unmistakable(segment: Segment) -> list[Argument]:
     target = segment.target
     found = (each for found in parse(target, shown_syntaxes(target, segment.flags)) for each in found)
-    new = [each for each in found if target[each.start : each.end] not in segment.source]
+    new = [each for each in found if not (each.optional or target[each.start : each.end] in segment.source)]
     return _lacking([each for each in new if _UNMISTAKABLE.match(target, each.start)], [])

@@ -1,5 +1,6 @@
 """What a translation must carry over letter for letter: addresses, product codes and people's names.
 
+A difference is major only where it is sure: a bare host may be a sample or a brand, and a lost code a word.
 Other digits in a code are left to the number check. A surname counts only where one vowel has changed.
 """
 
@@ -20,21 +21,24 @@ from mtqa_plugin.language.speller import without_accents
 from mtqa_plugin.language.words import Word
 from mtqa_plugin.segment import Finding, Segment, Severity
 
-_MAY_HOLD_ADDRESS = re.compile(r"[@.:](?:(?<=@)\w|(?<=\.)[a-z]{2}|//)")
+_MAY_HOLD_ADDRESS = re.compile(r"[@.:/](?:(?<=@)\w|(?<=[./])[a-z]{2}|//)")
 _IN_URL = r"[^\s<>\"'`„“”‘’«»()\[\]{}|\\\u2e80-\uffff]"
 _ADDRESS = re.compile(
     rf"(?<![A-Za-z0-9.+@/_-])(?:(?:(?i:https?|ftps?)://|www\.)\w{_IN_URL}*"
     r"|[A-Za-z0-9À-ɏ._+-]{1,64}@[A-Za-z0-9À-ɏ-]+(?:\.[A-Za-z0-9-]+)+"
     rf"|(?:[A-Za-z0-9-]{{2,63}}\.){{1,4}}(?:com|org|net|edu|gov|eu|io|info|sk|cz|de|fr|uk)(?![A-Za-z0-9_]|\.[a-z])(?:/{_IN_URL}*)?)"
 )
+_RELATIVE_LINK = re.compile(r"""(?:\]\(|\b(?:href|src)=["'])(?!\w+:|www\.)([\w./-]*[/.][\w./-]*)[#?"')\s]""")
+_SURELY_ADDRESS = re.compile("@|://|^www")
 _SAMPLE = re.compile(
-    r"(?i)\b(?:e\.g\.|i\.e\.|example(?!\.)|such as|like)[:,]? \W?\S*\w[@.:]\S"
+    r"(?i)\b(?:e\.?g\.?|i\.?e\.?|ex\.?|examples?(?!\.)|such as|like|form|format)[:,]?\s+\W?\S*\w[@.:]\S"
     r"|\b(?:user|username|name|you|your\w*|someone|foo|my\w+)(?:@|\.\w)"
 )
 _CODE = re.compile(
     r"(?<![A-Za-z0-9])(?=[A-Z0-9-]{0,30}\d)(?=[\d-]{0,30}[A-Z])[A-Z0-9]{1,30}(?:[-‑][A-Z0-9]{1,30}){0,8}(?![A-Za-z0-9])"
 )
 _MAY_HOLD_CODE = re.compile(r"\d(?:-?[A-Z]|(?<=[A-Z]\d)|(?<=[A-Z]-\d))")
+_OPTION = re.compile(r"(?<![^\s\[(\"'`“„‘«|])--[a-zà-ɏ]{2,}(?:-[a-zà-ɏ0-9]+)*")
 _QUANTITY = re.compile(r"\d+-?[A-Z]+|(?:US|USD|EUR|GBP|CHF|AUD|CAD|Q|H|FY|COVID-?)\d+[A-Z]{0,2}")
 _FULL_NAME = re.compile(r"[A-Z][a-z]+ (?=([A-Z][a-z]{4,})\b)")
 _CAPITALISED = re.compile(r"[A-ZÀ-Ž][a-zà-ž]{4,}")
@@ -86,36 +90,52 @@ class Address(_CarryOver):
         if _SAMPLE.search(source) or not (old or (len(source.split()) > 4 and prose(source) == source)):
             return []
         if not missing:
-            added = [each for each in added if re.search("@|://|^www", each.text)]
-            return [replace(finding, severity="minor") for finding in changes(self, segment, [], added)]
-        return list(map(_restoring, changes(self, segment, missing, added)))
+            added = [each for each in added if _SURELY_ADDRESS.search(each.text)]
+        return [
+            _restoring(
+                each if _SURELY_ADDRESS.search(each.details["source"]) else replace(each, severity="minor")
+            )
+            for each in changes(self, segment, missing, added)
+            if not _is_localised(each.details["source"], each.details["target"], languages[1])
+        ]
+
+
+def _language_part(*languages: str) -> str:
+    code = f"(?:{'|'.join(re.escape(each) or '(?!)' for each in languages)})"
+    return rf"(?i)(?<=[/=]){code}(?:[-_][a-z]{{2,4}})?(?![\w.-])|(?<=//){code}(?=\.)"
+
+
+def _is_localised(old: str, new: str, language: str) -> bool:
+    """Whether the site's page in the target language has taken the address's place, under its own name."""
+    sites = {tuple(re.sub(r"^\w+://", "", each).partition("/")[0].split(".")[-2:]) for each in (old, new)}
+    own = _language_part(language)
+    return bool(old and len(sites) == 1 and re.search(own, new) and not re.search(own, old))
 
 
 def _addresses(text: str, languages: tuple[str, str]) -> dict[str, Word]:
     """By what identifies each: not its scheme, the case of its host, or a part that names the language."""
-    code = f"(?:{'|'.join(re.escape(each) or '(?!)' for each in languages)})"
-    own_language = rf"(?i)(?<=[/=]){code}(?:[-_][a-z]{{2,4}})?(?![\w.-])|(?<=//){code}(?=\.)"
+    own_language = _language_part(*languages)
     found = {}
-    for match in _ADDRESS.finditer(text):
-        address = match[0].rstrip(".,;:!?*_…")
+    places = [match.span() for match in _ADDRESS.finditer(text)]
+    for start, end in places + [match.span(1) for match in _RELATIVE_LINK.finditer(text)]:
+        address = text[start:end].rstrip(".,;:!?*_…")
         host, _, path = re.sub(r"^(?:\w+://)?(?:www\.)?", "", re.sub(own_language, "", address)).partition(
             "/"
         )
         key = "/".join(filter(None, [host.lower().lstrip("."), *path.split("/")]))
-        found[key] = Word(address, match.start(), match.start() + len(address))
+        found[key] = Word(address, start, start + len(address))
     return found
 
 
 def _is_inflected(address: str, text: str) -> bool:
-    """As in "Amazon.comu" and "example.org-ról"."""
-    return "/" not in address and bool(
-        re.search(rf"(?<![\w.-]){re.escape(address)}[-:'’]?[^\W\d]{{1,4}}(?![\w/@]|\.\w)", text)
-    )
+    """As in "Amazon.comu" and "example.org/help-ről". After a path, the ending must be set off."""
+    joint = "[-:'’]" if "/" in address else "[-:'’]?"
+    return bool(re.search(rf"(?<![\w.-]){re.escape(address)}{joint}[^\W\d]{{1,4}}(?![\w/@-]|\.\w)", text))
 
 
 class ProductCode(_CarryOver):
     id = "code"
-    description = "A product code differs from the source"
+    description = "A product code or a command's option differs from the source"
     messages = {
         "en": {
             "code-changed": 'the code "{source}" became "{target}"',
@@ -128,7 +148,21 @@ class ProductCode(_CarryOver):
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
-        return list(self._changed(segment))[:4] if _MAY_HOLD_CODE.search(segment.source) else []
+        findings = list(self._changed(segment))[:4] if _MAY_HOLD_CODE.search(segment.source) else []
+        return findings + self._options(segment) if "--" in segment.source else findings
+
+    def _options(self, segment: Segment) -> list[Finding]:
+        """A command's long options. One that is only lost may have been said in words."""
+        old, new = (
+            {match[0]: Word(match[0], *match.span()) for match in _OPTION.finditer(text)}
+            for text in (segment.source, segment.target)
+        )
+        missing = [word for option, word in old.items() if option not in segment.target]
+        added = [word for option, word in new.items() if not option.startswith(tuple(old))]
+        findings = changes(self, segment, missing, added[: len(missing)])
+        return [
+            replace(each, severity="minor") if each.start is None else _restoring(each) for each in findings
+        ]
 
     def _changed(self, segment: Segment) -> Iterator[Finding]:
         old, new = (_codes(text) for text in (segment.source, segment.target))
@@ -153,7 +187,7 @@ class ProductCode(_CarryOver):
                 and len(code) > 4
                 and not re.search(rf"[^\0-ɏ\W][- ]?{_digits(code)[:2]}", segment.target)
             ):
-                yield difference(self, "missing", segment, old[code], None)
+                yield replace(difference(self, "missing", segment, old[code], None), severity="minor")
 
 
 def _codes(text: str) -> dict[str, Word]:

@@ -18,6 +18,7 @@ from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.identity import common_words
 from mtqa_plugin.language.lemmas import listed_lemma
 from mtqa_plugin.language.placeholders import blank
+from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import Finding, Segment
 
 _FEWEST_POLITE = 2
@@ -156,7 +157,18 @@ class _Forms:
             elif any(self._has_other_form(word, own, other, verb) for other, own, verb in self._orders):
                 # German's polite order looks like its neutral infinitive.
                 is_polite |= listed_lemma(word, self._language) != word
+        if orders == [True] and not (familiar or is_polite):
+            familiar = self._later_order(text)
         return _Address(familiar, is_polite, bool(maybe_polite))
+
+    def _later_order(self, text: str) -> tuple[int, int] | None:
+        """As in "Pred čistením odpoj kábel": a verb's bare stem, to which the polite order adds an ending."""
+        for ending in (polite for familiar, polite, _ in self._orders if not familiar):
+            for word, start, end in words(text):
+                verb = self._infinitive_of(word) if word.islower() else ""
+                if verb and verb != word and verb == self._infinitive_of(word + ending) != word + ending:
+                    return start, end
+        return None
 
     def _first(self, pattern: re.Pattern[str], text: str) -> tuple[int, int] | None:
         for match in pattern.finditer(text):
@@ -181,8 +193,8 @@ def _pattern(entries: list[str]) -> re.Pattern[str]:
     sure = (
         entry for entry in entries if entry[0].islower() or (entry[0] == "*" and entry[1:] not in endings)
     )
-    words = [entry.replace("*", r"\w*") for entry in sure]
-    any_case, inside, of_verbs = ("|".join(each) or "(?!)" for each in (words, capitalised, endings))
+    whole = [entry.replace("*", r"\w*") for entry in sure]
+    any_case, inside, of_verbs = ("|".join(each) or "(?!)" for each in (whole, capitalised, endings))
     return re.compile(rf"\b(?:(?i:{any_case})|(?<=[\w,] )(?:{inside})|(?P<verb>\w+(?:{of_verbs})))\b")
 
 

@@ -62,7 +62,8 @@ class Length(Check):
             return [self.finding("length-long", severity="major" if is_sure else "minor")]
         if _is_terse(segment):
             return []
-        is_cut = _sentences(target) < _sentences(source) or ratio < -_SURE_FACTOR
+        can_count = unspaced_language(target) != "th"
+        is_cut = (can_count and _sentences(target) < _sentences(source)) or ratio < -_SURE_FACTOR
         is_sure = is_cut and count_words(source) >= _SURE_WORDS
         return [self.finding("length-short", severity="major" if is_sure else "minor")]
 

@@ -1,7 +1,7 @@
 """Numbers and their units, compared by value. How a number is written does not matter.
 
-A lone 1 before a word, and a whole name such as M8, may be dropped; they count only when they change. A lost
-number up to 3, and a short added one without a unit, are minor.
+A lone 0 or 1 before a word, and a whole name such as M8, may be dropped; they count only when they change.
+A lost number up to 3, and a short added one without a unit, are minor.
 """
 
 import re
@@ -105,6 +105,8 @@ class _Amounts:
             name = _NAME_BEFORE.search(other.text, max(0, number.start - _LONGEST_CODE), number.start)
             return not (name and name[0] in _LETTERS_AND_DIGITS.findall(self.text))
         if value == 1 and (number.units or _WORD_FOLLOWS.match(other.text, number.end)):
+            return True
+        if value == 0 and not number.units and _WORD_FOLLOWS.match(other.text, number.end):
             return True
         if self.words.complete or value is None:
             return False

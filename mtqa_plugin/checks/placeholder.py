@@ -30,7 +30,7 @@ from mtqa_plugin.language.plurals import (
 )
 from mtqa_plugin.language.syntax import braces
 from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
-from mtqa_plugin.language.syntax.detection import flagged_syntaxes, may_hold_syntax, syntaxes
+from mtqa_plugin.language.syntax.detection import flagged_syntaxes, is_doubtful, may_hold_syntax, syntaxes
 from mtqa_plugin.segment import GETTEXT, Finding, Segment, Severity
 
 _SYMFONY = re.compile(r"%\w+%|\{\{")
@@ -122,7 +122,10 @@ class Placeholders(RunCheck):
             return [difference(self, "quoted", segment, missing[0], None)]
         if added and not missing and segment.target.startswith("% ", added[0].start):
             return [difference(self, "percent", segment, None, added[0])]
-        return changes(self, segment, missing, added)
+        findings = changes(self, segment, missing, added)
+        if findings and not flagged_syntaxes(segment.source, segment.flags):
+            return [_tempered(finding) for finding in findings]
+        return findings
 
     def _broken(self, segment: Segment, parsers: Sequence[Parser], start: int, end: int) -> Finding:
         if braces.ICU in parsers and braces.choices_in(braces.ICU.parts(segment.source)):
@@ -176,6 +179,14 @@ class Placeholders(RunCheck):
         if counts and is_short and forms[0].counts and _SYMFONY.search(segment.source):
             findings.append(missing_form(self, counts, "critical"))
         return findings
+
+
+def _tempered(finding: Finding) -> Finding:
+    """A lone word that the source shows as `$name` or `:name` may be one for the reader."""
+    source, target = finding.details["source"], finding.details["target"]
+    if not is_doubtful(source or target):
+        return finding
+    return replace(finding, severity="major" if source else "minor")
 
 
 def _is_quoted(segment: Segment, parsers: Sequence[Parser], lost: Argument) -> bool:

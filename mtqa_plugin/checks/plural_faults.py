@@ -43,6 +43,8 @@ def in_choices(check: Check, segment: Segment, source: list[Part], target: list[
 
 def _in_plural_choice(check: Check, segment: Segment, original: Choice, choice: Choice) -> Iterator[Finding]:
     language, ordinal, keys = segment.target_language, choice.kind == "selectordinal", list(choice.branches)
+    if original.offset and not choice.offset:
+        yield check.finding("placeholder-missing", severity="major", source=f"offset:{original.offset}")
     # An ordinal often has one ending for all counts, and so has a source with only "other".
     if not ordinal and any(key != "other" for key in original.branches if key != "=0"):
         yield from missing_forms(check, keys, language)

@@ -3,18 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from mtqa_plugin.checks.base import Context
 from mtqa_plugin.checks.typography import Typography
 from mtqa_plugin.language.addresses import without_script
+from mtqa_plugin.language.code import without_code
 from mtqa_plugin.language.codes import primary
+from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.lemmas import listed_lemma
 from mtqa_plugin.segment import Finding, Segment
 
 _CLOSERS = "\"'”“’‘»«›‹)]}」』）】》 \xa0\u2009\u200b\u202f\u3000\u200e\u200f*_"
 _END_MARKS = {"stop": ".。．।॥۔։።။។…", "question": "?？؟;\u037e՞፧", "exclamation": "!！", "colon": ":："}
 _END_KINDS = {mark: kind for kind, marks in _END_MARKS.items() for mark in marks}
-_DOUBLED_MARK = re.compile(r"(?<=[^\W\d])(?:,,|,\.|;;|\.\.)(?=\s|$)")
+_DOUBLED_MARK = re.compile(r"(?<=[^\W\d])(?:,,|,\.|;;|\.\.)(?=\s|$)|(?<=[\w\s])(?:\?\?|。。|，，)(?![?。，])")
+_MAY_BE_DOUBLED = ("..", ",,", ",.", ";;", "??", "。。", "，，")
+_IN_QUOTES = re.compile(r'["„“«]([^"„“”«»]+)["“”»]')
+_ANY_QUOTE = re.compile("[\"„“”«»「『‘—]|(?<!\\w)'")
+_AFTER_OWN_LETTER = r"(?<=[^\W\d\0-ɏ])[{}](?![.\dA-Za-z*])"
 _WITHOUT_END_MARKS = ("th", "lo", "bo", "dz", "hy", "my", "km")
 _SHORTEST_SENTENCE = 3
 _INDIRECT_QUESTION = ("Whether ", "If ")
@@ -29,29 +37,52 @@ _INCHES = re.compile(r'\d["”]')
 
 class Punctuation(Typography):
     id = "punctuation"
-    description = "The end punctuation differs from the source, or a mark is doubled"
+    description = "The end punctuation differs from the source, or a mark is doubled or not the language's"
     messages = {
         "en": {
             "punctuation-lost": 'the source ends with "{mark}" and the target does not',
             "punctuation-added": 'the target ends with "{mark}" and the source does not',
             "punctuation-doubled": 'one mark too many in "{mark}"',
+            "punctuation-quoted": "the whole target is in quotation marks and the source is not",
+            "punctuation-foreign": 'write "{own}", not "{mark}"',
+            "punctuation-unopened": '"{mark}" needs an opening "{own}"',
         },
         "sk": {
             "punctuation-lost": "zdroj sa končí znakom „{mark}“, preklad nie",
             "punctuation-added": "preklad sa končí znakom „{mark}“, zdroj nie",
             "punctuation-doubled": "nadbytočné znamienko v „{mark}“",
+            "punctuation-quoted": "celý preklad je v úvodzovkách, zdroj nie",
+            "punctuation-foreign": "píšte „{own}“, nie „{mark}“",
+            "punctuation-unopened": "k znaku „{mark}“ chýba úvodný znak „{own}“",
         },
     }
 
     def find(self, segment: Segment, context: Context) -> list[Finding]:
         source, target = segment.source, segment.target
-        if ".." in target or ",," in target or ",." in target or ";;" in target:
+        if any(map(target.__contains__, _MAY_BE_DOUBLED)):
             match = _DOUBLED_MARK.search(target)
             if match and match[0] not in source and "…" not in source:
                 return [
                     self.finding("punctuation-doubled", match.span(), replacements=match[0][1], mark=match[0])
                 ]
-        return [] if source[-1:] == target[-1:] else list(self._at_end(segment))
+        findings = [] if source[-1:] == target[-1:] else list(self._at_end(segment))
+        return findings or list(islice(self._against_habit(segment), 1))
+
+    def _against_habit(self, segment: Segment) -> Iterator[Finding]:
+        target = segment.target
+        # With a full stop inside, the marks wrap a whole answer and do not name something.
+        quoted = _IN_QUOTES.fullmatch(target)
+        if quoted and quoted[1][-1] in ".!?" and not _ANY_QUOTE.search(segment.source):
+            yield self.finding("punctuation-quoted", quoted.span(), replacements=[quoted[1]])
+        own_marks, openers = _habits(segment.target_language)
+        match = own_marks and re.search(_AFTER_OWN_LETTER.format("".join(own_marks)), target)
+        if match and without_code(target)[match.start()] != " ":
+            own = own_marks[match[0]]
+            yield self.finding("punctuation-foreign", match.span(), replacements=own, mark=match[0], own=own)
+        opener = openers.get(target[-1:])
+        if opener and opener not in target and target != segment.source and target[-2:-1].isalpha():
+            last = len(target) - 1, len(target)
+            yield self.finding("punctuation-unopened", last, mark=target[-1], own=opener)
 
     def _at_end(self, segment: Segment) -> Iterator[Finding]:
         whole = without_script(segment.target).rstrip()
@@ -93,6 +124,15 @@ class Punctuation(Typography):
             is_label = len(source.split()) <= _LONGEST_LABEL and not re.search(r"[.!?] ", source)
             if is_label and not _ends_in_abbreviation(target, segment.target_language):
                 yield self.finding("punctuation-added", last, replacements=[""], mark=target[-1])
+
+
+@lru_cache(maxsize=256)
+def _habits(language: str) -> tuple[dict[str, str], ...]:
+    """The language's own mark for each Latin one, and the mark that opens what each one ends."""
+    known = facts(language)["prose"]
+    return tuple(
+        dict(pair.split("=") for pair in known[name].split()) for name in ("own_marks", "opening_marks")
+    )
 
 
 def _ends_in_abbreviation(text: str, language: str = "") -> bool:

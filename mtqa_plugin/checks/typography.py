@@ -16,6 +16,7 @@ from mtqa_plugin.segment import Finding, Segment
 _AROUND_WORD = '.,;:!?()„“”"«»'
 _LONGEST_NAME = 3
 _TWICE = re.compile(r"(?<![^\s(„“\"«])([^\W\d_]+)[ \xa0](\1)(?![^\s.,;:!?)“”\"»])", re.IGNORECASE)
+_ELIDED = re.compile(r"['‘]\w[ -]")
 _OPENERS = "\"'„“‘‚«»([¿¡ \xa0"
 
 
@@ -76,9 +77,10 @@ class Capital(Typography):
             return []
         word, source = re.split(r"[^\w'’-]", target, maxsplit=1)[0], segment.source.lstrip(_OPENERS)
         # "iPhone", "e-Shop" and "ssh" keep their small letter.
-        is_name = not word.split("-")[0].islower() or (
-            len(word) > 2 and word in re.findall(r"[\w-]+", source)
-        )
+        first = word.split("-")[0]
+        is_name = not first.islower() or (len(first) > 2 and first in re.findall(r"\w+", source))
+        # Dutch puts the capital after an elided word: "'s Ochtends".
+        is_name = is_name or bool(_ELIDED.match(segment.target) and target[2:3].isupper())
         is_after_tag = any(tag.kind == "empty" and not tag.position for tag in segment.target_tags)
         is_aside = segment.source.lstrip().startswith("(")
         if is_name or is_after_tag or is_aside or foreign_letters(word, segment.target_language):

@@ -1,9 +1,11 @@
 """Source text left in the target. Names, codes, addresses and words that both languages have are spared.
 
-A whole copy is minor with one word, major with two and critical with more. Four or more words of running
+A whole copy is minor with one word, major with two and critical with more; one that may be a name or
+notation is minor. Four or more words of running
 text copied into a translation are major.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, starmap, zip_longest
 from operator import eq
@@ -25,7 +27,10 @@ from mtqa_plugin.segment import Finding, Segment, Severity
 
 _SHORTEST_RUN = 4
 _LONGEST_TITLE = 8  # In words. A title or a screen text in quotation marks may stay as it is.
+_LONGEST_NAME = 5
 _MOST_RESPACING = 6
+_SYNOPSIS = re.compile(r"[A-Z-]+(?: \[[^\s]+\]| <[^<>]+>)+")
+_COPYRIGHT = re.compile(r"\s*(?:(?:Copyright|©|\([Cc]\)) ?)+[\d%{][^.\n]{0,80}\.?\s*")
 _OPENING_QUOTES = tuple("\"'“„‚‘«»‹(（「『《")
 
 
@@ -55,11 +60,16 @@ class Untranslated(Check):
         if [word.text.lower() for word in source] == [word.text.lower() for word in target]:
             if (
                 target
+                and not _COPYRIGHT.fullmatch(segment.source)
                 and not is_code_line(segment.source, common_words(segment.source_language))
                 and _needs_translating(target, segment)
                 and not _is_kept(segment, context)
             ):
-                return [self.finding("untranslated", (0, len(segment.target)), severity=_severity(target))]
+                return [
+                    self.finding(
+                        "untranslated", (0, len(segment.target)), severity=_severity(target, segment)
+                    )
+                ]
             return []
         # With the access keys, so that offsets hold.
         source, target = (_prose_words(text, protected) for text in texts)
@@ -73,10 +83,32 @@ class Untranslated(Check):
         return []
 
 
-def _severity(copied: Sequence[Word]) -> Severity:
+def _severity(copied: Sequence[Word], segment: Segment) -> Severity:
     """Languages borrow single words and short labels, as Italian does "Account", but not sentences."""
     count = count_words(" ".join(word.text for word in copied))
+    if _may_be_notation(copied, segment):
+        return "minor"
     return "minor" if count == 1 else "major" if count == 2 else "critical"
+
+
+def _may_be_notation(copied: Sequence[Word], segment: Segment) -> bool:
+    """An identifier, a command's synopsis, or a few words around a name that make no order or sentence."""
+    text, language = segment.target.strip(), segment.source_language
+    if not text.isascii() and foreign_letters(text, "en"):
+        return False
+    if " " not in text or _SYNOPSIS.fullmatch(text):
+        return True
+    if len(copied) > _LONGEST_NAME or text.endswith((".", "?", "!")) or text.isupper():
+        return False
+    first, *rest = (word.text.lower() for word in copied)
+    if first in everyday_words(language) or not common_words(language).isdisjoint(
+        telling_words(language).intersection(rest)
+    ):
+        return False
+    return any(
+        word.text[1:] != word.text[1:].lower() or (word.text.istitle() and _is_name(word.text, language))
+        for word in copied
+    )
 
 
 def _is_kept(segment: Segment, context: Context) -> bool:

@@ -12,12 +12,16 @@ from mtqa_plugin.language.codes import name_of
 from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.identity import looks_native, other_language, stray_word
 from mtqa_plugin.language.lemmas import is_known
+from mtqa_plugin.language.lengths import width
+from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.scripts import foreign_letters, other_han_variant
 from mtqa_plugin.language.words import words
 from mtqa_plugin.segment import Finding, Segment, Severity
 
 # The evidence that each needs, in words that only the other language has.
 _CRITICAL, _MAJOR = 6, 4
+_BEYOND_GREEK = re.compile("[\u0400-\u1cff\u3040-\ud7ff]")
+_SET_OFF = re.compile(r'[(（\["„“«「][^()（）\[\]"„“”«»「」]{1,200}[)）\]"“”»」]')
 _LATIN = re.compile("[A-Za-zÀ-ɏ]")
 
 
@@ -33,11 +37,13 @@ class WrongLanguage(Check):
             "wrong-language": "the target seems to be in {language}",
             "wrong-script": "the target is written in another language's script",
             "wrong-word": '"{word}" is {language}',
+            "wrong-letters": '"{word}" is in the script of another language',
         },
         "sk": {
             "wrong-language": "preklad je zrejme v inom jazyku ({code})",
             "wrong-script": "preklad je napísaný písmom iného jazyka",
             "wrong-word": "„{word}“ je slovo z iného jazyka ({code})",
+            "wrong-letters": "„{word}“ je napísané písmom iného jazyka",
         },
     }
 
@@ -48,8 +54,28 @@ class WrongLanguage(Check):
         other_variant, own_variant = other_han_variant(segment.target, language)
         if len(set(other_variant).difference(segment.source)) > 2 * own_variant:
             return [self._doubt("wrong-script", whole, len(other_variant) + 2)]
-        if looks_native(segment.target, language):
+        findings = [] if looks_native(segment.target, language) else self._in_words(segment)
+        return findings or self._in_other_script(segment)
+
+    def _in_other_script(self, segment: Segment) -> list[Finding]:
+        """A word that a model has slipped into, such as Chinese or Russian. A cited one is set off."""
+        source, target, language = segment.source, segment.target, segment.target_language
+        if not (source and _BEYOND_GREEK.search(target)) or _BEYOND_GREEK.search(source):
             return []
+        if not any(map(_BEYOND_GREEK.match, foreign_letters(target, language))):
+            return []
+        text = blank(target, [match.span() for match in _SET_OFF.finditer(target)])
+        found = words(without_code(text))
+        for word in found if len(found) > 2 else ():
+            letters = list(filter(_BEYOND_GREEK.match, foreign_letters(word.text, language)))
+            if len(letters) > len(word.text) / 2 and width(word.text) > 1:
+                return [
+                    self.finding("wrong-letters", (word.start, word.end), severity="minor", word=word.text)
+                ]
+        return []
+
+    def _in_words(self, segment: Segment) -> list[Finding]:
+        language, whole = segment.target_language, (0, len(segment.target))
         copied = {word.lower() for word in _words(segment.source)}
         own = [word for word in _words(without_code(segment.target)) if word.lower() not in copied]
         if rival := other_language(own, language):

@@ -1,4 +1,7 @@
-"""Between termbases, a ban wins: a client's list of words to avoid overrules a general glossary."""
+"""Between termbases, a ban wins: a client's list of words to avoid overrules a general glossary.
+
+So it does within a file, where the list is pasted below the glossary: as entries that only forbid.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,18 +14,19 @@ Words = tuple[str, ...]
 
 
 def overruled(concepts: Sequence[Concept]) -> Iterator[Concept]:
-    """The concepts without the translations that another file forbids, for their source term or for all."""
-    bans: dict[Words, list[tuple[set[Words], Entry]]] = defaultdict(list)
+    """The concepts without the translations that a list of bans forbids, for their source term or for all."""
+    bans: dict[Words, list[tuple[set[Words], Concept]]] = defaultdict(list)
     for concept in concepts:
         for term in concept.banned() if concept.forbidden else ():
-            bans[term_words(term.text)].append(({term_words(s.text) for s in concept.sources}, concept.entry))
+            bans[term_words(term.text)].append(({term_words(s.text) for s in concept.sources}, concept))
 
     def lost(concept: Concept, source: Term) -> tuple[tuple[Term, Entry], ...]:
         return tuple(
-            (term, entry)
+            (term, ban.entry)
             for term in concept.translations(source)
-            for sources, entry in bans.get(term_words(term.text), ())
-            if entry.path != concept.entry.path and (not sources or term_words(source.text) in sources)
+            for sources, ban in bans.get(term_words(term.text), ())
+            if not sources or term_words(source.text) in sources
+            if ban.entry.path != concept.entry.path or (sources and not ban.allowed)
         )
 
     for concept in concepts:

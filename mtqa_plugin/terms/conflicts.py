@@ -37,7 +37,7 @@ def _within_term(senses: list[Sense]) -> Iterator[Conflict]:
                 yield Conflict("contradiction", message, tuple(dict.fromkeys((other, sense.concept.entry))))
         for term_allowed, other in sense.concept.overruled:
             message = (
-                f'"{term_allowed.text}" is allowed for "{term}", but another file forbids it; the ban wins'
+                f'"{term_allowed.text}" is allowed for "{term}", but another entry forbids it; the ban wins'
             )
             yield Conflict("contradiction", message, (sense.concept.entry, other))
     if not allowed:

@@ -153,7 +153,8 @@ class Termbase:
                 allowed += sources
             if forbidden or (sources and allowed):
                 concepts.append(Concept(sources, allowed, forbidden, entry))
-        return list(overruled(concepts)) if len(self._languages_by_file) > 1 else concepts
+        may_clash = len(self._languages_by_file) > 1 or any(c.sources and not c.allowed for c in concepts)
+        return list(overruled(concepts)) if may_clash else concepts
 
 
 def _sides(source: str, target: str, offered: set[str]) -> tuple[set[str], set[str]]:

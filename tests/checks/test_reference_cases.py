@@ -12,7 +12,14 @@ from mtqa_plugin import check_file, check_segments
 from mtqa_plugin.jobs.baseline import problems_in
 from tests.checks.test_software_strings import found_in
 
-SOUND_FILES = ("plurals/ar-*", "plurals/he-*", "plurals/fi-*", "plurals/cs-*", "plurals/de-*", "xliff2/pgs.xlf")
+SOUND_FILES = (
+    "plurals/ar-*",
+    "plurals/he-*",
+    "plurals/fi-*",
+    "plurals/cs-*",
+    "plurals/de-*",
+    "xliff2/pgs.xlf",
+)
 MECHANICAL = {
     "address": "url mail",
     "code": "code",

@@ -64,3 +64,10 @@ def test_multiterms_old_language_codes(tmp_path, code, name, language):
     text = f"""<mtf><conceptGrp><languageGrp><language lang="{code}" type="{name}"/>
     <termGrp><term>ventil</term></termGrp></languageGrp></conceptGrp></mtf>"""
     assert load_termbase(saved(tmp_path / "terms.xml", text)).languages == (language,)
+
+
+def test_a_row_that_only_forbids_wins_within_its_file(tmp_path):
+    rows = "en,de,status\nphone,Telefon,preferred\nphone,Apparat,preferred\nphone,Apparat,forbidden\n"
+    termbase = load_termbase(saved(tmp_path / "merged.csv", rows))
+    assert "term-forbidden" in kinds(termbase, "Clean the phone.", "Reinigen Sie den Apparat.")
+    assert not kinds(termbase, "Clean the phone.", "Reinigen Sie das Telefon.")

@@ -25,11 +25,11 @@ class BrokenSyntax(Exception):
 Parser = Callable[[str], list[Argument]]
 
 
-def tokens(pattern: str) -> Parser:
+def tokens(pattern: str, optional: bool = False) -> Parser:
     """The parser of a syntax that has only names: each is the last group that matches."""
     compiled = re.compile(pattern)
     return lambda text: [
-        Argument(*found.span(), found[found.lastindex])
+        Argument(*found.span(), found[found.lastindex], optional=optional)
         for found in compiled.finditer(text)
         if found.lastindex
     ]

@@ -45,12 +45,13 @@ class Choice(NamedTuple):
     kind: str  # "plural", "selectordinal" or "select".
     branches: dict[str, "list[Part]"]
     default: str = "other"
+    offset: int = 0  # What is taken from the count before it is shown.
 
 
 Part = Span | Argument | Choice  # A span is text.
 
 _HEAD = re.compile(r"\{\s*([\w.-]+)\s*(?:,\s*(\w+)\s*)?([,}])")
-_OFFSET = re.compile(r"\s*offset:\s*\d+")
+_OFFSET = re.compile(r"\s*offset:\s*(\d{1,9})")
 _BRANCH = re.compile(r"\s*(?:(=?[\w.-]+)\s*\{|\})")
 _SIGN = re.compile(r"[{}#']")
 _QUOTED = re.compile(r"'(?:[^']|'')*+'?")
@@ -120,7 +121,8 @@ class MessageFormat:
 
     def _choice(self, text: str, head: re.Match[str], depth: int, counted: str) -> tuple[Choice, int]:
         name, kind = head[1], head[2]
-        at = (_OFFSET.match(text, head.end()) or head).end()
+        offset = _OFFSET.match(text, head.end())
+        at = (offset or head).end()
         branches: dict[str, list[Part]] = {}
         while (branch := _BRANCH.match(text, at)) and (key := branch[1]):
             if key in branches or not (
@@ -132,7 +134,8 @@ class MessageFormat:
             )
         if not branch or "other" not in branches:
             raise BrokenSyntax(*head.span())
-        return Choice(Argument(*head.span(), name, optional=True), kind, branches), branch.end()
+        argument = Argument(*head.span(), name, optional=True)
+        return Choice(argument, kind, branches, offset=int(offset[1]) if offset else 0), branch.end()
 
 
 _SELECTOR = re.compile(r"\{[^{}]*?(?P<name>[$-]?[A-Za-z][\w.-]*)(?:[,(][^{}]*|\))?\s*->")

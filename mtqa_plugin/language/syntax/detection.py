@@ -33,6 +33,10 @@ BY_FLAG: dict[str, tuple[Parser, ...]] = {
 }
 # Each of these hides its text from the syntaxes after it.
 _NAMED = (
+    tokens(r"\{\{((?:PLURAL|GENDER|GRAMMAR):)[^{}]*\}\}", optional=True),  # MediaWiki.
+    tokens(r"\{%-?\s*([^\W\d]\w+)[^{}%]*%\}"),  # The statements of Jinja and Liquid.
+    tokens(r"<%[=-]\s*([\w.]+)\s*%>"),
+    tokens(r"\$t\(([\w.:-]+)[^()]*\)"),  # i18next's use of another message.
     tokens(r"\{\{[-{&]?\s*([$\w][\w.\[\]-]*)\s*(?:[|,:][^{}]*)?\}\}\}?"),  # Mustache, Twig, i18next.
     tokens(r"%(?:\d\$)?#@(\w+)@"),  # Apple's substitutions.
     tokens(r"%(?:\d\$)?(arg)\b"),
@@ -48,11 +52,19 @@ _JAVA = re.compile(r"\{\d+\s*,\s*choice|\w''\w|''\{\d")
 _FLUENT = re.compile(r"\{\s*(?:\$[A-Za-z]|-[A-Za-z][\w-]*\s*[}(]|[A-Z]+\(\$)")
 _QT = re.compile(r"(?<![\d%])%(?:L[1-9]|1(?![\d$.])|[2-9](?![\w$.]))")
 _QT_COUNT = re.compile(r"(?<![\d%])%L?n\b")
+# Ordinary text has these signs too, so they are read last, and a difference in them is not certain.
+_VARIABLE = tokens(r"(?a)(?<![\w$])\$\{?([a-z][a-z_]\w*|[A-Z][A-Z_]{3,}\b)")
+_LARAVEL = tokens(r"""(?a)(?<![!#-&)-Z\\-~]):([a-z][a-z_]+|[A-Z][A-Za-z_]+)(?![\w:`])""")
 _GUESSED_PRINTF = replace(percent.ANY, guessing=True)
 
 
 def may_hold_syntax(text: str) -> bool:
-    return "%" in text or "{" in text or "$" in text
+    return "%" in text or "{" in text or "$" in text or " :" in text or text[:1] == ":"
+
+
+def is_doubtful(placeholder: str) -> bool:
+    """Whether it may be ordinary text, as ":name" and "$name" may."""
+    return bool(re.fullmatch(r"[$:]\w+", placeholder))
 
 
 def parse(text: str, parsers: Sequence[Parser]) -> Iterator[list[Argument]]:
@@ -73,7 +85,7 @@ def flagged_syntaxes(source: str, flags: Sequence[str]) -> tuple[Parser, ...]:
 @lru_cache(maxsize=16)  # Several checks ask in turn.
 def shown_syntaxes(text: str, flags: tuple[str, ...] = ()) -> tuple[Parser, ...]:
     found: list[Parser] = []
-    finders = (_named, _in_braces) if "no-c-format" in flags else (_named, _in_braces, _after_percent)
+    finders = [_named, _in_braces, *([] if "no-c-format" in flags else [_after_percent]), _bare]
     for candidates in finders if may_hold_syntax(text) else ():
         for parser in candidates(text):
             if arguments := parser(text):
@@ -93,6 +105,15 @@ def syntaxes(segment: Segment) -> tuple[Parser, ...]:
 
 def _named(text: str) -> list[Parser]:
     return list(_NAMED)
+
+
+def _bare(text: str) -> list[Parser]:
+    return [_VARIABLE, _laravel]
+
+
+def _laravel(text: str) -> list[Argument]:
+    """Capitals in the name ask for the same value with capitals."""
+    return [each._replace(name=str(each.name).lower()) for each in _LARAVEL(text)]
 
 
 def _in_braces(text: str) -> list[Parser]:

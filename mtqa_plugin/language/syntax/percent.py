@@ -106,6 +106,7 @@ ANY = Printf(
 _DATE_FIELD = re.compile(
     r"%(?:%|[-_0^#]?\d?[EO]?(?P<field>[aAbBcCdDeFgGhHIjklmMnpPrRsStTuUVwWxXyYzZfN+])|:+z)?"
 )
+_WITH_MINUTE = frozenset("MRTXrc")
 # Letters that mean something to strftime alone. With a letter behind them, they start a word.
 _DATE_SIGN = re.compile(
     r"(?<![\d%])%[-_0^]?[EO]?[aAbBHIklMRTyYzZ](?![A-Za-z@])|%-?m[-./]%-?[de]|%-?[de][-./]%-?m"
@@ -119,9 +120,17 @@ def is_date_format(text: str) -> bool:
 
 
 def date_format(text: str) -> list[Argument]:
-    """The fields of a strftime format. They share one name, since each locale picks its own."""
+    """The fields of a strftime format. They share one name, since each locale picks its own.
+
+    Only the minute, whose `%M` is easily taken for the month, has a name of its own as well.
+    """
     fields = [found for found in _DATE_FIELD.finditer(text) if found[0] != "%%"]
     for found in fields:
         if found[0] == "%":
             raise BrokenSyntax(found.start(), min(found.end() + 1, len(text)))
-    return [Argument(*found.span(), "date") for found in fields]
+    minutes = [
+        Argument(*found.span(), "minute", optional=found["field"] != "M")
+        for found in fields
+        if found["field"] in _WITH_MINUTE
+    ]
+    return [Argument(*found.span(), "date") for found in fields] + minutes
