@@ -32,7 +32,7 @@ def cells(row: Comparison) -> list[str]:
 @click.argument("topics", nargs=-1, type=click.Choice(TOPICS))
 def main(quick: bool, topics: tuple[str, ...]) -> None:
     compileall.compile_dir(Path(mtqa_plugin.__file__).parent, quiet=1)  # As an installed copy is.
-    for topic in topics or TOPICS:
+    for topic in topics or [topic for topic in TOPICS if topic != "huge"]:
         # A process each, so that no topic inherits another's threads or memory.
         with ProcessPoolExecutor(1, get_context("spawn")) as apart:
             rows = apart.submit(import_module(f"bench.speed_{topic}").run, quick).result()

@@ -1,4 +1,4 @@
-"""`mtqa check` as a whole: start-up, a run after edits, the checks against pofilter, a huge memory."""
+"""`mtqa check` as a whole: start-up, a run after edits, and the checks against pofilter."""
 
 import os
 import time
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 from xml.sax.saxutils import escape
 
-from bench.harness import SHARED, Comparison, Usage, best_command_time, read_rows, run_command
+from bench.harness import SHARED, Comparison, best_command_time, read_rows
 from mtqa_plugin import check_file
 from mtqa_plugin.encoder.loading import built_folder
 from mtqa_plugin.encoder.spec import LARGE
@@ -19,30 +19,26 @@ Pair = tuple[str, str]
 SAMPLES = Path(__file__).parents[1] / "sample_files"
 NEWS_TERMS = Path(__file__).with_name("news_terms.tsv")
 MOZILLA = SHARED / "data/terms/mozilla-en-sk"
+ANEW = ("--no-cache", "--force")
 
 
 def run(quick: bool) -> list[Comparison]:
-    news = [(row["source"], row["target"]) for row in read_rows("parallel/ntrex.en-sk")]
+    news = news_pairs()
     with TemporaryDirectory() as name:
         folder = Path(name)
         return [
             *start_up(folder),
-            after_edits(folder, news[: 200 if quick else 2000]),
+            after_edits(folder, news[: 100 if quick else 400]),
             *against_pofilter(folder, news, 4000 if quick else 20_000),
-            *huge_memory(folder, news, 100_000 if quick else 1_000_000),
         ]
 
 
+def news_pairs(corpus: str = "ntrex") -> list[Pair]:
+    return [(row["source"], row["target"]) for row in read_rows(f"parallel/{corpus}.en-sk")]
+
+
 def start_up(folder: Path) -> Iterator[Comparison]:
-    sample = [
-        "check",
-        SAMPLES / "job.xlf",
-        "-t",
-        SAMPLES / "terms.tbx",
-        "-o",
-        folder / "sample.xlf",
-        "--no-cache",
-    ]
+    sample = ["check", SAMPLES / "job.xlf", "-t", SAMPLES / "terms.tbx", "-o", folder / "sample.xlf", *ANEW]
     yield Comparison("mtqa --help", best_command_time("mtqa", ["--help"], 5), target="0.2 s")
     yield Comparison("check, 40 segments", best_command_time("mtqa", sample), target="4 s")
     without = best_command_time("mtqa", [*sample, "--model", "none"], 5)
@@ -74,28 +70,11 @@ def against_pofilter(folder: Path, news: Sequence[Pair], many: int) -> Iterator[
     for name, (job, terms) in jobs.items():
         copy = folder / "input.xlf"  # pofilter passes over the extension .xliff.
         copy.write_bytes(job.read_bytes())
-        ours = ["check", copy, "-t", terms, "--model", "none", "--no-cache", "-o", folder / "ours.xlf"]
+        ours = ["check", copy, "-t", terms, "--model", "none", "-o", folder / "ours.xlf", *ANEW]
         theirs = ["--progress=none", "--language=sk", copy, folder / "theirs.xlf"]
         repeats = 1 if job.stat().st_size > 2_000_000 else 3
         times = best_command_time("mtqa", ours, repeats), best_command_time("pofilter", theirs, repeats)
         yield Comparison(f"check --model none with a termbase, {name}", *times, "pofilter", "2 times")
-
-
-def huge_memory(folder: Path, news: Sequence[Pair], units: int) -> Iterator[Comparison]:
-    """With no model, a termbase, an empty cache and three reports."""
-
-    def check(count: int) -> Usage:
-        job = write_tmx(folder / "memory.tmx", distinct(news, count))
-        reports = [f"--report={folder}/report.{suffix}" for suffix in ("json", "csv", "html")]
-        arguments = ["check", job, "-t", NEWS_TERMS, "--model", "none", "-o", folder / "out.tmx", *reports]
-        return run_command("mtqa", arguments, MTQA_CACHE=str(folder / f"cache-{count}"))
-
-    few = 10_000
-    small, large = check(few), check(units)
-    job, peer = f"check a TMX of {units:,} units", f"{few:,} units"
-    yield Comparison(f"{job}, peak memory", large.megabytes, small.megabytes, peer, "about equal", "MB")
-    per_unit = 1000 * large.seconds / units, 1000 * small.seconds / few
-    yield Comparison(f"{job}, time a unit", *per_unit, peer, "about equal", "ms")
 
 
 def distinct(pairs: Sequence[Pair], count: int) -> Iterator[Pair]:

@@ -27,9 +27,10 @@ def run(quick: bool) -> list[Comparison]:
     with TemporaryDirectory() as folder:
         for given, wanted, (peer, *options) in CONVERSIONS:
             path, output = Path(folder, f"in.{given}"), Path(folder, f"out.{wanted}")
-            write_segments(path, segments)
+            if not path.exists():
+                write_segments(path, segments)
             theirs = run_command(peer, [*options, "--progress=none", "-i", path, "-o", output]).seconds
-            ours = run_command("mtqa", ["convert", path, output]).seconds
+            ours = run_command("mtqa", ["convert", path, output, "--force"]).seconds
             results.append(
                 Comparison(f"Convert {len(segments):,} segments, {given} to {wanted}", ours, theirs, peer)
             )

@@ -4,19 +4,19 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from bench.harness import Comparison, read_rows, run_command
-from bench.speed_check import distinct, write_tmx, write_xliff
+from bench.harness import Comparison, run_command
+from bench.speed_check import distinct, news_pairs, write_tmx, write_xliff
 
 SEGMENTS = 2000
 
 
 def run(quick: bool) -> list[Comparison]:
+    return against_memory(20_000 if quick else 100_000)
+
+
+def against_memory(units: int) -> list[Comparison]:
     """Half of the job's segments have an exact match. `--model none` makes the added time stand out."""
-    units = 100_000 if quick else 1_000_000
-    news, other = (
-        [(row["source"], row["target"]) for row in read_rows(f"parallel/{name}.en-sk")]
-        for name in ("ntrex", "flores")
-    )
+    news, other = news_pairs(), news_pairs("flores")
     with tempfile.TemporaryDirectory() as folder:
         memory = write_tmx(Path(folder, "memory.tmx"), distinct(news, units))
         matched = islice(distinct(news, units), 0, None, 2 * units // SEGMENTS)

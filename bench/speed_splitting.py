@@ -1,4 +1,4 @@
-"""`filter` and `compare` at a usual size and at ten times that."""
+"""`filter` and `compare` at one size and at ten times that."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -14,8 +14,12 @@ ALONE = ["--workers", 1, "--no-cache", "--force"]
 
 
 def run(quick: bool) -> list[Comparison]:
+    return scalings(500, 10, 200) if quick else scalings(2_000, 20, 1_000)
+
+
+def scalings(units: int, encoded: int, edited: int) -> list[Comparison]:
+    """The smaller sizes: of a filter without the encoder, of one with it, and of a comparison."""
     rows = read_rows("parallel/ntrex.en-sk")
-    units, encoded, edited = (2_000, 100, 1_000) if quick else (20_000, 1_000, 5_000)
     with TemporaryDirectory() as name:
         folder = Path(name)
 

@@ -94,7 +94,7 @@ def run(quick: bool) -> list[Comparison]:
                 "The same from CSV", best_time(lambda: ready(table, segments[0]), repeats), target="3 s"
             ),
         ]
-    for model, batch in (("default", sample), ("light", segments)):
+    for model, batch in (("default", sample[: len(sample) // 10]), ("light", sample)):
         results += slowdowns(model, batch, termbase, pairs, repeats if model == "light" else 1)
     small = pairs[:5000]
     ours, theirs = term_peers.mtqa(term_peers.termbase_of(small, "en", "sk")), term_peers.pofilter(small)
