@@ -14,7 +14,7 @@ ALONE = ["--workers", 1, "--no-cache", "--force"]
 
 
 def run(quick: bool) -> list[Comparison]:
-    return scalings(500, 10, 200) if quick else scalings(2_000, 20, 1_000)
+    return scalings(500, 10, 200) if quick else scalings(2_000, 50, 1_000)
 
 
 def scalings(units: int, encoded: int, edited: int) -> list[Comparison]:

@@ -72,6 +72,8 @@ def join_notes(notes: Sequence[str]) -> str:
 
 def part_notes(note: str, count: int) -> list[str]:
     """The reverse of `join_notes`."""
+    if not note:
+        return [""] * count
     labels = [label for label in _LABEL.finditer(note) if 0 < int(label[1]) <= count == int(label[2]) > 1]
     notes = [""] * count
     if not labels:

@@ -166,9 +166,8 @@ class PoDocument(Document):
         singular = entry.strings["msgid"]
         plural = entry.strings.get("msgid_plural", singular)
         assessments = []
-        own_notes = notes.part_notes(remarks.note, len(targets)) if remarks.note else None
-        for form, target in enumerate(targets):
-            note = own_notes[form] if own_notes else ""
+        own_notes = notes.part_notes(remarks.note, len(targets))
+        for form, (target, note) in enumerate(zip(targets, own_notes, strict=True)):
             values = {
                 "id": f"{name}[{form}]" if len(targets) > 1 else name,
                 "source": singular if form == 0 and len(targets) > 1 else plural,
@@ -193,7 +192,7 @@ class PoDocument(Document):
             elif remarks.is_stale and not segment.skip:
                 segment = replace(segment, skip="not-translated")
             assessments.append(Assessment(segment, note=note, flagged=bool(note)))
-        return read_scores(remarks.scores, assessments) if remarks.scores else assessments
+        return read_scores(remarks.scores, assessments)
 
 
 class EntryComments(NamedTuple):

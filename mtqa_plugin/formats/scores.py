@@ -23,6 +23,8 @@ def write_scores(assessments: Sequence[Assessment]) -> str:
 
 def read_scores(text: str, assessments: Sequence[Assessment]) -> list[Assessment]:
     """The assessments of a unit, filled from `text`. Unknown fields are passed over."""
+    if not text:
+        return list(assessments)
     records = [dict(_FIELD.findall(record)) for record in text.split(";")]
     by_number = {fields.get("segment", "1"): fields for fields in records if fields}
     return [

@@ -47,7 +47,7 @@ def write_po(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> None
             lines += [f"msgstr[{index}] {_quoted(form.target)}" for index, form in enumerate(forms)]
         else:
             lines.append(f"msgstr {_quoted(forms[0].target)}")
-        write_lines(out, lines)
+        write_lines(out, ["\n".join(lines)])
 
 
 def _entries(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
@@ -92,7 +92,8 @@ def _comments(forms: Sequence[Segment], values: dict[str, str]) -> Iterator[str]
     is_fuzzy = "draft" in states or ("fuzzy" in flags and not states <= {"translated", "confirmed"})
     flags = ["fuzzy"] * is_fuzzy + [flag for flag in flags if flag != "fuzzy"]
     for name, mark in names.PO_MARKS.items():
-        yield from _marked(mark, ", ".join(flags) if name == names.PO_FLAGS else values.get(name, ""))
+        if text := ", ".join(flags) if name == names.PO_FLAGS else values.get(name):
+            yield from _marked(mark, text)
 
 
 def _marked(mark: str, text: str) -> Iterator[str]:

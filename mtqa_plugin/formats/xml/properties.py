@@ -55,7 +55,7 @@ class Properties:
             if unit.parent and holds_plurals(unit.parent):
                 self._plurals, self._form = unit.parent, self._form + 1 if unit.parent is self._plurals else 0
                 found.append((PO_FORM, str(self._form)))
-            yield replace(assessment, segment=with_properties(segment, found))
+            yield replace(assessment, segment=with_properties(segment, found)) if found else assessment
 
 
 def holds_plurals(group: Node) -> bool:
