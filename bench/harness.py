@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mtqa_plugin.files import cache_folder
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -41,6 +43,15 @@ def treebank(part: str) -> Iterator[tuple[str, list[list[str]]]]:
         for block in file.read().split("# text = ")[1:]:
             text, *lines = block.split("\n")
             yield text.rstrip(), [line.split("\t") for line in lines if line.strip()]
+
+
+def empty_cache(folder: Path) -> str:
+    """A value for MTQA_CACHE with no results in it, but with the dictionaries and encoders already built."""
+    folder.mkdir()
+    for built in cache_folder().glob("*/"):
+        if built.name not in ("memories", "written"):
+            (folder / built.name).symlink_to(built)
+    return str(folder)
 
 
 def best_time(job: Callable[[], object], repeats: int = 3) -> float:

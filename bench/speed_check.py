@@ -9,10 +9,8 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 from xml.sax.saxutils import escape
 
-from bench.harness import SHARED, Comparison, best_command_time, read_rows
+from bench.harness import SHARED, Comparison, best_command_time, empty_cache, read_rows
 from mtqa_plugin import check_file
-from mtqa_plugin.encoder.loading import built_folder
-from mtqa_plugin.encoder.spec import LARGE
 
 Pair = tuple[str, str]
 
@@ -47,10 +45,10 @@ def start_up(folder: Path) -> Iterator[Comparison]:
 
 def after_edits(folder: Path, pairs: Sequence[Pair]) -> Comparison:
     """Through the library, after a small job has paid for start-up."""
-    options = {"termbase": NEWS_TERMS, "encoder": built_folder(LARGE), "output": folder / "edited.xlf"}
+    options = {"termbase": NEWS_TERMS, "output": folder / "edited.xlf"}
     edited = [(s, f"{t} Áno." if number % 20 == 0 else t) for number, (s, t) in enumerate(pairs)]
     seconds = []
-    with patch.dict(os.environ, MTQA_CACHE=str(folder / "edits-cache")):
+    with patch.dict(os.environ, MTQA_CACHE=empty_cache(folder / "edits-cache")):
         check_file(SAMPLES / "job.xlf", **options)
         for version in (pairs, edited):
             job, start = write_xliff(folder / "job.xlf", version), time.perf_counter()

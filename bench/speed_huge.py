@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.harness import Comparison, Usage, run_command
+from bench.harness import Comparison, Usage, empty_cache, run_command
 from bench.speed_check import NEWS_TERMS, Pair, distinct, news_pairs, write_tmx
 from bench.speed_memory import against_memory
 from bench.speed_splitting import scalings
@@ -24,7 +24,7 @@ def huge_memory(folder: Path, news: Sequence[Pair], units: int) -> Iterator[Comp
         job = write_tmx(folder / "memory.tmx", distinct(news, count))
         reports = [f"--report={folder}/report.{suffix}" for suffix in ("json", "csv", "html")]
         arguments = ["check", job, "-t", NEWS_TERMS, "--model", "none", "-o", folder / "out.tmx", *reports]
-        return run_command("mtqa", [*arguments, "--force"], MTQA_CACHE=str(folder / f"cache-{count}"))
+        return run_command("mtqa", [*arguments, "--force"], MTQA_CACHE=empty_cache(folder / f"cache-{count}"))
 
     few = 10_000
     small, large = check(few), check(units)

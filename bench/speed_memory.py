@@ -4,7 +4,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from bench.harness import Comparison, run_command
+from bench.harness import Comparison, empty_cache, run_command
 from bench.speed_check import distinct, news_pairs, write_tmx, write_xliff
 
 SEGMENTS = 2000
@@ -22,8 +22,9 @@ def against_memory(units: int) -> list[Comparison]:
         matched = islice(distinct(news, units), 0, None, 2 * units // SEGMENTS)
         job = write_xliff(Path(folder, "job.xlf"), [*matched, *distinct(other, SEGMENTS // 2)])
         arguments = ["check", job, "--model", "none", "--no-write", "--workers", 1]
+        cache = empty_cache(Path(folder, "cache"))
         _, without, first, later = (
-            run_command("mtqa", [*arguments, *more], MTQA_CACHE=f"{folder}/cache")
+            run_command("mtqa", [*arguments, *more], MTQA_CACHE=cache)
             for more in ([], [], ["--memory", memory], ["--memory", memory])
         )
     title, peer = f"check {SEGMENTS:,} segments against a memory of {units:,} units", "no memory"

@@ -76,10 +76,12 @@ def other_language(words: Sequence[str], language: str) -> Rival | None:
         # A letter of one or two alphabets is suspicion enough.
         votes.update(names * 2 if len(names) <= 2 else names)
     voted = [name for name, count in votes.most_common(3) if count > max(1, own_votes)]
-    rivals = [
-        Rival(name, _evidence(name, language, plain, unknown, words))
-        for name in dict.fromkeys([*profile.neighbours, *voted])
-    ]
+    rivals: list[Rival] = []
+    for name in dict.fromkeys([*profile.neighbours, *voted]):
+        # A dictionary's first use takes seconds, so one that could not win with every word stays shut.
+        at_most = len(unknown) + len(_telling(unknown, name, language))
+        if all(rival.evidence <= at_most for rival in rivals):
+            rivals.append(Rival(name, _evidence(name, language, plain, unknown, words)))
     best = max(rivals, key=lambda rival: (rival.evidence, votes[rival.language]), default=None)
     return best if best and best.evidence >= _LEAST_EVIDENCE else None
 
@@ -130,10 +132,7 @@ def _evidence(rival: str, language: str, plain: list[str], unknown: list[str], w
     # One word from a distant language is a loan or a name.
     if len(theirs) < max(0.15 * len(plain), 1 if rival in profile.neighbours else 2):
         return 0
-    # A word that our dictionary merely lacks is weak evidence. One that our alphabet cannot spell is
-    # strong, and so is one of their commonest words, if we know our own.
-    common = common_words(rival) if profile.name else ()
-    telling = [word for word in theirs if profile.odd_letter.search(word) or word in common]
+    telling = _telling(theirs, rival, language)
     if not telling and sum(map(len, theirs)) < _LEAST_LETTERS:
         return 0
     weight = len(theirs) + len(telling)
@@ -142,6 +141,13 @@ def _evidence(rival: str, language: str, plain: list[str], unknown: list[str], w
     ours = sum(word not in unknown for word in against)
     unspellable = sum(bool(cannot_spell(word)) for word in against)
     return weight - 2 * ours - unspellable - (len(against) - ours) // 2
+
+
+def _telling(words: list[str], rival: str, language: str) -> list[str]:
+    """Strong evidence: words that our alphabet cannot spell, and their commonest ones if we know our own."""
+    profile = _profile(language)
+    common = common_words(rival) if profile.name else ()
+    return [word for word in words if profile.odd_letter.search(word) or word in common]
 
 
 def _is_word(word: str, language: str) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from mtqa_plugin.checks.running import Checks
+from mtqa_plugin.language import identity
 from mtqa_plugin.segment import Segment
 
 RULES = Checks(["typography"])
@@ -219,3 +220,11 @@ TWO_SENTENCES = "Close the main valve before you start the work. Then wait until
 )
 def test_severity_follows_certainty(source, target, expected):
     assert [(finding.kind, finding.severity) for finding in found(source, target)] == [expected]
+
+
+def test_a_language_that_cannot_win_has_its_dictionary_left_shut(monkeypatch):
+    asked, is_known = set(), identity.is_known
+    monkeypatch.setattr(identity, "is_known", lambda word, code: asked.add(code) or is_known(word, code))
+    czech = "pokud problém přetrvává obraťte se na svého prodejce nebo autorizované servisní středisko"
+    assert identity.other_language(czech.split(), "sk").language == "cs"
+    assert asked == {"sk", "cs"}

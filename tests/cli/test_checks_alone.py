@@ -1,6 +1,8 @@
 """`--model none`, and what can be set about the checks."""
 
 import json
+import subprocess
+import sys
 
 import jsonschema
 import pytest
@@ -55,3 +57,12 @@ def test_replacements_reach_the_json_report(tmp_path):
     check_file(tmp_path / "job.csv", termbase=tmp_path / "terms.csv", report=tmp_path / "r.json", **PAIR)
     [finding] = json.loads((tmp_path / "r.json").read_text("utf-8"))["files"][0]["segments"][0]["findings"]
     assert (finding["start"], finding["end"], finding["replacements"]) == (9, 18, ["PowerPump"])
+
+
+def test_the_checks_alone_load_no_model_code(samples):
+    program = (
+        "import sys; from mtqa_plugin.cli.main import main; main(standalone_mode=False)\n"
+        "print(*{'numpy', 'mtqa_plugin.model', 'mtqa_plugin.encoder'} & set(sys.modules), end='.')"
+    )
+    arguments = ["check", samples / "job.xlf", "--model", "none", "--disable", "spelling", "--no-write", "-q"]
+    assert subprocess.check_output([sys.executable, "-c", program, *arguments]) == b"."
