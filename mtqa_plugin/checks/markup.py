@@ -73,9 +73,9 @@ class Markup(Check):
                         severity=severity,
                         source=truncated(found[0], 60),
                     )
-        if ("**" in source or "`" in source or "\\" in source) and (found := _damaged(source, target)):
-            text = truncated(found[0], 60)
-            yield self.finding("markup-lost", NOWHERE, found.span(), severity="minor", source=text)
+        if ("**" in source or "`" in source or "\\" in source) and (damaged := _damaged(source, target)):
+            text = truncated(damaged[0], 60)
+            yield self.finding("markup-lost", NOWHERE, damaged.span(), severity="minor", source=text)
         if "&" in target and (stray := _stray_entity(segment)):
             character = unescape(stray[0].replace(" ", ""))
             yield self.finding(

@@ -31,7 +31,8 @@ class LineStream:
         with closing(read_chunks(Source.of(path))) as chunks:
             head = next(chunks, b"")
             # Only the first stretch that is not ASCII can tell the encoding.
-            sample = b"".join(islice(dropwhile(_is_plain, chain([head], chunks)), _SAMPLE_CHUNKS))
+            telling = dropwhile(_is_plain, chain([head], chunks))
+            sample = b"".join(islice(telling, _SAMPLE_CHUNKS))
         marks = (each for each in files.BYTE_ORDER_MARKS.items() if head.startswith(each[0]))
         self.mark, encoding = next(marks, (b"", ""))
         encoding = encoding or files.decode(_undamaged(sample), path, legacy)[1]

@@ -91,7 +91,7 @@ def filter_file(
                 if outs := [unfinished.enter_context(write_output(each, stamp=False)) for each in paths]:
                     corpus.write(outs, _labels(result, is_kept))
             for table in tables:
-                rows = chain([REASON_COLUMNS], result.rejections)
+                rows: Iterable[Sequence[Any]] = chain([REASON_COLUMNS], result.rejections)
                 sheets.dump_rows(unfinished.enter_context(write_output(table)), table.suffix, rows)
             if _versions(corpus) != versions:
                 raise MtqaError("the file changed while it was being filtered; run the filter again", path)
