@@ -1,8 +1,11 @@
 """Alarms of the rules on human translations, and their recall on injected faults, beside pofilter.
 
-python -m bench.accuracy_rules
+python -m bench.accuracy_rules [N]
+
+With N it reads every Nth segment, and injects an Nth of the faults.
 """
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -38,7 +41,7 @@ METHOD = """\
   abstracts include swapped sides, other languages and shortened sentences.
 - pofilter's "like checks" are those of tags, placeholders, numbers, copies, empty targets and length. It has
   none of language or consistency.
-- A program injects up to 200 faults of each kind into each set, and only the check of that kind can find one.
+- A program injects up to {faults} faults of each kind into each set. Only that kind's check can find one.
   `number` faults change digits, and `length` faults cut a target to a quarter or triple it.
 - The cues are predictors of the models, not findings. None was tuned on FLORES. `negation_gap`, `modal_gap`,
   `future_added`, `link_surplus` and `link_shortfall` ignore hints, fire more often and are not shown."""
@@ -100,7 +103,7 @@ def alarms(name: str, segments: Sequence[Segment]) -> list[object]:
     return [name, len(segments), *(f"{count / len(segments):.1%}" for count in counts), commonest]
 
 
-def faults(name: str, language: str, kind: str) -> Iterator[list[Segment]]:
+def faults(name: str, language: str, kind: str, count: int) -> Iterator[list[Segment]]:
     """Faults in segments that have no finding to begin with, so that each hit is the fault's."""
     random = Random(f"{name} {language} {kind}")
     segments = parallel(name, language)
@@ -111,16 +114,16 @@ def faults(name: str, language: str, kind: str) -> Iterator[list[Segment]]:
         document = INJECTORS[kind](segments[index], others, random)
         if document and not RULES.find(segments[index]):
             yield document
-            if (made := made + 1) == FAULTS_OF_A_KIND:
+            if (made := made + 1) == count:
                 return
 
 
-def recall() -> str:
+def recall(count: int) -> str:
     rows, peer = [], defaultdict(list)
     for name, language in [*(("flores", language) for language in LANGUAGES), ("mozilla", "sk")]:
         cells = []
         for kind in INJECTORS:
-            documents = list(faults(name, language, kind))
+            documents = list(faults(name, language, kind, count))
             hits = [any(finding.kind == kind for finding in findings(each)[-1]) for each in documents]
             peer[kind] += [bool(pofilter(each[-1]) & LIKE_FILTERS.get(kind, set())) for each in documents]
             cells.append(f"{sum(hits) / len(hits):.1%}" if hits else "")
@@ -140,7 +143,7 @@ def cue_rates() -> str:
     return table(["Cue", *shares], rows, "Cues that fire on people's translations of FLORES")
 
 
-def main() -> None:
+def main(one_in: int = 1) -> None:
     texts = {f"{name} {code}": parallel(name, code) for code in LANGUAGES for name in ("ntrex", "flores")}
     texts |= other_texts()
     random = Random(0)
@@ -149,11 +152,18 @@ def main() -> None:
     ]
     texts["flores sk, with reordered tags and placeholders"] = [segment for segment in moved if segment]
     heads = ["Text", "Segments", "mtqa", "pofilter, like checks", "pofilter, all", "mtqa's commonest"]
-    found = table(heads, (alarms(*text) for text in texts.items()), "People's translations with a finding")
+    rows = (alarms(name, segments[::one_in]) for name, segments in texts.items())
+    count = FAULTS_OF_A_KIND // one_in
     publish(
-        "rules", "The checks beside pofilter", "bench.accuracy_rules", METHOD, found, recall(), cue_rates()
+        "rules",
+        "The checks beside pofilter",
+        f"bench.accuracy_rules {one_in}",
+        METHOD.format(faults=count),
+        table(heads, rows, "People's translations with a finding"),
+        recall(count),
+        cue_rates(),
     )
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

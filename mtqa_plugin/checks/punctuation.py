@@ -80,7 +80,8 @@ class Punctuation(Typography):
             own = own_marks[match[0]]
             yield self.finding("punctuation-foreign", match.span(), replacements=own, mark=match[0], own=own)
         opener = openers.get(target[-1:])
-        if opener and opener not in target and target != segment.source and target[-2:-1].isalpha():
+        is_whole = target[:1].isupper() and target != segment.source  # Not the end of a split sentence.
+        if opener and opener not in target and is_whole and target[-2:-1].isalpha():
             last = len(target) - 1, len(target)
             yield self.finding("punctuation-unopened", last, mark=target[-1], own=opener)
 

@@ -23,7 +23,8 @@ _MOST_COMBINATIONS = 80
 _SUGGESTIONS = 3
 _SHORTEST_PART = 4
 # How much likelier than any other slip each kind is, as a natural logarithm.
-_ACCENT, _SWAP, _EXTRA_LETTER, _LOST_LETTER, _WRONG_LETTER = 5.0, 2.0, 0.0, 3.0, 0.0
+_ACCENT, _SWAP, _EXTRA_LETTER, _LOST_LETTER, _WRONG_LETTER = 5.0, 4.0, 0.0, 4.0, 0.0
+_DOUBLED_LETTER = 6.0
 _OTHER_ENDING = 2.0  # Dictionaries lack some forms of the words that they have.
 _OTHER_START = 2.0
 
@@ -46,7 +47,7 @@ def endings(language: str) -> frozenset[str]:
 
 def _doubt(word: str, correction: str) -> float:
     """What speaks for two words, and not one with a slip: only their ends or their starts differ."""
-    if word[:-1] == correction[: len(word) - 1]:
+    if word[:-1] == correction[: len(word) - 1] and word[-1] != word[-2]:
         return _OTHER_ENDING
     return _OTHER_START if without_accents(word)[0] not in without_accents(correction)[:2] else 0.0
 
@@ -87,7 +88,10 @@ class Speller:
         rests = [word[len(prefix) :] for prefix in self._prefixes if word.startswith(prefix)]
         rests += [suffix.sub(base, word) for suffix, base in self._suffixes if suffix.search(word)]
         is_listed = any(len(rest) >= _SHORTEST_PART and self.lists(rest) for rest in rests)
-        return is_listed or bool(self._unlisted.fullmatch(word))
+        return (is_listed and not self._lacks_accents(word)) or bool(self._unlisted.fullmatch(word))
+
+    def _lacks_accents(self, word: str) -> bool:
+        return word.isascii() and any(map(self.in_hunspell, self._with_other_accents(word)))
 
     def is_compound(self, word: str) -> bool:
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
@@ -118,6 +122,7 @@ class Speller:
         slips |= {a + b[1] + b[0] + b[2:]: _SWAP for a, b in cuts[:-2]}
         for at, new, replaces in self._letters.fitting(word, self._alphabet):
             slips[word[:at] + new + word[at + replaces :]] = _WRONG_LETTER if replaces else _LOST_LETTER
+        slips |= {a + b[1:]: _DOUBLED_LETTER for a, b in cuts[1:-1] if a[-1] == b[0]}
         return slips | dict.fromkeys(self._with_other_accents(word), _ACCENT)
 
     def _with_other_accents(self, word: str) -> Iterator[str]:

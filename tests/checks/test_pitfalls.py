@@ -30,6 +30,8 @@ def found(language, source, target):
         ("de", "It costs US$5 or $CAD 7.", "Es kostet 5 US$ oder 7 CAD."),
         ("de", "{% if user %}Welcome back{% endif %}", "{% if user %}Willkommen zurück{% endif %}"),
         ("de", "%b %d at %I:%M %p", "%d. %b um %R"),
+        ("zh", "Tariffs of 5 to 10 percent.", "征收5%到10%的关税。"),
+        ("es", "with this file?", "con este archivo?"),
         ("cs", "0 items", "Žádné položky"),
         ("de", "Run `make` first.", "Führen Sie zuerst „make“ aus."),
         ("de", "Use --force here.", "Hier hilft die --force-Option."),

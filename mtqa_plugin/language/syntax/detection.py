@@ -40,7 +40,7 @@ _NAMED = (
     tokens(r"\{\{[-{&]?\s*([$\w][\w.\[\]-]*)\s*(?:[|,:][^{}]*)?\}\}\}?"),  # Mustache, Twig, i18next.
     tokens(r"%(?:\d\$)?#@(\w+)@"),  # Apple's substitutions.
     tokens(r"%(?:\d\$)?(arg)\b"),
-    tokens(r"%(?![A-F][A-F\d]%)([^\W\d][\w.-]*\w)%(?![A-Za-z0-9(@]|%(?!\w+%))"),  # Symfony.
+    tokens(r"(?<!\d)%(?![A-F][A-F\d]%)([^\W\d][\w.-]*\w)%(?![A-Za-z0-9(@]|%(?!\w+%))"),  # Symfony.
     tokens(r"\$\{([\w.]+)[^{}]*\}|\{(\w+)\}\s?\$(?![{\w])"),  # The sign may be a dollar, and move.
     tokens(r"\$\((\w+)\)"),
     tokens(r"\$([^\W\da-z][^\Wa-z]+)\$"),  # Browser extensions.
