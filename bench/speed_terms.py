@@ -69,6 +69,12 @@ def slowdowns(
         yield Comparison(job, ours, milliseconds(terms), f"mtqa with {peer}", "at most 1.5 times", "ms")
 
 
+def on_new_text(check: term_peers.Check, segments: list[Segment], count: int) -> float:
+    """The first segments, once, after all the others: a second pass would find every word remembered."""
+    list(map(check, segments[count:]))
+    return best_time(lambda: list(map(check, segments[:count])), 1)
+
+
 def run(quick: bool) -> list[Comparison]:
     segments = [
         Segment(row["source"], row["target"], "en", "sk") for row in read_rows("parallel/ntrex.en-sk")
@@ -98,10 +104,6 @@ def run(quick: bool) -> list[Comparison]:
         results += slowdowns(model, batch, termbase, pairs, repeats if model == "light" else 1)
     small = pairs[:5000]
     ours, theirs = term_peers.mtqa(term_peers.termbase_of(small, "en", "sk")), term_peers.pofilter(small)
-    ours_time, peer_time = (
-        best_time(lambda c=check: list(map(c, sample)), repeats) for check in (ours, theirs)
-    )
-    results.append(
-        Comparison(f"Check {len(sample)} segments against 5,000 terms", ours_time, peer_time, "pofilter")
-    )
-    return results
+    ours_time, peer_time = (on_new_text(check, segments, len(sample)) for check in (ours, theirs))
+    job = f"Check {len(sample)} segments against 5,000 terms"
+    return [*results, Comparison(job, ours_time, peer_time, "pofilter, which matches single words as spelt")]

@@ -21,7 +21,8 @@ def made_up(rows: int) -> TrainingData:
     slopes = 0.25 * random.normal(size=(PREDICTORS, 5)) * (random.random((PREDICTORS, 5)) < 0.4)
     errors = random.random((rows, 5)) < logistic(values / values.std(axis=0) @ slopes + [-1, -3, -1, -4, 0])
     names = [f"predictor {number}" for number in range(PREDICTORS)]
-    labels = np.column_stack([errors.any(axis=1), errors]).astype(float)
+    major = errors[:, :2].any(axis=1)
+    labels = np.column_stack([errors.any(axis=1), major, errors]).astype(float)
     return TrainingData(
         values, names, labels, np.arange(rows) // 10, random.integers(1, 40, rows), external=names
     )
