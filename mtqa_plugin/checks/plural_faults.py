@@ -9,6 +9,7 @@ from mtqa_plugin.checks.plural_forms import (
     plural_of,
     unserved,
 )
+from mtqa_plugin.language.facts import facts
 from mtqa_plugin.language.plurals import (
     PLURAL_CATEGORIES,
     Counts,
@@ -113,6 +114,8 @@ def missing_form(check: Check, counts: Counts, severity: Severity) -> Finding:
 
 def missing_forms(check: Check, forms: Sequence[str], language: str) -> Iterator[Finding]:
     """The program falls back on "other", which for a single count may well be right."""
+    if facts(language)["prose"]["counts_in_singular"]:
+        return
     for counts in lacking(forms, language).values():
         yield missing_form(check, counts, "minor" if is_one_count(counts) else "major")
 

@@ -32,6 +32,7 @@ def found(language, source, target):
         ("de", "%b %d at %I:%M %p", "%d. %b um %R"),
         ("zh", "Tariffs of 5 to 10 percent.", "征收5%到10%的关税。"),
         ("es", "with this file?", "con este archivo?"),
+        ("tr", "{n, plural, one {# day} other {# days}}", "{n, plural, other {# gün}}"),
         ("cs", "0 items", "Žádné položky"),
         ("de", "Run `make` first.", "Führen Sie zuerst „make“ aus."),
         ("de", "Use --force here.", "Hier hilft die --force-Option."),

@@ -33,6 +33,8 @@ def dictionary(folder, name, *words):
         ("sk", "Vymeňte poškodené tesnneie.", "tesnneie", "tesnenie"),
         ("sk", "Skontrolujte zariadnie, potom čakajte.", "zariadnie", "zariadenie"),
         ("sk", "Zadajte pouzivatela.", "pouzivatela", "používateľa"),
+        ("sk", "Prišli aj chlapcii.", "chlapcii", "chlapci"),
+        ("sk", "Príďte v nedelu.", "nedelu", "nedeľu"),
         ("sk", "Skontroljte to.", "Skontroljte", "Skontrolujte"),
         ("sk", "&Nastavneia", "&Nastavneia", "Nastavenia"),
         ("sk", "Kliknite na tlačítka.", "tlačítka", "tlačidla"),
