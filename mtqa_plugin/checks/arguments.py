@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from mtqa_plugin.language.placeholders import blank
 from mtqa_plugin.language.syntax import braces, percent
 from mtqa_plugin.language.syntax.arguments import Argument, BrokenSyntax, Parser
-from mtqa_plugin.language.syntax.detection import parse, shown_syntaxes, syntaxes
+from mtqa_plugin.language.syntax.detection import flagged_syntaxes, parse, shown_syntaxes, syntaxes
 from mtqa_plugin.segment import Segment
 
 # What is a placeholder even where the source has none of its syntax.
@@ -28,7 +30,8 @@ def changed_arguments(
     if doubled and not _DOUBLED_BRACE.search(segment.source):
         raise BrokenSyntax(*doubled.span())
     missing, added = [], []
-    for source, target in zip(parse(segment.source, parsers), parse(segment.target, parsers), strict=True):
+    in_target = list(parse(segment.target, parsers))
+    for source, target in zip(parse(segment.source, parsers), in_target, strict=True):
         if all(argument.name != spare for argument in target):
             source = [argument for argument in source if argument.name != spare]
         missing += _lacking(source, target)
@@ -36,6 +39,9 @@ def changed_arguments(
     added = [each for each in added if not _is_percentage(segment, each)]
     if missing and added:
         return missing, added
+    if not (missing or added or flagged_syntaxes(segment.source, segment.flags)):
+        rest = blank(segment.target, [each[:2] for found in in_target for each in found])
+        added = _unmistakable(replace(segment, target=rest)) if _UNMISTAKABLE.search(rest) else []
     return [each for each in missing if not each.optional], [each for each in added if not each.optional]
 
 

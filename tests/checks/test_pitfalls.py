@@ -57,6 +57,7 @@ OTHERS = "{n, plural, offset:1 other {You and # others}}"
     ("language", "source", "target", "reason", "severity"),
     [
         ("de", OTHERS, "{n, plural, other {Sie und # weitere}}", "placeholder-missing", "major"),
+        ("de", "Hello %s", "Hallo %s {1}", "placeholder-added", "critical"),
         ("de", "Hello {name}", "Hallo {{name}}", "placeholder-broken", "critical"),
         ("fr", "Enter :attribute", "Saisissez :attribut", "placeholder-changed", "major"),
         ("de", "Welcome, $name", "Willkommen", "placeholder-missing", "major"),
