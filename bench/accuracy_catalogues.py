@@ -37,10 +37,19 @@ syntax alone: mtqa's `placeholder`, `tags` and `markup`; `msgfmt -c`; and pofilt
 `pythonbraceformat`, `variables`, `xmltags`, `nplurals`, `newlines` and `escapes`, with its KDE settings on
 KDE's files. "Flags removed" is the same text without `c-format` and the like, as XLIFF would hold it.
 
-Nobody has cleaned the catalogues, so some findings are real faults. Where xgettext flags a string such as
-"100% initially" that the program itself had exempted, mtqa and msgfmt both object. A model read 80 held-out
-findings at random: 18 of 20 copies were real, and about 15 of the 60 others. The aim of false findings on at
-most 0.1% of strings is thus met by the checks of syntax, and missed by all checks together.
+The checks were tuned on the development programs. The held-out strings are not wholly unseen: an earlier
+reading of their findings prompted two fixes (translated names such as FILE1 are spared, and an added address
+is minor).
+
+Nobody has cleaned the catalogues, so many findings are real faults. A model read a random sample:
+
+- Of 70 strings with a finding other than a copy it labelled 33 false, which makes 0.07% of all strings. In
+  15 of them xgettext had flagged a string such as "100% initially" that the program itself exempts.
+- Of 50 copies it labelled 13 as likely meant, mostly technical names such as "Current Pending Sector
+  Count". That makes another 0.08%.
+
+The aim of false major or critical findings on at most 0.1% of strings is thus met besides copies, and missed
+with them, at about 0.15%.
 """
 
 
