@@ -121,5 +121,5 @@ def run(quick: bool) -> list[Comparison]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         comparisons += [command(folder, news[:40]), command(folder, news)]
-        comparisons.append(bertscore(folder, news[: 40 if quick else 400]))
+        comparisons.append(bertscore(folder, news[: 40 if quick else 150]))
     return comparisons
