@@ -1,6 +1,7 @@
 """Find the channels that must stay in fp32, the fixed int8 scales, and the vectors that check a build."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -118,6 +119,7 @@ def write_probes(spec: EncoderSpec) -> None:
 
 
 if __name__ == "__main__":
-    for encoder in (BASE, LARGE):
-        write_calibration(encoder)
-        write_probes(encoder)
+    # Named one at a time, because new scales change an encoder's values and so need a new version of it.
+    encoder = {each.model: each for each in (BASE, LARGE)}[sys.argv[1]]
+    write_calibration(encoder)
+    write_probes(encoder)
