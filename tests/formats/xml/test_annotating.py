@@ -261,7 +261,7 @@ def test_its_marks_the_words():
             f'<source>Open the valve.</source><target>🙂\r\nž&amp;&#x17e;ab <{tag} id="1">cd</{tag}></target>'
         )
         assert spans(check_promise(wrap(pair), found, its=True)) == [
-            ("the", ["omission"]),
+            ("the", ["mistranslation"]),
             ("ž&žab", ["numbers", "terminology"]),
             ("cd", ["grammar"]),
         ]
