@@ -26,11 +26,9 @@ SPELLED = LANGUAGES[:8]
 FAULTS_OF_A_KIND = 100
 MISSPELLINGS = 300
 READING = (
-    "A model read 100 of the 491 FLORES segments with a finding and labelled 13 false (8 of 20 of "
-    "spelling), which makes about 0.6% of all segments. Most of the rest are stray spaces. After these "
-    "figures were taken, one false kind seen there was mended: a rare space before a closing quotation "
-    "mark. Translated names such as FILE1 were spared, and added addresses made minor, after they were "
-    "seen in the held-out catalogues."
+    "In an earlier run, a model read 100 of the 491 FLORES segments with a finding and labelled 13 false (8 "
+    "of 20 of spelling), which makes about 0.6% of all segments. Most of the rest are stray spaces. That "
+    "reading prompted one fix: a rare space before a closing quotation mark is spared."
 )
 KINDS = {*INJECTORS, "name"}
 

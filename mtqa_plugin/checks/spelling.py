@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from mtqa_plugin import files
@@ -17,6 +18,8 @@ from mtqa_plugin.language.identity import stray_word
 from mtqa_plugin.language.lemmas import is_known, listed_lemma
 from mtqa_plugin.language.scripts import foreign_letters, is_unspaced
 from mtqa_plugin.language.speller import Speller, endings, without_accents
+from mtqa_plugin.language.syntax.arguments import BrokenSyntax
+from mtqa_plugin.language.syntax.detection import parse, syntaxes
 from mtqa_plugin.language.words import Word, words
 from mtqa_plugin.segment import Finding, Segment
 from mtqa_plugin.terms.glossary import Glossary
@@ -35,7 +38,7 @@ _LONGEST_WORD = 40
 _LONGEST_ABBREVIATION = 5
 _LIKENESS = 60  # Per cent.
 _LONGEST_ENDING = 5
-_PUNCTUATION = ".,:;!?…\"'„“”‘’‚«»‹›()[]¿¡*"
+_PUNCTUATION = ".,:;!?…\"'„“”‘’‚«»‹›()[]{}¿¡*"
 _VOWELS = frozenset("aeiouyæøıаеиіоуыэюяєъαεηιουω")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PLAIN = re.compile(r"[^\W\d_]+(?:[-–—'’][^\W\d_]+)*")
@@ -106,7 +109,7 @@ class Spelling(Check):
         source = _LETTERS.findall(without_access_keys(segment.source))
         if _is_copied(small, source) or self._is_listed(small, segment, context):
             return None
-        if " " in without_code(segment.target)[word.start : word.end]:
+        if " " in without_code(segment.target)[word.start : word.end] or _is_syntax(word, segment):
             return None
         if stray_word(small, language):  # The check of the language reports it.
             return None
@@ -231,6 +234,14 @@ def _is_copied(word: str, source: Sequence[str]) -> bool:
     """A word of the source, or what is made of a name in it."""
     names = (name.lower() for name in source[1:] if len(name) > 4 and name.istitle())
     return word in map(str.lower, source) or word.startswith(tuple(names))
+
+
+def _is_syntax(word: Word, segment: Segment) -> bool:
+    """Whether it stands inside a placeholder, as the parameter of a Fluent term does."""
+    with suppress(BrokenSyntax):
+        arguments = chain.from_iterable(parse(segment.target, syntaxes(segment)))
+        return any(each.start <= word.start < each.end for each in arguments)
+    return False
 
 
 def _is_name(word: Word, segment: Segment) -> bool:

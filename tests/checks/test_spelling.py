@@ -105,3 +105,13 @@ def test_a_dictionary_that_cannot_be_used_is_named(tmp_path):
 def test_a_czech_word_without_a_slovak_one_near_it_is_named():
     (finding,) = Spelling().find(Segment("Change the bulb.", "Vymeňte žárovku.", "en", "sk"), Context())
     assert (finding.reason, finding.details["code"]) == ("spelling-foreign", "cs")
+
+
+def test_the_text_of_a_message_is_spelled_and_its_syntax_is_not():
+    pairs = [
+        ("Welcome to { -brand }", 'Vitajte v { -brand(case: "zariadnie") }'),
+        ("{n, plural, other {# devices}}", "{n, plural, one {# zariadnie} other {# zariadení}}"),
+    ]
+    results = check_segments(pairs, source_language="en", target_language="sk", model="none", workers=1)
+    slips = [[each.segment.target[one.start : one.end] for one in each.findings] for each in results]
+    assert slips == [[], ["zariadnie"]]
