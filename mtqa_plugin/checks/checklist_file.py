@@ -84,7 +84,7 @@ def read_checklist(path: Path, encoding: str | None = None) -> ChecklistFile:
         raise MtqaError("found no header row with the columns source, target and message", path)
     items = [sheet.item(row) for sheet in sheets for row in sheet.rows]
     required = sum(item.is_required for item in items)
-    summary = f"Checklist {path}: {len(items) - required:,} flagged on a match, {required:,} on no match"
+    summary = f"Checklist {path}: {len(items) - required:,} to avoid, {required:,} that must match"
     others = [f'"{name}"' for sheet in sheets for name in sheet.passed_over]
     return ChecklistFile(items, summary + (f"; passed over {listing(others)}" if others else ""))
 

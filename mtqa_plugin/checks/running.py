@@ -32,18 +32,21 @@ class Checks:
                 **{name: settings[name] for name in check.settings},
             )
             for check in built_in().values()
-            if check.id not in self.disabled
+            # A memory's matches count in a quote even where its findings are switched off.
+            if check.id not in self.disabled or check.completed is not Check.completed
         ]
+        silent = [check for check in checks if check.id in self.disabled]
         checks += [
             InstalledRule(name) for name in installed_rules() if name not in {*self.disabled, *built_in()}
         ]
-        self._checks = sorted(checks, key=lambda check: check.spares_condemned)
+        self._loaded = sorted(checks, key=lambda check: check.spares_condemned)
+        self._checks = [check for check in self._loaded if check not in silent]
         self._run_checks = [check for check in self._checks if isinstance(check, RunCheck)]
         self.span_files = any(check.spans_files for check in self._run_checks)
 
     def completed(self, segments: Iterable[Segment]) -> Iterable[Segment]:
         """Segments pass through this, in the main process, on their way to `find`."""
-        for check in self._checks:
+        for check in self._loaded:
             segments = check.completed(segments)
         return segments
 
@@ -65,7 +68,7 @@ class Checks:
         return findings
 
     def describe(self, languages: Sequence[str]) -> list[str]:
-        return [sentence for check in self._checks for sentence in check.describe(languages)]
+        return [sentence for check in self._loaded for sentence in check.describe(languages)]
 
     def compare(self, spanning: bool | None = None) -> "Comparisons":
         """Of the checks that span files, of those that do not, or by default of both."""

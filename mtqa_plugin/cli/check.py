@@ -93,14 +93,15 @@ def command(
         planned = checking.plan(paths, pipes.output(output, paths), in_place, reference, written)
         run = checking.check(replace(planned, aliases=pipes.aliases), reference, report_paths)
         pipes.flush()
-    run = replace(run, notices=[*run.notices, *idle_gate(gate, assessor.scorer)])
+    idle = list(idle_gate(gate, assessor.scorer, settings))
+    run = replace(run, notices=[*run.notices, *idle])
     if new_baseline and run.files:
         write_baseline(Path(new_baseline), run)
         baseline = Baseline.load(Path(new_baseline))
     show(run, quiet, on_stderr=pipes.takes_stdout)
     breaches = gate.judge(run, baseline) if run.files else []
-    for breach in breaches:
-        complain(breach)
+    for line in [*idle, *breaches] if quiet else breaches:
+        complain(line)
     ctx.exit(FAILED if run.failures else GATE_TRIPPED if breaches else 0)
 
 

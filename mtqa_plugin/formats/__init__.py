@@ -52,6 +52,16 @@ def is_text_name(path: Path) -> bool:
     return FORMATS.get(suffix, _TEXT if _LANGUAGE_SUFFIX.fullmatch(suffix) else "") == _TEXT
 
 
+def member_of(path: Path, part: str) -> str:
+    """The member of a package that a segment's `part` names; empty for any other file."""
+    return part if FORMATS.get(path.suffix.lower()) == _PACKAGE else ""
+
+
+def path_of(path: Path, part: str) -> str:
+    """The file to which a segment's id and line belong: `job.xlf`, or `job.zip/sk/job.xlf`."""
+    return f"{path}/{member}" if (member := member_of(path, part)) else str(path)
+
+
 def is_supported(path: Path) -> bool:
     """Whether a scan of a folder should pick this file up. Plain text is checked only when it is named."""
     if path.suffix.lower() not in _GENERAL:

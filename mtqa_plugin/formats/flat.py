@@ -111,6 +111,8 @@ def make_segment(
         skip = "not-translated"
     source_label = options.source_language or values.get("source_language", "").strip()
     target_label = options.target_language or values.get("target_language", "").strip()
+    if not (skip or source_label or target_label):
+        raise MtqaError("the file names no languages; give --source-lang and --target-lang", path, line)
     return Segment(
         source,
         target,

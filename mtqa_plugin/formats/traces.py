@@ -43,7 +43,8 @@ _SIGNS: dict[TraceKind, tuple[bytes, ...]] = {
     ),
     "report": (
         rb"<title>mtqa (?:review|comparison)</title>",
-        rb"Flagged by mtqa[,<]",
+        rb'Flagged by mtqa"?[,<]',
+        rb'What mtqa found"?[,\t<]',
         rb'"mtqa_version": ',
         rb'<testsuites name="mtqa"',
         rb'"driver": \{\s*"name": "mtqa"',

@@ -25,7 +25,7 @@ from mtqa_plugin.limits import listing
 from mtqa_plugin.segment import Segment
 from mtqa_plugin.tables import sheets
 
-REASON_COLUMNS = ("Unit", "Segment", "Line", "Reason", "Detail", "Source", "Target")
+REASON_COLUMNS = ("Unit", "Segment", "Line", "Reason", "What mtqa found", "Source", "Target")
 
 
 class Rejection(NamedTuple):
@@ -184,7 +184,7 @@ def _labels(result: FilterResult, is_kept: bool) -> Iterator[str | None]:
     sound, done = "" if is_kept else None, 0
     for rejection in result.rejections:
         yield from repeat(sound, rejection.unit - done - 1)
-        yield None if is_kept else f"rejected: {rejection.reason}"
+        yield None if is_kept else rejection.reason
         done = rejection.unit
     yield from repeat(sound, result.units - done)
 

@@ -89,7 +89,7 @@ class Gate:
 
 def problem_line(problem: Problem, file: FileResult) -> str:
     segment = problem.segment
-    place = f"{file.path}:{segment.line}" if segment.line else f"{file.path}"
+    place = file.place_of(segment)
     labels = ", ".join(filter(None, (problem.kind, problem.severity)))
     return f"{place}: segment {segment.id} ({segment.target_language}): {problem.message} [{labels}]"
 

@@ -91,10 +91,19 @@ class Notices:
         return f"{sentence}."
 
 
-def idle_gate(gate: Gate, scorer: Scorer) -> Iterator[str]:
-    idle = scorer.checks.disabled | kinds_named([] if scorer.termbases else ["terms"])
-    if kinds := sorted(gate.kinds & idle):
-        yield f"--fail-on cannot trip on {', '.join(kinds)}: that check is switched off or has no termbase."
+def idle_gate(gate: Gate, scorer: Scorer, settings: Settings) -> Iterator[str]:
+    """Names the kinds that a gate asks for, but that this run cannot find."""
+    causes = {"that check is switched off": scorer.checks.disabled}
+    if not scorer.termbases:
+        causes["there is no termbase"] = kinds_named(["terms"])
+    for name in ("memory", "checklist"):
+        if not settings.check_options.get(name):
+            causes[f"there is no --{name}"] = kinds_named([name])
+    if not scorer.has_model or (scorer.chosen and not scorer.chosen.measurer.needs_encoder):
+        causes["it takes a model with an encoder"] = kinds_named(["not-a-translation"])
+    for cause, idle in causes.items():
+        if kinds := sorted(gate.kinds & idle):
+            yield Caution(f"--fail-on cannot trip on {', '.join(kinds)}: {cause}.")
 
 
 def passed_over(paths: Sequence[Path]) -> str:

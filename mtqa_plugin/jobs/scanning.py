@@ -15,7 +15,7 @@ _HISTORIES = (".git", ".hg", ".svn")
 
 def holds_job(path: Path) -> bool:
     """Whether a scan checks this file. Our table reports have a source and a target too, but are no jobs."""
-    return is_supported(path) and not (path.suffix.lower() in (".csv", ".xlsx") and is_report(path))
+    return is_supported(path) and not (path.suffix.lower() in (".csv", ".tsv", ".xlsx") and is_report(path))
 
 
 def files_in(folder: Path, output: Path | None, failures: list[MtqaError]) -> Iterator[Path]:

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import path_of
 from mtqa_plugin.reports.labels import LIKELY_ERROR, note_or_messages
 from mtqa_plugin.reports.output import printable, write_text
 from mtqa_plugin.reports.results import FileResult, RunResult, Tally, has_result, needs_attention
@@ -41,7 +42,8 @@ def suite(file: FileResult) -> Iterator[str]:
         # Files repeat ids, and GitLab shows only the first of two cases with one name.
         id = assessment.segment.id
         name = f"segment {position}" if id in ("", str(position)) else f"segment {position}: {xml(id)}"
-        yield f'<testcase classname="{path}" name="{name}">{verdict(assessment)}</testcase>\n'
+        holder = xml(path_of(file.path, assessment.segment.part))
+        yield f'<testcase classname="{holder}" name="{name}">{verdict(assessment)}</testcase>\n'
     if file.remarks:
         yield "<system-out>" + "\n".join(xml(remark.text) for remark in file.remarks) + "</system-out>\n"
     yield "</testsuite>\n"

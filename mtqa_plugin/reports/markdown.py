@@ -67,7 +67,7 @@ def segment_list(run: RunResult) -> Iterator[str]:
     for file, assessment in urgent:
         segment = assessment.segment
         label = worst_severity(assessment) or f"{percent(risk(assessment))} risk"
-        place = f"{file.path}:{segment.line}" if segment.line else file.path
+        place = file.place_of(segment)
         note = code(note_or_messages(assessment))
         yield f"- **{label}** in {code(place)}, segment {code(segment.id)}: {note}"
         yield f"  - Source: {code(segment.source)}"

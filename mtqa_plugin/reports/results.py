@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import path_of
 from mtqa_plugin.formats.document import Remark
 from mtqa_plugin.language.codes import LanguagePair
 from mtqa_plugin.segment import SEVERITIES, Assessment, Finding, Segment, per_word
@@ -131,6 +132,10 @@ class FileResult:
     @cached_property
     def tally(self) -> Tally:
         return Tally.merge(self.tallies.values())
+
+    def place_of(self, segment: Segment) -> str:
+        path = path_of(self.path, segment.part)
+        return f"{path}:{segment.line}" if segment.line else path
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from mtqa_plugin.checks.registry import condemns_segment
 from mtqa_plugin.checks.tags import Tags, faults_in, tag_label
 from mtqa_plugin.engine.fingerprint import digest
 from mtqa_plugin.errors import Caution
+from mtqa_plugin.formats import member_of
 from mtqa_plugin.reports.html_page import data_element, direction_of, page_pieces, row_elements, short_names
 from mtqa_plugin.reports.labels import OUTCOME_LABELS, breakdown, caveats, describe_kind, pair_label
 from mtqa_plugin.reports.output import write_text
@@ -29,9 +30,9 @@ def data_elements(run: RunResult) -> Iterator[str]:
     job = sha256()
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for part, name, assessment in listed(run):
+        for part, name, member, assessment in listed(run):
             job.update(digest(name, assessment.segment.target_language, assessment.segment.source))
-            yield part, tick_key(name, assessment.segment), *row_of(assessment)
+            yield part, tick_key(name, assessment.segment), *row_of(assessment), member
 
     yield from row_elements(rows())
     yield data_element('id="run"', {**run_facts(run), "job": job.hexdigest()[:16]})
@@ -65,8 +66,8 @@ def run_facts(run: RunResult) -> dict[str, Any]:
     }
 
 
-def listed(run: RunResult) -> Iterator[tuple[int, str, Assessment]]:
-    """The segments that someone has to read or translate, each with its part and its file's name."""
+def listed(run: RunResult) -> Iterator[tuple[int, str, str, Assessment]]:
+    """The segments that someone has to read or translate, each with its part, file and zip member."""
     names = short_names(file.path for file in run.files)
     parts_before = 0
     for file in run.files:
@@ -74,7 +75,8 @@ def listed(run: RunResult) -> Iterator[tuple[int, str, Assessment]]:
         parts_before += len(parts)
         for assessment in file.assessments:
             if has_result(assessment) or assessment.segment.skip == "not-translated":
-                yield parts[pair_of(assessment.segment)], names[file.path], assessment
+                member = member_of(file.path, assessment.segment.part)
+                yield parts[pair_of(assessment.segment)], names[file.path], member, assessment
 
 
 def tick_key(name: str, segment: Segment) -> str:

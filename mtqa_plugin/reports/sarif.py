@@ -10,6 +10,7 @@ from urllib.parse import quote
 from zipfile import is_zipfile
 
 from mtqa_plugin.errors import MtqaError
+from mtqa_plugin.formats import member_of
 from mtqa_plugin.reports.labels import LIKELY_ERROR, describe_kind
 from mtqa_plugin.reports.output import json_object, mtqa_version, printable, to_json, write_text
 from mtqa_plugin.reports.results import FileResult, RunResult, risk
@@ -96,10 +97,11 @@ def results_of(file: FileResult) -> Iterator[dict[str, Any]]:
         if assessment.flagged and not found:
             found = [(LIKELY_ERROR, "note", assessment.note or describe_kind(LIKELY_ERROR))]
         for kind, level, text in found:
+            within = f" of {member}" if (member := member_of(file.path, segment.part)) else ""
             yield {
                 "ruleId": kind,
                 "level": level,
-                "message": message(f"Segment {segment.id}: {text}"),
+                "message": message(f"Segment {segment.id}{within}: {text}"),
                 "locations": [location(uri, segment.line if has_lines else None)],
                 "properties": {
                     "segment": segment.id,

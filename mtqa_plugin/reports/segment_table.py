@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mtqa_plugin.formats import path_of
 from mtqa_plugin.reports.labels import OUTCOME_LABELS
 from mtqa_plugin.reports.results import RunResult, has_result, pair_of, worst_severity
 from mtqa_plugin.segment import CATEGORIES, Assessment
@@ -36,7 +37,8 @@ def segment_rows(run: RunResult) -> Iterator[Sequence[Cell]]:
     yield COLUMNS
     for file in run.files:
         for assessment in filter(has_result, file.assessments):
-            yield str(file.path), *pair_of(assessment.segment), *cells(assessment)
+            segment = assessment.segment
+            yield path_of(file.path, segment.part), *pair_of(segment), *cells(assessment)
 
 
 def cells(assessment: Assessment) -> Sequence[Cell]:

@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from mtqa_plugin.formats import member_of
 from mtqa_plugin.limits import shorten
 from mtqa_plugin.reports.labels import (
     READING_COLUMNS,
@@ -92,7 +93,9 @@ def riskiest_lines(run: RunResult) -> Iterator[Text]:
     )
     for file, assessment in run.riskiest:
         segment = assessment.segment
-        place = segment.id if len(run.files) == 1 else f"{file.path.name}, {segment.id}"
+        name = file.path.name if len(run.files) > 1 else ""
+        language = segment.target_language if len(file.tallies) > 1 else ""
+        place = ", ".join(filter(None, (name, member_of(file.path, segment.part), language, segment.id)))
         label = percent(risk(assessment)) if assessment.probabilities else ""
         yield plain(f"{label:>4}  ", "bold red") + plain(place, "bold")
         for text, style in (

@@ -14,7 +14,7 @@ from mtqa_plugin.engine.settings import Settings, StrPath, as_paths
 from mtqa_plugin.engine.spacing import spaced
 from mtqa_plugin.engine.store import Store, Stored
 from mtqa_plugin.errors import MtqaError
-from mtqa_plugin.formats import is_text_name
+from mtqa_plugin.formats import is_text_name, member_of
 from mtqa_plugin.formats.aligned_text import partners
 from mtqa_plugin.guard import guarded, identity
 from mtqa_plugin.jobs.dismissals import read_dismissals
@@ -106,7 +106,8 @@ class _Comparing:
 
             def measured() -> Iterator[Edit]:
                 for raw, pair in zip(assessments, pairs, strict=True):
-                    yield measure_edit(raw, pair.edited, bool(flags))
+                    edit = measure_edit(raw, pair.edited, bool(flags))
+                    yield edit._replace(member=member_of(job.path, raw.segment.part))
                     advance(1)
 
             edits = self._store.keep(measured())

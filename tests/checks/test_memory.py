@@ -42,6 +42,13 @@ def test_a_departure_shows_the_memorys_wording(tmp_path, encoding):
     assert offered(STORED, "Shut the valve.", path, languages=("sk", "en")) == [(SOURCE,)]
 
 
+def test_matches_still_count_with_the_check_switched_off(tmp_path):
+    path = memory(tmp_path / "m.tmx", unit(SOURCE, STORED))
+    segments = [Segment(SOURCE, OTHER, "en", "sk")]
+    (result,) = check_segments(segments, model="none", memory=path, disabled_rules=["memory"])
+    assert (result.match, result.findings) == (100, ())
+
+
 def test_any_stored_wording_will_do_and_the_newest_of_the_first_memory_leads(tmp_path):
     newer, older = unit(SOURCE, STORED, 'changedate="20240101T000000Z"'), unit(SOURCE, OTHER)
     first = memory(tmp_path / "a.tmx", newer, older, unit(SOURCE, "Zavřete ventil.", language="cs"))

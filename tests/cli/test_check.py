@@ -2,6 +2,7 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -65,6 +66,25 @@ def test_the_gate_and_its_baseline(job):
     write_job(job, [WRONG_NUMBER, ("Wait 5 minutes.", "Počkajte 6 minút.")])
     assert check(*gate, "--baseline", "known.json").exit_code == 1
     assert not Path("mtqa-out").exists()
+
+
+@pytest.mark.parametrize("kind", ["terms", "memory", "checklist", "not-a-translation"])
+def test_a_gate_that_cannot_trip_says_so_even_when_quiet(job, kind):
+    assert "cannot trip on" in check(job, "--no-write", "-q", "--fail-on", kind).stderr
+    assert "cannot trip on" not in check(job, "--no-write", "-q", "--fail-on", "number").stderr
+
+
+def test_a_finding_in_a_zip_names_its_member(job):
+    with ZipFile("job.zip", "w") as archive:
+        archive.write(write_job(Path("sound.xlf"), [SOUND]), "sk/sound.xlf")
+        archive.write(job, "sk/faulty.xlf")
+    reports = [f"report.{suffix}" for suffix in ("csv", "md", "xml", "sarif", "html")]
+    result = check("job.zip", "--fail-on", "number", *(f"--report={name}" for name in reports))
+    assert "job.zip/sk/faulty.xlf:4: segment 2" in result.stderr
+    assert "sk/faulty.xlf, 2" in result.stdout
+    mtqa("compare", "job.zip", "mtqa-out/job.zip", "--no-check", "--report", "changes.csv")
+    for name in (*reports, "changes.csv"):
+        assert "sk/faulty.xlf" in Path(name).read_text("utf-8").replace("\\/", "/"), name
 
 
 def test_options_overrule_the_settings_file(job):

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mtqa_plugin import MtqaError, filter_file
+from mtqa_plugin import MtqaError, check_files, filter_file
 from mtqa_plugin.cli.main import main
 
 VALVE = ("Open the valve before you start the pump.", "Pred spustením čerpadla otvorte ventil.")
@@ -50,6 +50,34 @@ def test_a_memory_is_split_with_its_bytes_unchanged(tmp_path, encoding):
     with (tmp_path / "rejected.reasons.csv").open(encoding="utf-8-sig") as table:
         assert {int(row["Unit"]): row["Reason"] for row in csv.DictReader(table)} == REASONS
     assert filter_file(path, kept, rejected=rejected, **RULES).kept == 2
+
+
+def test_units_taken_back_from_the_rejected_lose_their_old_reason(tmp_path):
+    path, rejected, back, again = (tmp_path / f"{name}.tmx" for name in ("in", "rejected", "back", "again"))
+    path.write_bytes(memory(unit(*pair) for pair in (VALVE, VALVE, COPIED)).encode())
+    filter_file(path, rejected=rejected, **RULES)
+    filter_file(rejected, back, rejected=again, **RULES)
+    assert back.read_bytes() == memory([unit(*VALVE)]).encode()
+    labelled = unit(*COPIED).replace("<tu ", "<!-- rejected: untranslated --><tu ")
+    assert again.read_bytes() == memory([labelled]).encode()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_the_table_of_reasons_is_a_report_and_no_job(tmp_path, suffix):
+    path = tmp_path / "in.tmx"
+    path.write_bytes(memory(unit(*pair) for pair in (VALVE, COPIED)).encode())
+    filter_file(path, report=tmp_path / f"why{suffix}", **RULES)
+    run = check_files([tmp_path], **RULES)
+    assert ([file.path for file in run.files], run.failures) == ([path], [])
+    found = CliRunner().invoke(main, ["clean", "--check", str(tmp_path)])
+    assert f"why{suffix}: is an mtqa report" in found.output
+
+
+def test_one_message_asks_for_both_languages(tmp_path):
+    path = tmp_path / "in.csv"
+    path.write_text("source,target\nOpen it.,Otvorte to.\n")
+    with pytest.raises(MtqaError, match="--source-lang and --target-lang"):
+        filter_file(path, **RULES)
 
 
 FLAT = {

@@ -1,5 +1,6 @@
 """An XLIFF or TMX file as a Document: each pass streams it through the scanner and the splicer."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
@@ -26,6 +27,8 @@ from mtqa_plugin.segment import Assessment, Segment
 # The first that claims the root element reads the file.
 DIALECTS: tuple[type[Dialect], ...] = (Tmx, Xliff2, Sdlxliff, Mqxliff, Mxliff, Xliff1)
 _TERMBASES = ("martif", "tbx", "TBX", "mtf")
+_REJECTED = re.compile(rb"<!-- rejected: [a-z-]{1,30} -->(?=<tu\b)")
+_LONGER_THAN_A_REJECTION = 64
 
 
 class Step(NamedTuple):
@@ -97,7 +100,10 @@ class XmlDocument(Document):
         dialect.finish()
 
     def write_some_units(self, out: BinaryIO, labels: Iterable[str | None]) -> None:
-        """Copy the file. Each of `units()` has a label: None drops it, words become a comment before it."""
+        """Copy the file. Each of `units()` has a label: None drops it, a reason becomes a comment before it.
+
+        The reasons of an earlier split are dropped.
+        """
         dialect, pending = self._new_dialect(), iter(labels)
         splicer = dialect.splicer
 
@@ -105,9 +111,10 @@ class XmlDocument(Document):
             if (label := next(pending, None)) is None:
                 splicer.remove(unit)
             elif label:
-                splicer.insert(unit.start, f"<!-- {label} -->")
+                splicer.insert(unit.start, f"<!-- rejected: {label} -->")
 
-        out.writelines(from_utf8(self._edited(dialect, self._chunks(), choose), self._encoding))
+        chunks = _without_reasons(self._chunks())
+        out.writelines(from_utf8(self._edited(dialect, chunks, choose), self._encoding))
 
     def write_chosen_languages(self, out: BinaryIO) -> None:
         """Copy a TMX with only the two sides of each of its segments."""
@@ -165,6 +172,14 @@ class XmlDocument(Document):
 
     def _unknown(self, fault: str) -> MtqaError:
         return MtqaError(f"unknown format: {fault}; mtqa reads {', '.join(FORMATS)}", self._path)
+
+
+def _without_reasons(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    data = b""
+    for chunk in filter(None, chunks):
+        yield data[:-_LONGER_THAN_A_REJECTION]
+        data = _REJECTED.sub(b"", data[-_LONGER_THAN_A_REJECTION:] + chunk)
+    yield data
 
 
 def _route(dialect: Dialect, nodes: Iterable[Node]) -> Iterator[Node]:

@@ -43,6 +43,7 @@ class Edit(NamedTuple):
     risk: float | None
     note: str
     is_draft: bool
+    member: str = ""  # The file within a package.
 
     @property
     def is_edited(self) -> bool:

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from mtqa_plugin.formats import path_of
 from mtqa_plugin.guard import write_output
 from mtqa_plugin.reports.comparison import wording
 from mtqa_plugin.reports.comparison.results import ComparedFile, Comparison, Edit, Totals
@@ -117,7 +118,8 @@ def _segment_rows(comparison: Comparison) -> Rows:
     for file in comparison.files:
         for edit in file.edits:
             yield (
-                *(str(file.raw), edit.source_language, edit.target_language, edit.id, edit.source),
+                path_of(file.raw, edit.member),
+                *(edit.source_language, edit.target_language, edit.id, edit.source),
                 *(Redline(edit.runs()) if edit.changes else "", edit.raw, edit.edited),
                 *(edit.words, edit.distance, edit.similarity, edit.band),
                 "; ".join(KIND_LABELS[kind] for kind in dict.fromkeys(edit.kinds)),

@@ -10,10 +10,10 @@ const CATEGORY_FLOOR = 0.2;
 function segmentOf(row, index) {
   const [
     part, key, id, line, source, target, words, perWord, flagged, note, confirmed, untranslated,
-    doubted, probabilities, suspects, findings, tags,
+    doubted, probabilities, suspects, findings, tags, member,
   ] = row;
   const segment = {
-    index, part, key, id, line, source, target, words, perWord, note, confirmed, untranslated, probabilities, tags,
+    index, part, key, id, line, source, target, words, perWord, note, confirmed, untranslated, probabilities, tags, member,
     doubted: doubted.length > 0,
     suspects: suspects.map(([start, end, category]) => ({span: [start, end], category})),
     findings: findings.map(([spans, kind, severity, message, replacements]) => ({spans, kind, severity, message, replacements})),

@@ -64,6 +64,8 @@ function remarksOf(segment) {
 
 function segmentRow(segment) {
   const part = run.parts[segment.part];
+  const path = segment.member ? `${part.path}/${segment.member}` : part.path;
+  const name = segment.member ? segment.member.split("/").at(-1) : part.name;
   const row = element(
     "li", {class: segment.flagged ? "segment flagged" : "segment", tabindex: -1},
     element("input", {type: "checkbox", tabindex: -1, title: "Read", "aria-label": `Segment ${segment.id} is read`, change: () => toggleDone(row)}),
@@ -72,9 +74,9 @@ function segmentRow(segment) {
       segment.probabilities[ANY] ? percent(segment.risk) : "–", bar(0, segment.risk),
     ),
     element(
-      "div", {class: "place", title: segment.line ? `${part.path}:${segment.line}` : part.path},
+      "div", {class: "place", title: segment.line ? `${path}:${segment.line}` : path},
       element("bdi", {}, ...withHits(segment.id)), segment.confirmed && element("span", {title: "Confirmed", role: "img"}, "✓"),
-      run.parts.length > 1 && element("bdi", {}, `${part.name}, ${part.languages[TARGET]}`),
+      (run.parts.length > 1 || segment.member !== "") && element("bdi", {}, `${name}, ${part.languages[TARGET]}`),
     ),
     textBlock(segment, SOURCE, marksOf(segment, SOURCE)),
     textBlock(segment, TARGET, marksOf(segment, TARGET)),
