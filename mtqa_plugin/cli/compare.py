@@ -42,6 +42,7 @@ def command(
     from mtqa_plugin.reports.comparison.summary import print_comparison
     from mtqa_plugin.scoring.comparing import compare_files
 
+    chosen = {"model": given["model"]} if given["model"] else {}
     settings = options.settings_from(given)
     result = compare_files(
         raw,
@@ -52,6 +53,7 @@ def command(
         force=force,
         progress=progress_bar,
         settings=settings,
+        **chosen,
     )
     print_comparison(result, Console())
     for failure in result.failures:

@@ -76,7 +76,9 @@ def compare_files(
         checker.assessor() as assessor,
         guarded([*inputs, *Run(assessor).files_read(None)], reports, force=force),
     ):
-        comparing, failures = _Comparing(assessor, check, progress), list(planned.failures)
+        # A settings file's model must not displace the flags that the post-editor saw.
+        comparing = _Comparing(assessor, check, bool(options.get("model")), progress)
+        failures = list(planned.failures)
         files = do_each(planned.jobs, lambda job: comparing.file(job, counterparts[job], source), failures)
         if failures and not files:
             raise failures[0]
@@ -87,8 +89,8 @@ def compare_files(
 
 
 class _Comparing:
-    def __init__(self, assessor: Assessor, check: bool, progress: Progress) -> None:
-        self._assessor, self._check, self._progress = assessor, check, progress
+    def __init__(self, assessor: Assessor, check: bool, afresh: bool, progress: Progress) -> None:
+        self._assessor, self._check, self._afresh, self._progress = assessor, check, afresh, progress
         self._store = Store()
         self.notices: list[str] = []
 
@@ -118,7 +120,7 @@ class _Comparing:
     def _flags(self, job: Job, pairs: Stored[EditPair]) -> tuple[Stored[Assessment], str]:
         """An assessment of each raw segment, and where its flag comes from."""
         stored = Store().keep(pair.raw for pair in pairs)
-        if not self._assessor.settings.model and any(raw.note or raw.probabilities for raw in stored):
+        if not self._afresh and any(raw.note or raw.probabilities for raw in stored):
             return stored, "stored"
         if not self._check or all(raw.segment.skip for raw in stored):
             return stored, ""

@@ -58,6 +58,13 @@ def test_flags_are_those_in_the_raw_file_or_else_checked_now(job, tmp_path):
     assert (stored.flags, [edit.flagged for edit in stored.edits]) == ("stored", [True] * 4 + [None])
 
 
+def test_only_the_option_and_no_settings_file_displaces_stored_flags(job, tmp_path):
+    check_file(job[0], in_place=True, **RULES)
+    (settings := tmp_path / "mtqa.toml").write_text('model = "light"')
+    assert "wrote into the raw" in mtqa("compare", *job, "--settings", settings).stdout
+    assert "check made now" in mtqa("compare", *job, "--model", "none").stdout
+
+
 def test_repeated_sources_pair_in_order_when_ids_differ(tmp_path):
     raw, edited = tmp_path / "raw.csv", tmp_path / "edited.csv"
     raw.write_text("id,en,sk\n1,Open,Otvorte\n2,Open,Otvoriť\n3,Gone,Preč\n", encoding="utf-8")
