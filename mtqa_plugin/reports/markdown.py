@@ -17,8 +17,7 @@ from mtqa_plugin.reports.labels import (
     reading_counts,
 )
 from mtqa_plugin.reports.output import printable, write_text
-from mtqa_plugin.reports.results import FileResult, RunResult, needs_attention, risk, worst_severity
-from mtqa_plugin.segment import SEVERITIES, Assessment
+from mtqa_plugin.reports.results import RunResult, needs_attention, risk, urgency, worst_severity
 
 # Together these keep the report under GitHub's 65,536 characters a comment.
 FILES_SHOWN = 30
@@ -62,7 +61,7 @@ def file_table(run: RunResult) -> Iterator[str]:
 
 def segment_list(run: RunResult) -> Iterator[str]:
     candidates = ((file, each) for file in run.files for each in file.assessments if needs_attention(each))
-    if urgent := heapq.nlargest(SEGMENTS_SHOWN, candidates, key=reading_order):
+    if urgent := heapq.nlargest(SEGMENTS_SHOWN, candidates, key=lambda candidate: urgency(candidate[1])):
         yield from ("", "### Read these first", "")
     for file, assessment in urgent:
         segment = assessment.segment
@@ -73,11 +72,6 @@ def segment_list(run: RunResult) -> Iterator[str]:
         yield f"  - Source: {code(segment.source)}"
         yield f"  - Target: {code(segment.target)}"
     yield from remainder(run.tally.needing_attention - SEGMENTS_SHOWN)
-
-
-def reading_order(candidate: tuple[FileResult, Assessment]) -> tuple[int, float]:
-    _, assessment = candidate
-    return ("", *SEVERITIES).index(worst_severity(assessment)), risk(assessment)
 
 
 def remainder(count: int) -> Iterator[str]:

@@ -45,6 +45,12 @@ def worst_severity(assessment: Assessment) -> str:
     return max((finding.severity for finding in assessment.findings), key=SEVERITIES.index, default="")
 
 
+def urgency(assessment: Assessment) -> tuple[int, float]:
+    """The review page's order: the gravest finding first, then the most risk per word."""
+    gravities = (SEVERITIES.index(each.severity) for each in assessment.findings if not each.folded)
+    return max(gravities, default=-1), risk_per_word(assessment)
+
+
 @dataclass
 class Tally:
     """Counts over some segments, in constant memory."""
@@ -61,7 +67,7 @@ class Tally:
     findings: Counter[str] = field(default_factory=Counter)  # By kind.
     slips: list[tuple[str, Finding]] = field(default_factory=list)  # Segment id and first finding of each.
     models: set[str] = field(default_factory=set)
-    riskiest: list[Assessment] = field(default_factory=list)  # The top few flagged, by risk per word.
+    riskiest: list[Assessment] = field(default_factory=list)  # The top few flagged, by urgency.
 
     def add(self, assessment: Assessment) -> None:
         for finding in assessment.findings:
@@ -79,10 +85,8 @@ class Tally:
         if assessment.flagged:
             self.flagged += 1
             self.flagged_words += assessment.words
-            if len(self.riskiest) < RISKIEST_KEPT or risk_per_word(assessment) > risk_per_word(
-                self.riskiest[-1]
-            ):
-                self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=risk_per_word)
+            if len(self.riskiest) < RISKIEST_KEPT or urgency(assessment) > urgency(self.riskiest[-1]):
+                self.riskiest = heapq.nlargest(RISKIEST_KEPT, [*self.riskiest, assessment], key=urgency)
         for outcome, probability in assessment.probabilities.items():
             self.expected[outcome] = self.expected.get(outcome, 0.0) + float(probability.mean)
             if not assessment.flagged:
@@ -104,7 +108,7 @@ class Tally:
             total.findings.update(tally.findings)
             total.slips += tally.slips
             total.models |= tally.models
-            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=risk_per_word)
+            total.riskiest = heapq.nlargest(RISKIEST_KEPT, total.riskiest + tally.riskiest, key=urgency)
         return total
 
 
@@ -159,4 +163,4 @@ class RunResult:
     @cached_property
     def riskiest(self) -> list[tuple[FileResult, Assessment]]:
         candidates = ((file, assessment) for file in self.files for assessment in file.tally.riskiest)
-        return heapq.nlargest(RISKIEST_KEPT, candidates, key=lambda candidate: risk_per_word(candidate[1]))
+        return heapq.nlargest(RISKIEST_KEPT, candidates, key=lambda candidate: urgency(candidate[1]))

@@ -88,9 +88,7 @@ def file_table(run: RunResult) -> Iterator[Table | Text]:
 def riskiest_lines(run: RunResult) -> Iterator[Text]:
     if not run.riskiest:
         return
-    yield plain(
-        "Read these first (most risk for their length)" if run.tally.expected else "First findings", "bold"
-    )
+    yield plain("Read these first", "bold")
     for file, assessment in run.riskiest:
         segment = assessment.segment
         name = file.path.name if len(run.files) > 1 else ""

@@ -18,7 +18,7 @@ def test_it_gives_counts_the_riskiest_and_the_way_back():
     text = summary(small_job())
     assert "(en to sk): 4 segments scored, 3 flagged (10 of 12 words, 83%)" in text
     assert "Skipped: 1 locked, 1 not-translated" in text
-    assert text.index("bol odoslaný") < text.index("Tlak 16") < text.index("klapku")
+    assert text.index("Tlak 16") < text.index("klapku") < text.index("bol odoslaný")
     assert "Otvorte to." not in text
     for expected in (
         str(Path("mtqa-out/my job.xlf")),
