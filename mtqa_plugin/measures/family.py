@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -23,34 +22,42 @@ class Batch:
     encoder_folder: Path | None = None
     with_references: bool = False
     suspects: dict[int, tuple[Suspect, ...]] = field(default_factory=dict)  # By index; families add to it.
-    _aligned: Sequence[Sequence[Piece]] = ()
+    # Not cached properties: in Python 3.11 those share one lock, so threads would encode in turn.
+    _encoded: Mapping[str, Encoded] = field(default_factory=dict)
+    _pieces: Sequence[Sequence[Piece]] = ()
+    _pairs: Sequence[Sequence[ScoredPiece]] = ()
 
-    @cached_property
+    @property
     def encoded(self) -> Mapping[str, Encoded]:
         """Each text, as the base encoder reads it alone."""
-        texts = [text for segment in self.segments for text in (segment.source, segment.target)]
-        texts += [segment.reference or "" for segment in self.segments if self.with_references]
-        return load_encoder(BASE, self.encoder_folder).encode(texts)
+        if not self._encoded:
+            texts = [text for segment in self.segments for text in (segment.source, segment.target)]
+            texts += [segment.reference or "" for segment in self.segments if self.with_references]
+            self._encoded = load_encoder(BASE, self.encoder_folder).encode(texts)
+        return self._encoded
 
-    @cached_property
+    @property
     def pieces(self) -> Sequence[Sequence[Piece]]:
         """Each segment's source and target from `encoded`, side by side."""
-        self._aligned = [
-            pieces_of(self.encoded[each.source], self.encoded[each.target]) for each in self.segments
-        ]
-        return self._aligned
+        if not self._pieces:
+            self._pieces = [
+                pieces_of(self.encoded[each.source], self.encoded[each.target]) for each in self.segments
+            ]
+        return self._pieces
 
-    @cached_property
+    @property
     def pairs(self) -> Sequence[Sequence[ScoredPiece]]:
         """Each segment's source and target, as the large encoder reads them together."""
-        texts = [(segment.source, segment.target) for segment in self.segments]
-        pairs = read_pairs(load_encoder(LARGE, self.encoder_folder), texts)
-        self._aligned = [[each.piece for each in scored] for scored in pairs]
-        return pairs
+        if not self._pairs:
+            texts = [(segment.source, segment.target) for segment in self.segments]
+            self._pairs = read_pairs(load_encoder(LARGE, self.encoder_folder), texts)
+        return self._pairs
 
     def links(self, at: int) -> tuple[Link, ...]:
         """The words of a segment that translate each other, by whichever view was made."""
-        segment, pieces = self.segments[at], self._aligned[at] if self._aligned else ()
+        segment, pieces = self.segments[at], self._pieces[at] if self._pieces else ()
+        if self._pairs:
+            pieces = [each.piece for each in self._pairs[at]]
         return tuple(link for piece in pieces for link in word_links(segment.source, segment.target, piece))
 
 
