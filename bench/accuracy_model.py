@@ -23,6 +23,7 @@ PAIRS = Path(__file__).parents[1] / "recipes/data/slovak_pairs_test.tsv"
 MODELS = ("default", "fast", "light")
 OTHER_PROSE = ("cs", "pl", "ru", "de", "fr", "ja")
 PROSE_SAMPLE = 6  # Every sixth sentence, outside Slovak.
+TED_SAMPLE = 3
 WORDS_READ = (20, 30, 40, 60)
 MAPPING = load_mapping()
 METHOD = """\
@@ -183,7 +184,8 @@ def main() -> None:
         false_alarms(),
         rank_correlations(),
         labelled_set(
-            "WMT21 TED talks, Russian, people's labels", machine_rows("labelled/judge/wmt21-ted.en-ru")
+            "WMT21 TED talks, Russian, people's labels, every third row",
+            machine_rows("labelled/judge/wmt21-ted.en-ru")[::TED_SAMPLE],
         ),
         labelled_set("QRev, Croatian and Serbian, people's labels", qrev, with_references),
     )

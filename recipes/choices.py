@@ -86,7 +86,7 @@ PAIR = {outcome: [f"pair_{outcome}"] for outcome in OUTCOMES}
 WORST_WORD = {outcome: [f"word_{outcome}"] for outcome in OUTCOMES}
 
 CHOICES = {
-    "default": Choice(PAIR, WORST_WORD, {"mt-flores": 0.08, "ntrex": 0.15, "interface": 0.03}),
+    "default": Choice(PAIR, WORST_WORD, {"mt-flores": 0.09, "interface": 0.03}),
     "reference": Choice(PAIR, joined(WORST_WORD, AGAINST_REFERENCE), {"mt-flores": 0.08}),
     "fast": Choice(ALWAYS, joined(HEAD, CUES), {"mt-flores": 0.1, "ntrex": 0.15, "interface": 0.05}),
     # Without an encoder only the cues of grammar tell much, so this model keeps mostly quiet.

@@ -17,6 +17,7 @@ SYSTEMS_INTO_ENGLISH = 4
 FOLDS = 5
 MAJOR_PENALTY = 5
 MAPPING = load_mapping()
+MAPPING.expresses["written"] = CATEGORIES
 
 
 class Span(NamedTuple):

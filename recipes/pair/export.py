@@ -14,10 +14,10 @@ from recipes.pair.train import STAGES, saved_stage
 
 
 def export(saved: Path) -> None:
-    """The running mean of the weights ships, in half precision. A build from other adapters is deleted."""
+    """The weights ship in half precision. A build from other adapters is deleted."""
     weights = {
         name.removeprefix("network.").removeprefix("layers."): value.numpy()
-        for name, value in torch.load(saved)["average"].items()
+        for name, value in torch.load(saved)["weights"].items()
         if name.startswith("network.")
     }
     np.savez(LARGE.data(ADAPTERS), **{name: value.astype(np.float16) for name, value in weights.items()})

@@ -25,7 +25,6 @@ TOKENS_A_STEP = 1000
 LONGEST_PAIR = 260
 TOKEN_WEIGHT, SEGMENT_WEIGHT = 0.3, 0.5
 STEPS_A_SAVE = 50
-AVERAGE_KEEPS = 0.995  # Of the running mean of the weights, at each step.
 # People differ threefold in how much they mark, so each of their sets has an offset, which does not ship.
 RATED_SETS = ("qrev", "biomqm", "wmt20-news", "wmt21-news", "wmt23-sxs", "wmt23")
 
@@ -132,12 +131,11 @@ def fit(
         saved = torch.load(earlier)
         learner.load_state_dict(saved["weights"])
         optimiser.load_state_dict(saved["optimiser"])
-        average, done = saved["average"], saved["step"] if earlier == save else 0
+        done = saved["step"] if earlier == save else 0
     else:
         with torch.no_grad():
             states = torch.cat([learner.network.states([each.ids for each in batch]) for batch in steps[:5]])
         learner.network.moments.copy_(torch.stack([states.mean(0), states.std(0)]))
-        average = {name: value.clone() for name, value in learner.state_dict().items()}
     pool, losses, began = ThreadPoolExecutor(2), [], time.monotonic()
     for step, batch in enumerate(steps[done:], done + 1):
         optimiser.param_groups[0]["lr"] = float(np.interp(step / len(steps), *zip(*rates, strict=True)))
@@ -148,12 +146,10 @@ def fit(
             parameter.grad = sum(gradients)
         nn.utils.clip_grad_norm_(learner.parameters(), 3.0)
         optimiser.step()
-        for name, value in learner.state_dict().items():
-            average[name].lerp_(value, 1 - AVERAGE_KEEPS)
         if step % STEPS_A_SAVE == 0 or step in (done + 10, len(steps)):
-            state = {"weights": learner.state_dict(), "optimiser": optimiser.state_dict(), "average": average}
+            state = {"weights": learner.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
             with write_atomically(save) as file:
-                torch.save(state | {"step": step}, file)
+                torch.save(state, file)
             pace = (time.monotonic() - began) / len(losses)
             print(
                 f"{save.stem}: step {step} of {len(steps)}, loss {np.mean(losses):.3f}, {pace:.2f} s a step",

@@ -195,6 +195,11 @@ def some_written(share: float, chance: Random) -> list[list[Example]]:
     return chance.sample(groups, round(share * len(groups)))
 
 
+def balanced(groups: Iterable[Sequence[Example]], chance: Random) -> list[list[Example]]:
+    """One faulty version for each sound one. With two, it would learn to doubt any short sentence."""
+    return [[right, chance.choice(faulty)] for right, *faulty in groups]
+
+
 def second_stage() -> list[Example]:
     """The Czech that was labelled for mtqa, and model-written pairs."""
     chance = Random(2)
@@ -221,6 +226,16 @@ def third_stage() -> list[Example]:
         *some(interface("sk"), 600, chance),
         *sound_text(1100, 50, 40, chance),
     ]
-    # With two faulty versions to a sound one, it would learn to doubt any short sentence.
-    pairs = [[right, chance.choice(faulty)] for right, *faulty in some_written(1, chance)]
-    return shuffled(examples, pairs, chance)
+    return shuffled(examples, balanced(some_written(1, chance), chance), chance)
+
+
+def fourth_stage() -> list[Example]:
+    """A short pass, mostly over model-written pairs, which settles the categories."""
+    chance = Random(4)
+    examples = [
+        *some((each for each in machine_examples(given_rows()) if each.pair == "en-sk"), 500, chance),
+        *some(newly_labelled(["en-cs", "en-ru"]), 400, chance),
+        *some(sound_versions("reference"), 120, chance),
+        *sound_text(220, 8, 15, chance),
+    ]
+    return shuffled(examples, balanced(some_written(0.75, chance), chance), chance)

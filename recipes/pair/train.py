@@ -15,6 +15,7 @@ STAGES = {
     "pair-1": (mixture.first_stage, [(0, 0), (0.04, 6e-4), (1, 5e-4)]),
     "pair-2": (mixture.second_stage, [(0, 5e-4), (1, 3.5e-4)]),
     "pair-3": (mixture.third_stage, [(0, 3.5e-4), (1, 0)]),
+    "pair-4": (mixture.fourth_stage, [(0, 0), (0.05, 2.5e-4), (1, 0)]),
 }
 
 
