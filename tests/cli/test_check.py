@@ -37,7 +37,7 @@ def test_the_sample_with_the_default_model(samples):
     assert Path("mtqa-out/job.xlf").read_text("utf-8").count("mtqa: ") == sum(
         each["flagged"] for each in segments
     )
-    assert all(text in result.stdout for text in ("mtqa-out", "mtqa clean", "forbidden", "untested on en-sk"))
+    assert all(text in result.stdout for text in ("mtqa-out", "mtqa clean", "forbidden", "Outside the flags"))
 
 
 def test_a_second_run_gives_the_same_bytes(job):
