@@ -94,7 +94,7 @@ def riskiest_lines(run: RunResult) -> Iterator[Text]:
         name = file.path.name if len(run.files) > 1 else ""
         language = segment.target_language if len(file.tallies) > 1 else ""
         place = ", ".join(filter(None, (name, member_of(file.path, segment.part), language, segment.id)))
-        label = percent(risk(assessment)) if assessment.probabilities else ""
+        label = percent(min(risk(assessment), 0.99)) if assessment.probabilities else ""
         yield plain(f"{label:>4}  ", "bold red") + plain(place, "bold")
         for text, style in (
             (segment.source, "dim"),
