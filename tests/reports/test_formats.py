@@ -53,12 +53,12 @@ def test_memory_does_not_grow_with_the_job(report, suffix, monkeypatch):
     monkeypatch.setattr("mtqa_plugin.reports.html_page.ROWS_A_BLOCK", 50)
     report(suffix, small_job())
     peaks = []
-    for count in (150, 600):
+    for count in (500, 1300):  # Both past the buffers of writing and stamping.
         tracemalloc.start()
         report(suffix, RunResult([FileResult(Path("big.xlf"), Stream(count))]))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[1] - peaks[0] < 450 * 400
+    assert peaks[1] - peaks[0] < 800 * 400
 
 
 def test_json_lists_scored_segments_and_skipped_ones_with_findings(report):
