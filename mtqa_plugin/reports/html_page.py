@@ -19,12 +19,14 @@ RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr",
 
 
 def page_pieces(
-    template: str, styles: Sequence[str], scripts: Sequence[str], data: Iterable[str]
+    title: str, body: str, styles: Sequence[str], scripts: Sequence[str], data: Iterable[str]
 ) -> Iterator[str]:
-    """The template with the shared style and scripts, then its own, and `data` at DATA_PLACE."""
+    """The asset `body` in its frame, with the shared style and scripts, then its own, and `data`."""
     style, script = asset("base.css", *styles), '"use strict";\n' + asset(*SHARED_SCRIPTS, *scripts)
     policy = f"default-src 'none'; style-src {csp_hash(style)}; script-src {csp_hash(script)}"
-    page = Template(asset(template)).substitute(style=style, script=script, policy=policy)
+    page = Template(asset("frame.html")).substitute(
+        title=title, body=asset(body), style=style, script=script, policy=policy
+    )
     before, after = page.split(DATA_PLACE)
     yield before
     yield from data

@@ -22,7 +22,7 @@ SCRIPTS = ("data.js", "progress.js", "overview.js", "segment.js", "list.js", "ke
 
 
 def write(path: Path, run: RunResult) -> None:
-    write_text(path, page_pieces("page.html", STYLES, SCRIPTS, data_elements(run)))
+    write_text(path, page_pieces("mtqa review", "page.html", STYLES, SCRIPTS, data_elements(run)))
 
 
 def data_elements(run: RunResult) -> Iterator[str]:

@@ -27,7 +27,8 @@ def write(path: Path, comparison: Comparison) -> None:
     }
     numbers = {(raw, pair): number for number, (raw, pair, _) in enumerate(parts)}
     elements = chain([data_element('id="comparison"', data)], row_elements(_rows(comparison, numbers)))
-    write_text(path, page_pieces("comparison.html", ["comparison.css"], ["comparison.js"], elements))
+    page = page_pieces("mtqa comparison", "comparison.html", ["comparison.css"], ["comparison.js"], elements)
+    write_text(path, page)
 
 
 def _overview(totals: Totals) -> dict[str, Any]:
