@@ -53,7 +53,7 @@ class Notices:
         yield from self.scorer.checks.describe(list(dict.fromkeys(pair[1] for _, pair in self.scored)))
         if not self.scorer.has_model:
             yield Caution("Only terms and rules were checked; no model judged the meaning or the grammar.")
-        elif reference_given or self.with_reference:
+        if reference_given or (self.with_reference and self.scorer.has_model):
             yield self._on_references()
         if self.confirmed and self.scorer.has_model and not self.settings.guess_confirmed:
             yield f"Confirmed: {self.confirmed:,}, flagged for findings only (see --guess-confirmed)"
@@ -86,6 +86,8 @@ class Notices:
     def _on_references(self) -> str:
         sentence = f"References: {self.with_reference:,} of {self.scored.total():,} segments have one"
         chosen = self.scorer.chosen
+        if not self.scorer.has_model:
+            return f"{sentence}, but only a model would use them."
         if chosen and not chosen.measurer.needs_reference:
             return f"{sentence}, but the model {chosen.model.name} does not use them."
         return f"{sentence}."

@@ -99,3 +99,12 @@ def test_a_folder_of_references_serves_a_folder_of_jobs(tmp_path):
 def test_the_reference_model_without_any_reference_is_refused(tmp_path):
     with pytest.raises(MtqaError, match="give --reference"):
         check_file(write_job(tmp_path / "job.xlf"), model="reference")
+
+
+def test_references_with_no_model_are_said_to_be_unused(tmp_path):
+    job, reference = (
+        write_job(tmp_path / "a.xlf", [WRONG_NUMBER]),
+        write_job(tmp_path / "b.xlf", [RIGHT_NUMBER]),
+    )
+    run = check_files(job, reference=reference, model="none")
+    assert "References: 1 of 1 segments have one, but only a model would use them." in run.notices
