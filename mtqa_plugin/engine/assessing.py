@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
     def is_faulty(self) -> bool:
         return bool(self.findings) and not all(finding.folded for finding in self.findings)
 
-    def claim(self) -> BudgetItem:
+    def budget_item(self) -> BudgetItem:
         risk = per_word(self.score.probabilities[0][0], self.score.words)
         language = self.segment.target_language
         return BudgetItem(language, self.score.words, risk, self.is_faulty, self.open_to_guess)
@@ -59,13 +59,13 @@ class Assessing:
         """With a budget, `scores` and `repeats` are read twice."""
         budget = None
         if self.settings.budget is not None:
-            claims = (each.claim() for each in self._standings(scores, repeats) if each.score.probabilities)
-            budget = Budget(float(self.settings.budget), claims)
-        for standing in self._standings(scores, repeats):
-            self.dismissed += standing.dismissed
-            yield self._assessment(standing, budget)
+            scored = (each for each in self._candidates(scores, repeats) if each.score.probabilities)
+            budget = Budget(float(self.settings.budget), map(Candidate.budget_item, scored))
+        for candidate in self._candidates(scores, repeats):
+            self.dismissed += candidate.dismissed
+            yield self._assessment(candidate, budget)
 
-    def _standings(
+    def _candidates(
         self, scores: Iterable[tuple[Segment, Score]], repeats: Iterable[tuple[int, Finding]]
     ) -> Iterator[Candidate]:
         noted: set[object] = set()
@@ -83,24 +83,27 @@ class Assessing:
             open_to_guess = not (settled or EVERYTHING in kinds or GUESS in kinds)
             yield Candidate(segment, score, kept, len(found) - len(kept), open_to_guess)
 
-    def _assessment(self, standing: Candidate, budget: Budget | None) -> Assessment:
-        segment, score = standing.segment, standing.score
-        findings = tuple(sorted(map(self._worded, standing.findings), key=urgency))
+    def _assessment(self, candidate: Candidate, budget: Budget | None) -> Assessment:
+        segment, score = candidate.segment, candidate.score
+        findings = tuple(sorted(map(self._worded, candidate.findings), key=urgency))
         if not score.probabilities:
-            note = write_note(segment, findings, None, self.wording) if standing.is_faulty else ""
+            note = write_note(segment, findings, None, self.wording) if candidate.is_faulty else ""
             name = "" if segment.skip else NO_MODEL
-            return Assessment(segment, {}, (), findings, standing.is_faulty, note, score.words, name)
+            return Assessment(segment, {}, (), findings, candidate.is_faulty, note, score.words, name)
         model = self.scorer.route_for(segment).model
         probabilities = {
             outcome: Probability(*values)
             for outcome, values in zip(OUTCOMES, score.probabilities, strict=True)
             if outcome in model.equations
         }
-        over = over_threshold(score, self.settings.threshold)  # type: ignore[arg-type]
-        doubted = budget.admits(standing.claim()) if budget else standing.open_to_guess and bool(over)
+        if budget:
+            doubted = budget.admits(candidate.budget_item())
+        else:
+            over = over_threshold(score, self.settings.threshold)  # type: ignore[arg-type]
+            doubted = candidate.open_to_guess and bool(over)
         named = named_categories(probabilities, score.suspects) if doubted else ()
         guess = Guess(probabilities["any"].mean, named, score.suspects) if doubted else None
-        flagged = doubted or standing.is_faulty
+        flagged = doubted or candidate.is_faulty
         return Assessment(
             segment,
             probabilities,

@@ -33,15 +33,15 @@ class Budget:
     Risks are rounded, so their histogram is small however long the document is.
     """
 
-    def __init__(self, share: float, claims: Iterable[BudgetItem]):
+    def __init__(self, share: float, items: Iterable[BudgetItem]):
         left: dict[str, float] = defaultdict(float)
         by_risk: dict[str, Counter[float]] = defaultdict(Counter)
-        for claim in claims:
-            left[claim.language] += share * claim.words
-            if claim.certain:
-                left[claim.language] -= claim.words
-            elif claim.open_to_guess:
-                by_risk[claim.language][claim.risk] += claim.words
+        for item in items:
+            left[item.language] += share * item.words
+            if item.certain:
+                left[item.language] -= item.words
+            elif item.open_to_guess:
+                by_risk[item.language][item.risk] += item.words
         self._lowest: dict[str, float] = {}
         self._left_at_lowest: dict[str, float] = {}
         for language, words in left.items():
@@ -53,10 +53,10 @@ class Budget:
                 words -= by_risk[language][risk] if risk else 0
             self._left_at_lowest[language] = words + 1e-6
 
-    def admits(self, claim: BudgetItem) -> bool:
-        """Ask once for each claim, in document order: of equal risks, the earlier segment is taken."""
-        lowest = self._lowest[claim.language]
-        if claim.risk != lowest or claim.certain or not claim.open_to_guess:
-            return claim.open_to_guess and claim.risk > lowest
-        self._left_at_lowest[claim.language] -= claim.words
-        return self._left_at_lowest[claim.language] >= 0
+    def admits(self, item: BudgetItem) -> bool:
+        """Ask once for each item, in document order: of equal risks, the earlier segment is taken."""
+        lowest = self._lowest[item.language]
+        if item.risk != lowest or item.certain or not item.open_to_guess:
+            return item.open_to_guess and item.risk > lowest
+        self._left_at_lowest[item.language] -= item.words
+        return self._left_at_lowest[item.language] >= 0

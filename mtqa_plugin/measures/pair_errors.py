@@ -8,30 +8,23 @@ from mtqa_plugin.encoder.alignment import word_membership
 from mtqa_plugin.encoder.pairs import ScoredPiece
 from mtqa_plugin.encoder.spec import LARGE
 from mtqa_plugin.measures.family import Batch, Family
-from mtqa_plugin.measures.suspects import NO_TOKENS, add_odds, spans, word_probabilities
+from mtqa_plugin.measures.suspects import FAULTS, NO_TOKENS, add_odds, spans, word_probabilities
 from mtqa_plugin.segment import CATEGORIES, OUTCOMES, Suspect
 
-FAULTS = {
-    "any": "an error",
-    "major": "a major error",
-    "predication": "an error of agreement or tense",
-    "modality": "an error of negation, must or may, or mood",
-    "correlativeness": "an error of case, preposition or word order",
-    "compound": "wrongly linked clauses",
-    "lexical": "an error of meaning or word choice",
-}
 PREDICTORS = {
     **{f"pair_{name}": f"how much the segment reads like one with {FAULTS[name]}" for name in OUTCOMES},
-    **{f"word_{name}": f"how much its worst word reads like {FAULTS[name]}" for name in OUTCOMES},
+    **{
+        f"word_{name}": f"how much its worst word reads like those marked as {FAULTS[name]}"
+        for name in OUTCOMES
+    },
 }
-LEAST_PROBABILITY = 0.5  # A word is pointed at only if it is more likely wrong than right.
 
 
 def suspects_in(target: str, scored: ScoredPiece) -> Iterator[Suspect]:
     words, membership = word_membership(target, scored.piece.target.offsets)
     probabilities = word_probabilities(membership, scored.tokens)
     by_category = probabilities[:, -len(CATEGORIES) :]
-    return spans(words, probabilities[:, 0], by_category, LEAST_PROBABILITY)
+    return spans(words, probabilities[:, 0], by_category)
 
 
 def pooled(pieces: Sequence[ScoredPiece]) -> np.ndarray:

@@ -8,17 +8,10 @@ import numpy as np
 from mtqa_plugin.encoder.alignment import Piece, word_membership
 from mtqa_plugin.encoder.spec import BASE
 from mtqa_plugin.measures.family import Batch, Family
-from mtqa_plugin.measures.suspects import NO_TOKENS, add_odds, spans, word_probabilities
+from mtqa_plugin.measures.suspects import FAULTS, NO_TOKENS, add_odds, spans, word_probabilities
 from mtqa_plugin.measures.word_head import CHANNELS, HEAD_VERSION, MARKED, PLANTED, TokenScores, token_scores
 from mtqa_plugin.segment import CATEGORIES, Suspect
 
-FAULTS = {
-    "predication": "agreement or tense errors",
-    "modality": "errors of negation, must or may, or mood",
-    "correlativeness": "errors of case, preposition or word order",
-    "compound": "wrongly linked clauses",
-    "lexical": "errors of meaning or word choice",
-}
 SUMS = {
     "marked_any": "words like those that people mark as errors",
     "marked_major": "words like those that people mark as major errors",
@@ -39,14 +32,13 @@ PREDICTORS = SUMS | {
 }
 # People mark the target alone, so these channels learnt nothing of the source.
 TARGET_ONLY = [at for at, name in enumerate(CHANNELS) if name.startswith("marked_")]
-LEAST_PROBABILITY = 0.5
 
 
 def suspects_in(target: str, piece: Piece, scores: np.ndarray) -> Iterator[Suspect]:
     words, membership = word_membership(target, piece.target.offsets)
     by_category = word_probabilities(membership, np.maximum(scores[:, MARKED], scores[:, PLANTED]))
     marked = word_probabilities(membership, scores[:, [CHANNELS.index("marked_any")]])
-    return spans(words, np.hstack([by_category, marked]).max(axis=1), by_category, LEAST_PROBABILITY)
+    return spans(words, np.hstack([by_category, marked]).max(axis=1), by_category)
 
 
 def pooled(scores: Sequence[TokenScores]) -> np.ndarray:

@@ -57,10 +57,10 @@ def test_a_wider_budget_keeps_every_flag_of_a_narrower_one(rows, tenths):
 
 
 def test_a_budget_prefers_the_short_segment_of_two_with_like_risks():
-    def standing(words, risk):
+    def candidate(words, risk):
         return Candidate(Segment("a", "b"), Score(words=words, probabilities=[(risk, 0, 1)]), [], 0, True)
 
-    assert admitted(0.5, [standing(20, 0.9).claim(), standing(4, 0.8).claim()]) == [False, True]
+    assert admitted(0.5, [candidate(20, 0.9).budget_item(), candidate(4, 0.8).budget_item()]) == [False, True]
 
 
 @pytest.mark.parametrize(
