@@ -123,7 +123,8 @@ def layer_graph(spec: EncoderSpec, weights: Weights, number: int) -> bytes:
     inputs = {"x": states} if number else {"embeddings": states, "positions": (TensorProto.INT64, [None])}
     calibration = json.loads(spec.data(CALIBRATION).read_bytes())[number]
     x = "x" if number else graph.embedded(weights)
-    return graph.serialise(inputs, graph.layer(x, adapted_layer(spec, weights, number), calibration))
+    x = graph.layer(x, adapted_layer(spec, weights, number), calibration, spec.fused_norm)
+    return graph.serialise(inputs, x)
 
 
 def adapted_layer(spec: EncoderSpec, weights: Weights, number: int) -> Weights:

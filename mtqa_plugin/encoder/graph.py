@@ -133,12 +133,15 @@ class Graph:
         gain, shift = weights("embeddings.LayerNorm.weight"), weights("embeddings.LayerNorm.bias")
         return self.op("LayerNormalization", x, gain, shift, epsilon=EPSILON)
 
-    def layer(self, x: str, weights: Weights, calibration: Mapping[str, Any]) -> str:
+    def layer(self, x: str, weights: Weights, calibration: Mapping[str, Any], fused_norm: bool) -> str:
         """One layer of a BERT-like model, from tensors named as its checkpoints name them."""
 
         def add_and_normalise(change: str, before: str, name: str, bias: np.ndarray) -> str:
             gain, shift = weights(f"{name}.LayerNorm.weight"), weights(f"{name}.LayerNorm.bias")
-            return self.op("SkipLayerNormalization", change, before, gain, shift, bias, epsilon=EPSILON)
+            if fused_norm:
+                return self.op("SkipLayerNormalization", change, before, gain, shift, bias, epsilon=EPSILON)
+            total = self.op("Add", self.op("Add", change, before), bias)
+            return self.op("LayerNormalization", total, gain, shift, epsilon=EPSILON)
 
         projections = dense(weights, "attention")
         packed = self.fixed_scale_dense(x, projections, calibration["attention"])

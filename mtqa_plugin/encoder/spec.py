@@ -28,6 +28,8 @@ class EncoderSpec:
     embeddings_sha256: str
     version: int  # Raise it whenever a build would give other results.
     aligning_layer: int  # The layer whose states tell which words translate each other.
+    # onnxruntime's fused layer norm is six times slower than its plain one, and rounds differently.
+    fused_norm: bool = False
 
     @property
     def build(self) -> str:
@@ -61,6 +63,7 @@ BASE = EncoderSpec(
     embeddings_sha256="23acaf6bb4a63bba3103cf6f82ebfe974a4060abc8830d81a683fdc786ceee7b",
     version=1,
     aligning_layer=8,
+    fused_norm=True,  # Users' model files rest on the values that it gives.
 )
 # It reads a source and its target together, with our adapters merged in and our head on top.
 LARGE = EncoderSpec(

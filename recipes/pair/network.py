@@ -106,7 +106,7 @@ class Network(nn.Module):
         graph = Graph()
         x = graph.embedded(weights)
         for number in range(FROZEN_LAYERS):
-            x = graph.layer(x, of_layer(weights, number), calibrations[number])
+            x = graph.layer(x, of_layer(weights, number), calibrations[number], LARGE.fused_norm)
         inputs = {"embeddings": (TensorProto.FLOAT, [None, None]), "positions": (TensorProto.INT64, [None])}
         self.frozen = PackedSession(graph.serialise(inputs, x))
         self.layers = nn.ModuleDict(
