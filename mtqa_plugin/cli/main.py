@@ -75,7 +75,7 @@ class LazyCommands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_process(ctx)
-        tune_process(ctx)
+        tune_process()
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
@@ -115,13 +115,12 @@ def prepare_process(ctx: click.Context) -> None:
                 ctx.call_on_close(partial(signal.signal, number, signal.SIG_DFL))
 
 
-def tune_process(ctx: click.Context) -> None:
+def tune_process() -> None:
     """Speed-ups that affect the whole process, which is why the library does not make them."""
     # A check runs a batch on each core itself, and more threads only compete. numpy reads these as it loads.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
     # Commands make many small objects and hardly a cycle, so frequent collections find nothing.
-    ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)  # Or Python would walk every object once more as it ends.
 
