@@ -3,7 +3,7 @@
 import click
 
 from mtqa_plugin.cli.options import PATH, encoding_option, force_option, language_options
-from mtqa_plugin.formats.properties import OF_THE_FILE
+from mtqa_plugin.formats.properties import OF_THE_FILE, PO_NAMES
 from mtqa_plugin.formats.writers import WRITERS, Written
 from mtqa_plugin.jobs.converting import convert_file
 from mtqa_plugin.reports.labels import counted
@@ -21,7 +21,7 @@ def print_written(written: Written) -> None:
         click.echo(printable(f"Input: {remark}"))
     if written.lost:
         lost = "; ".join(
-            what if what in OF_THE_FILE else f"{what} ({counted(count, 'segment')})"
+            PO_NAMES.get(what, what) + ("" if what in OF_THE_FILE else f" ({counted(count, 'segment')})")
             for what, count in written.lost.items()
         )
         click.echo(printable(f"What {written.title} cannot hold, or holds only in part: {lost}."))

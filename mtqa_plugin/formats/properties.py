@@ -19,7 +19,16 @@ PO_REFERENCES = "x-po-references"
 PO_FLAGS = "x-po-flags"
 PO_PREVIOUS = "x-po-previous"
 PO_MARKS = {PO_REFERENCES: "#:", PO_FLAGS: "#,", PO_PREVIOUS: "#|"}
-PO_NAMES = {PO_CONTEXT, PO_FORM, PO_SINGULAR, PO_HEADER, PO_HEADER_COMMENTS, *PO_MARKS}
+PO_NAMES = {  # With what a person calls each.
+    PO_CONTEXT: "message contexts",
+    PO_FORM: "the numbers of plural forms",
+    PO_SINGULAR: "singular sources",
+    PO_HEADER: "the catalogue's header",
+    PO_HEADER_COMMENTS: "the comments on its header",
+    PO_REFERENCES: "places in the program's code",
+    PO_FLAGS: "flags such as c-format",
+    PO_PREVIOUS: "earlier sources",
+}
 
 RESOURCE_NAME = "resname"
 

@@ -264,3 +264,9 @@ def test_properties_and_columns_are_kept_or_listed(tmp_path, name, text, values,
     lost = convert_file(save(tmp_path / name, text), output, target_language="sk").lost
     for key, value in values.items():
         assert (value in output.read_text("utf-8"), key in lost) == (suffix != ".po", suffix == ".po")
+
+
+def test_what_a_catalogue_loses_is_named_in_plain_words(tmp_path):
+    catalogue = save(tmp_path / "sk.po", '#: main.c:7\nmsgid "Open"\nmsgstr "Otvoriť"\n')
+    said = convert(catalogue, tmp_path / "out.txt", "--target-lang", "sk").output
+    assert "places in the program's code (1 segment)" in said

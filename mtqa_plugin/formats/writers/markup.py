@@ -137,16 +137,19 @@ def write_tmx(out: BinaryIO, segments: Iterable[Segment], survey: Survey) -> Non
     header = _attributes(creationtool="mtqa", creationtoolversion=version("mtqa-plugin"), srclang=main_source)
     fixed = 'segtype="sentence" o-tmf="none" adminlang="en" datatype="plaintext"'
     write_lines(out, [_DECLARATION, '<tmx version="1.4">', f"  <header{header} {fixed}/>", "  <body>"])
-    for segment in segments:
-        languages = _pair(segment, survey)
-        other_source = languages[0] if languages[0] != main_source else None
-        carried = properties_of(segment)
-        history = {name: value for name, value in carried if name in _TMX_ATTRIBUTES}
-        lines = [f"    <tu{_attributes(tuid=segment.id, srclang=other_source, **history)}>"]
-        for name, value in _properties(segment, *history) if carried else ():
-            lines.append(f"      <prop{_attribute('type', _custom(name))}>{value}</prop>")
-        lines += [f"      <note>{text_xml(comment.text)}</note>" for comment in segment.comments]
-        for language, text in zip(languages, inline.both_sides(segment, inline.tag_tmx), strict=True):
-            lines.append(f"      <tuv{_attribute('xml:lang', language)}><seg>{text}</seg></tuv>")
-        write_lines(out, ["\n".join([*lines, "    </tu>"])])
+    write_lines(out, ("\n".join(_unit_tmx(segment, survey)) for segment in segments))
     write_lines(out, ["  </body>", "</tmx>"])
+
+
+def _unit_tmx(segment: Segment, survey: Survey) -> Iterator[str]:
+    languages, carried = _pair(segment, survey), properties_of(segment)
+    other_source = languages[0] if languages[0] != survey.pairs[0][0] else None
+    history = {name: value for name, value in carried if name in _TMX_ATTRIBUTES} if carried else {}
+    yield f"    <tu{_attributes(tuid=segment.id, srclang=other_source, **history)}>"
+    for name, value in _properties(segment, *history) if carried else ():
+        yield f"      <prop{_attribute('type', _custom(name))}>{value}</prop>"
+    for comment in segment.comments:
+        yield f"      <note>{text_xml(comment.text)}</note>"
+    for language, text in zip(languages, inline.both_sides(segment, inline.tag_tmx), strict=True):
+        yield f"      <tuv{_attribute('xml:lang', language)}><seg>{text}</seg></tuv>"
+    yield "    </tu>"
