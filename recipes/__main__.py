@@ -2,9 +2,9 @@
 
 from recipes.models import ship
 from recipes.pair.export import export
-from recipes.pair.train import STAGES, saved_stage, train
+from recipes.pair.train import train
 
 if __name__ == "__main__":
     train()
-    export(saved_stage(list(STAGES)[-1]))
+    export()
     ship()

@@ -13,7 +13,7 @@ from mtqa_plugin.language.words import count_words
 from mtqa_plugin.segment import Segment
 from recipes.data import kept
 from recipes.examples import Example, annotated_examples
-from recipes.pair import mixture
+from recipes.pair import corpora
 
 SHIFT_MARGIN = 30  # On the scale of `likeness`, from 0 to 100.
 
@@ -55,16 +55,17 @@ def development_examples() -> list[Example]:
         return Random(0).sample(every, min(most, len(every))) if most else every
 
     return [
-        *held_out(mixture.machine_examples(mixture.given_rows())),
-        *held_out([each for versions in mixture.written() for each in versions]),
-        *held_out(mixture.sound_versions("reference")),
-        *held_out(mixture.prose("sk"), 200),
-        *(each for language in ("cs", "pl", "ru") for each in held_out(mixture.prose(language), 60)),
+        *held_out(corpora.machine_examples(corpora.given_rows())),
+        *held_out([each for versions in corpora.written() for each in versions], 1500),
+        *held_out(corpora.sound_versions("reference")),
+        *held_out(corpora.prose("sk"), 200),
+        *(each for language in ("cs", "pl", "ru") for each in held_out(corpora.prose(language), 60)),
         *(
             each
             for language in ("sk", "cs", "pl", "ru", "de")
-            for each in held_out(mixture.interface(language))
+            for each in held_out(corpora.interface(language), 60)
         ),
+        *held_out(corpora.catalogue_strings("sk"), 500),
     ]
 
 

@@ -1,23 +1,24 @@
-"""Ship the adapters and the head of a saved stage: `python -m recipes.pair.export [FILE]`."""
+"""Ship the adapters and the head: `python -m recipes.pair.export [FILE]...` takes the mean of saved weights."""
 
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from mtqa_plugin.encoder.spec import ADAPTERS, LARGE
 from mtqa_plugin.files import cache_folder
 from recipes.calibrate_encoder import write_probes
-from recipes.pair.train import STAGES, saved_stage
+from recipes.pair.fit import mean_weights
+from recipes.pair.train import final_snapshots
 
 
-def export(saved: Path) -> None:
+def export(saved: Sequence[Path] = ()) -> None:
     """The weights ship in half precision. A build from other adapters is deleted."""
     weights = {
         name.removeprefix("network.").removeprefix("layers."): value.numpy()
-        for name, value in torch.load(saved)["weights"].items()
+        for name, value in mean_weights(saved or final_snapshots()).items()
         if name.startswith("network.")
     }
     np.savez(LARGE.data(ADAPTERS), **{name: value.astype(np.float16) for name, value in weights.items()})
@@ -26,4 +27,4 @@ def export(saved: Path) -> None:
 
 
 if __name__ == "__main__":
-    export(Path(sys.argv[1]) if sys.argv[1:] else saved_stage(list(STAGES)[-1]))
+    export(list(map(Path, sys.argv[1:])))

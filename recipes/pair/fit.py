@@ -1,7 +1,7 @@
 """The training loop. It saves every few minutes and goes on from there."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -18,13 +18,14 @@ from mtqa_plugin.encoder.spec import LARGE
 from mtqa_plugin.encoder.tokens import Tokenizer, sequence_of
 from mtqa_plugin.files import write_atomically
 from mtqa_plugin.segment import CATEGORIES, OUTCOMES
+from recipes.data import WORK, kept
 from recipes.examples import Example
 from recipes.pair.network import Network
 
 TOKENS_A_STEP = 1000
 LONGEST_PAIR = 260
 TOKEN_WEIGHT, SEGMENT_WEIGHT = 0.3, 0.5
-STEPS_A_SAVE = 50
+STEPS_A_SAVE, STEPS_A_SNAPSHOT = 50, 200
 # People differ threefold in how much they mark, so each of their sets has an offset, which does not ship.
 RATED_SETS = ("qrev", "biomqm", "wmt20-news", "wmt21-news", "wmt23-sxs", "wmt23")
 
@@ -112,47 +113,80 @@ class Learner(nn.Module):
         return loss.item(), torch.autograd.grad(loss, list(self.parameters()))
 
 
-def fit(
-    learner: Learner,
-    examples: Sequence[Example],
-    rates: Sequence[tuple[float, float]],
-    save: Path,
-    start: Path | None,
-) -> None:
-    """One pass over `examples` in their order. `rates` pairs shares of the pass with the learning rate there.
+class Stage(NamedTuple):
+    examples: Callable[[], list[Example]]
+    rates: Sequence[tuple[float, float]]  # Shares of the pass, each with the learning rate there.
+    after: Sequence[str] = ()  # It starts from the mean of these stages' weights.
+    orthogonal: bool = False
 
-    It goes on from `save` if that exists, else from the end of the stage saved in `start`.
-    """
-    lessons = (lesson for lesson in map(lesson_of, examples) if len(lesson.ids) <= LONGEST_PAIR)
-    steps = list(batches(list(lessons)))
-    optimiser = torch.optim.AdamW(learner.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    done = 0
-    if earlier := save if save.exists() else start:
-        saved = torch.load(earlier)
+
+def saved_stage(name: str) -> Path:
+    return WORK / f"{name}.pt"
+
+
+def snapshots(name: str) -> list[Path]:
+    return sorted(WORK.glob(f"{name}-step-*.pt"))
+
+
+def mean_weights(paths: Iterable[Path]) -> dict[str, Tensor]:
+    """A step sees few errors, so the weights wander. Their mean ranks better than any one of them."""
+    every = [torch.load(path)["weights"] for path in paths]
+    return {name: torch.stack([weights[name] for weights in every]).mean(0) for name in every[0]}
+
+
+def optimisers_of(learner: Learner, orthogonal: bool) -> list[torch.optim.Optimizer]:
+    """Under Adam the adapters follow XLM-R's few huge channels. Muon's orthogonal steps use their whole rank."""
+    adapters = list(learner.network.layers.parameters()) if orthogonal else []
+    others = [each for each in learner.parameters() if each not in set(adapters)]
+    adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    if not orthogonal:
+        return [adam]
+    return [adam, torch.optim.Muon(adapters, weight_decay=0.4, adjust_lr_fn="match_rms_adamw")]
+
+
+def save(state: dict[str, object], path: Path) -> None:
+    with write_atomically(path) as file:
+        torch.save(state, file)
+
+
+def fit(learner: Learner, name: str, stage: Stage) -> None:
+    """One pass over the stage's examples in their order, or what is left of it."""
+    lessons = (
+        lesson for lesson in map(lesson_of, kept(name, stage.examples)) if len(lesson.ids) <= LONGEST_PAIR
+    )
+    steps, done = list(batches(list(lessons))), 0
+    optimisers = optimisers_of(learner, stage.orthogonal)
+    if saved_stage(name).exists():
+        saved = torch.load(saved_stage(name))
         learner.load_state_dict(saved["weights"])
-        optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"] if earlier == save else 0
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
+        done = saved["step"]
+    elif stage.after:
+        learner.load_state_dict(mean_weights(map(saved_stage, stage.after)))
     else:
         with torch.no_grad():
             states = torch.cat([learner.network.states([each.ids for each in batch]) for batch in steps[:5]])
         learner.network.moments.copy_(torch.stack([states.mean(0), states.std(0)]))
     pool, losses, began = ThreadPoolExecutor(2), [], time.monotonic()
     for step, batch in enumerate(steps[done:], done + 1):
-        optimiser.param_groups[0]["lr"] = float(np.interp(step / len(steps), *zip(*rates, strict=True)))
         # Half a batch fits the processor's cache, and two halves use two cores.
         parts = list(pool.map(learner.gradients, filter(None, (batch[::2], batch[1::2]))))
         losses.append(sum(loss for loss, _ in parts))
         for parameter, *gradients in zip(learner.parameters(), *(each for _, each in parts), strict=True):
             parameter.grad = sum(gradients)
         nn.utils.clip_grad_norm_(learner.parameters(), 3.0)
-        optimiser.step()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = float(np.interp(step / len(steps), *np.transpose(stage.rates)))
+            optimiser.step()
+        if step % STEPS_A_SNAPSHOT == 0 or step == len(steps):
+            save({"weights": learner.state_dict()}, WORK / f"{name}-step-{step:05}.pt")
         if step % STEPS_A_SAVE == 0 or step in (done + 10, len(steps)):
-            state = {"weights": learner.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
-            with write_atomically(save) as file:
-                torch.save(state, file)
+            moments = [optimiser.state_dict() for optimiser in optimisers]
+            save({"weights": learner.state_dict(), "optimisers": moments, "step": step}, saved_stage(name))
             pace = (time.monotonic() - began) / len(losses)
             print(
-                f"{save.stem}: step {step} of {len(steps)}, loss {np.mean(losses):.3f}, {pace:.2f} s a step",
+                f"{name}: step {step} of {len(steps)}, loss {np.mean(losses):.3f}, {pace:.2f} s a step",
                 flush=True,
             )
             losses, began = [], time.monotonic()

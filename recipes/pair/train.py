@@ -6,21 +6,28 @@ import torch
 
 from mtqa_plugin.encoder import spec
 from mtqa_plugin.encoder.checkpoint import Checkpoint
-from recipes.data import WORK, kept
 from recipes.pair import mixture
-from recipes.pair.fit import Learner, fit, published
+from recipes.pair.fit import Learner, Stage, fit, published, snapshots
 from recipes.pair.network import Network
 
 STAGES = {
-    "pair-1": (mixture.first_stage, [(0, 0), (0.04, 6e-4), (1, 5e-4)]),
-    "pair-2": (mixture.second_stage, [(0, 5e-4), (1, 3.5e-4)]),
-    "pair-3": (mixture.third_stage, [(0, 3.5e-4), (1, 0)]),
-    "pair-4": (mixture.fourth_stage, [(0, 0), (0.05, 2.5e-4), (1, 0)]),
+    "pair-1": Stage(mixture.first_stage, [(0, 0), (0.04, 6e-4), (1, 5e-4)]),
+    "pair-2": Stage(mixture.second_stage, [(0, 0), (0.02, 5e-4), (1, 3.5e-4)], ["pair-1"]),
+    "pair-3": Stage(mixture.third_stage, [(0, 0), (0.02, 3.5e-4), (1, 0)], ["pair-2"]),
+    "pair-4": Stage(mixture.fourth_stage, [(0, 0), (0.05, 2.5e-4), (1, 0)], ["pair-3"]),
+    "pair-5": Stage(
+        mixture.last_stage,
+        [(0, 0), (0.01, 3e-4), (1, 1e-4)],
+        ["pair-1", "pair-2", "pair-3", "pair-4"],
+        orthogonal=True,
+    ),
 }
 
 
-def saved_stage(name: str) -> Path:
-    return WORK / f"{name}.pt"
+def final_snapshots() -> list[Path]:
+    """Those whose mean is shipped: the later half of the last stage's."""
+    every = snapshots(list(STAGES)[-1])
+    return every[len(every) // 2 :]
 
 
 def new_learner() -> Learner:
@@ -32,10 +39,9 @@ def new_learner() -> Learner:
 def train() -> None:
     torch.set_num_threads(1)
     torch.set_float32_matmul_precision("medium")  # The adapters then use bfloat16 where the processor has it.
-    learner, before = new_learner(), None
-    for name, (examples, rates) in STAGES.items():
-        fit(learner, kept(name, examples), rates, saved_stage(name), before)
-        before = saved_stage(name)
+    learner = new_learner()
+    for name, stage in STAGES.items():
+        fit(learner, name, stage)
 
 
 if __name__ == "__main__":
