@@ -25,6 +25,7 @@ _QUOTED = re.compile(r'"(?:.*"|[^"]*)')
 _LIST_GAP = re.compile(r"\t| {4}")
 _TERM_FIELDS = {"status", "approved", "forbidden", "preferred", "part_of_speech", "case_sensitive", "exact"}
 _TERM_FIELDS |= {"memoq_flags", "synonyms"}
+_TITLE_ROWS = 3
 _KPOPMT_NAME = re.compile(r"(?:^|[-_.])(flexi|fner|slang)(?:$|[-_.])")
 
 
@@ -88,8 +89,12 @@ def _bare_entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
     """Source, target, and a comment or a status."""
     pairs = [row for row in rows if row.cell(0).strip() and row.cell(1).strip()]
     is_numbered = sum(row.cells[0].strip().rstrip(".").isdigit() for row in pairs) * 2 >= len(pairs)
+    # A list of one column, in which a few terms happen to hold a comma.
+    undivided = [row.line for row in rows if len(row.cells) == 1]
+    titles = sum(line < pairs[0].line for line in undivided[:_TITLE_ROWS]) if pairs else 0
+    is_one_column = len(undivided) - titles > len(pairs)
     # Headings such as "Term" and "Definition", which name no translation.
-    if is_numbered or len({role_of(cell) for cell in pairs[0].cells[:2]} - {""}) == 2:
+    if is_numbered or is_one_column or len({role_of(cell) for cell in pairs[0].cells[:2]} - {""}) == 2:
         message = (
             'cannot tell which columns hold the terms; head them with their languages, such as "en" and "sk"'
         )

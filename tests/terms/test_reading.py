@@ -168,3 +168,13 @@ def test_weblate_bans_the_translation_and_keeps_names(shared):
     concepts = load_termbase(shared / "formats/corpus/tbx/weblate-flags.tbx").glossary("en", "cs").concepts
     assert [term.text for term in concepts[-1].forbidden] == ["příklad zakázaného výrazu"]
     assert [term.text for term in concepts[-2].allowed] == ["Weblate"]
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv", ".txt"])
+@pytest.mark.parametrize("place", [0, 2, 5])
+def test_one_column_with_a_comma_in_it_is_not_taken_for_two(tmp_path, suffix, place):
+    names = ["Widget", "Gizmo Pro", "Bolt", "Rotor X", "Flange"]
+    path = tmp_path / f"names{suffix}"
+    path.write_text("\n".join([*names[:place], "Acme, Inc.", *names[place:]]), "utf-8")
+    with pytest.raises(MtqaError, match="cannot tell which columns"):
+        load_termbase(path)
