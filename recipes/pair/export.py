@@ -1,4 +1,4 @@
-"""Ship the adapters and the head: `python -m recipes.pair.export [FILE]...` takes the mean of saved weights."""
+"""Ship the mean of saved adapters and heads: `python -m recipes.pair.export [FILE]...`."""
 
 import shutil
 import sys

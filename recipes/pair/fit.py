@@ -135,7 +135,7 @@ def mean_weights(paths: Iterable[Path]) -> dict[str, Tensor]:
 
 
 def optimisers_of(learner: Learner, orthogonal: bool) -> list[torch.optim.Optimizer]:
-    """Under Adam the adapters follow XLM-R's few huge channels. Muon's orthogonal steps use their whole rank."""
+    """The adapters learn more from a batch with Muon's orthogonal steps than with Adam's."""
     adapters = list(learner.network.layers.parameters()) if orthogonal else []
     others = [each for each in learner.parameters() if each not in set(adapters)]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
