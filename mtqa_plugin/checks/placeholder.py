@@ -45,6 +45,7 @@ class Placeholders(RunCheck):
         "en": {
             "placeholder-missing": "the placeholder {source} is missing",
             "placeholder-added": "the source has no placeholder {target}",
+            "placeholder-surplus": "the placeholder {target} stands more often than in the source",
             "placeholder-changed": "the placeholder {source} became {target}",
             "placeholder-order": "{target} would get another placeholder's value; to reorder, number them "
             "as in %2$s",
@@ -62,6 +63,7 @@ class Placeholders(RunCheck):
         "sk": {
             "placeholder-missing": "chýba zástupný symbol {source}",
             "placeholder-added": "zástupný symbol {target} v zdroji nie je",
+            "placeholder-surplus": "zástupný symbol {target} je tu viackrát ako v zdroji",
             "placeholder-changed": "zástupný symbol {source} sa zmenil na {target}",
             "placeholder-order": "{target} by dostal hodnotu iného zástupného symbolu; pri zmene poradia "
             "ich očíslujte, napríklad %2$s",
@@ -122,7 +124,7 @@ class Placeholders(RunCheck):
             return [difference(self, "quoted", segment, missing[0], None)]
         if added and not missing and segment.target.startswith("% ", added[0].start):
             return [difference(self, "percent", segment, None, added[0])]
-        findings = changes(self, segment, missing, added)
+        findings = [_as_surplus(each, segment) for each in changes(self, segment, missing, added)]
         if findings and not flagged_syntaxes(segment.source, segment.flags):
             return [_tempered(finding) for finding in findings]
         return findings
@@ -179,6 +181,15 @@ class Placeholders(RunCheck):
         if counts and is_short and forms[0].counts and _SYMFONY.search(segment.source):
             findings.append(missing_form(self, counts, "critical"))
         return findings
+
+
+def _as_surplus(finding: Finding, segment: Segment) -> Finding:
+    """One `%s` too many is not one that the source lacks."""
+    written = finding.details["target"]
+    is_surplus = finding.reason == "placeholder-added" and re.search(
+        rf"(?<!%){re.escape(written)}(?!\w)", segment.source
+    )
+    return replace(finding, reason="placeholder-surplus") if is_surplus else finding
 
 
 def _tempered(finding: Finding) -> Finding:

@@ -98,6 +98,8 @@ def command(
     if new_baseline and run.files:
         write_baseline(Path(new_baseline), run)
         baseline = Baseline.load(Path(new_baseline))
+    if baseline and not quiet:
+        run = replace(run, notices=[*run.notices, baseline.describe(run)])
     show(run, quiet, on_stderr=pipes.takes_stdout)
     breaches = gate.judge(run, baseline) if run.files else []
     for line in [*idle, *breaches] if quiet else breaches:

@@ -23,4 +23,4 @@ def command(file: str, segment_id: str, kinds: tuple[str, ...], **reading: Any) 
     The record goes into FILE.mtqa-ignore, beside the file.
     """
     record = dismiss(Path(file), segment_id, kinds, ReadOptions(**reading))
-    click.echo(printable(f"Dismissed in {record}"))
+    click.echo(printable(f"Recorded in {record}. Checks of {file} heed it; those of a copy do not."))

@@ -37,7 +37,7 @@ GROUPS = {
         "shortcuts": "Make drag-and-drop Check and Clean shortcuts.",
         "completion": "Print the Tab-completion script for your shell.",
     },
-    "Research commands": {
+    "Training and research commands": {
         "score": "Score systems against a reference translation.",
         "profile": "Describe texts: lengths and parts of speech.",
         "reliability": "Test metrics for redundancy and reliability.",

@@ -67,7 +67,7 @@ checker_options = together(
         "--model",
         type=PATH,
         metavar="NAME|FILE",
-        help="default, reference, light (no download), none (checks alone) or a file.",
+        help="default, reference, fast, light (no download), none (checks alone) or a file.",
     ),
     language_options,
     encoding_option,

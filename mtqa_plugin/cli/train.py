@@ -26,7 +26,7 @@ def show_labels(ctx: click.Context, param: click.Parameter, wanted: bool) -> Non
     "--base",
     default="default",
     metavar="NAME|FILE",
-    help="The model whose kind of predictors to use, and to adapt: default, reference, light or a file.",
+    help="The model to adapt, or whose predictors to use: default, reference, fast, light or a file.",
 )
 @click.option("--adapt/--from-scratch", default=None, help="By default, up to 1,000 segments adapt the base.")
 @click.option("--paper", is_flag=True, help="The published method to the letter; needs references.")

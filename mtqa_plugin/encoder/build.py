@@ -71,8 +71,12 @@ def fault_of(spec: EncoderSpec, folder: Path) -> str:
 def write_files(spec: EncoderSpec, folder: Path, weights_folder: Path | None) -> None:
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     if not weights_folder:
+        table = folder / EMBEDDINGS_FILE
+        rows = table.stat().st_size // spec.embedding_row.itemsize if table.exists() else 0
+        done = 4 * spec.width * rows + spec.layer_bytes * len(list(folder.glob("layer-*.onnx")))
+        size = f"{'the last ' if done else ''}{(spec.download_bytes - done) / 1e9:.1f} GB"
         console.print(
-            f"Downloading {spec.download_bytes / 1e9:.1f} GB of {spec.repository}, once. It will take about "
+            f"Downloading {size} of {spec.repository}, once. It will take about "
             f"{round(spec.download_bytes / 3.8e6, -1):.0f} MB in {folder.parent}. "
             f"You can stop and go on later; {WITHOUT}."
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from mtqa_plugin.engine.dismissals import EVERYTHING, GUESS, Dismissals
+from mtqa_plugin.engine.dismissals import EVERYTHING, Dismissals, silences_guess
 from mtqa_plugin.engine.flagging import Budget, BudgetItem, over_threshold
 from mtqa_plugin.engine.scorer import Score, Scorer
 from mtqa_plugin.engine.settings import NO_MODEL, Settings
@@ -80,7 +80,7 @@ class Assessing:
             kept = [] if EVERYTHING in kinds else [finding for finding in found if finding.kind not in kinds]
             kept = kept and list(self.slips.folded(kept, noted))
             settled = segment.state == "confirmed" and not self.settings.guess_confirmed
-            open_to_guess = not (settled or EVERYTHING in kinds or GUESS in kinds)
+            open_to_guess = not (settled or silences_guess(kinds))
             yield Candidate(segment, score, kept, len(found) - len(kept), open_to_guess)
 
     def _assessment(self, candidate: Candidate, budget: Budget | None) -> Assessment:

@@ -29,6 +29,10 @@ def dismissible() -> dict[str, frozenset[str]]:
     return kinds_by_name() | {GUESS: frozenset([GUESS])}
 
 
+def silences_guess(kinds: frozenset[str]) -> bool:
+    return EVERYTHING in kinds or GUESS in kinds
+
+
 def plain_id(segment: Segment) -> str:
     """The id on one line, as the file beside the job has it."""
     return " ".join(segment.id.split())

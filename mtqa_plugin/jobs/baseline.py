@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from mtqa_plugin.engine.fingerprint import text_hash
 from mtqa_plugin.errors import MtqaError
 from mtqa_plugin.files import read_bytes, write_atomically
+from mtqa_plugin.reports.labels import counted
 from mtqa_plugin.reports.output import json_object, to_bytes, to_json
 from mtqa_plugin.reports.results import FileResult, RunResult
 from mtqa_plugin.segment import SEVERITIES, Assessment, Segment
@@ -69,7 +70,7 @@ def entry_for(problem: Problem) -> AcceptedProblem:
 
 class Baseline:
     def __init__(self, path: Path, files: dict[str, list[AcceptedProblem]]) -> None:
-        self.folder = path.resolve().parent
+        self.path, self.folder = path, path.resolve().parent
         self.files = files
 
     @classmethod
@@ -87,6 +88,14 @@ class Baseline:
         path = file.path.resolve()
         same_drive = path.anchor == self.folder.anchor
         return (Path(os.path.relpath(path, self.folder)) if same_drive else path).as_posix()
+
+    def describe(self, run: RunResult) -> str:
+        """How many of the run's findings and missing translations it accepts."""
+        every, new = (
+            sum(problem.kind != FLAGGED for file in run.files for problem in problems(file))
+            for problems in (problems_in, self.new_problems)
+        )
+        return f"Baseline: {self.path} accepts {every - new:,} of {counted(every, 'problem')} found now."
 
     def new_problems(self, file: FileResult) -> Iterator[Problem]:
         """The file's problems that are not accepted. One entry accepts one problem."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mtqa_plugin.engine.checker import Checker
+from mtqa_plugin.engine.dismissals import silences_guess
 from mtqa_plugin.engine.scorer import LoadedModel
 from mtqa_plugin.engine.settings import Settings, StrPath
 from mtqa_plugin.engine.spacing import spaced
@@ -35,10 +36,13 @@ def explain(path: Path, id: str, settings: Settings, reference: StrPath | None =
     ):
         segments = reading.segments(job, reading.open(job)[1])
         matches = matching(segments, id, path)
-        assessments, _ = assessor.assess(matches, read_dismissals(path), Store())
+        dismissals = read_dismissals(path)
+        assessments, _ = assessor.assess(matches, dismissals, Store())
         return [
             Explanation(
-                each, accounts(each, assessor.scorer.route_for(each.segment)) if each.probabilities else {}
+                each,
+                accounts(each, assessor.scorer.route_for(each.segment)) if each.probabilities else {},
+                silences_guess(dismissals.kinds_for(each.segment)),
             )
             for each in assessments
         ]

@@ -8,7 +8,7 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 
 from mtqa_plugin.model.model import logistic
-from mtqa_plugin.reports.labels import OUTCOME_LABELS, counted, pair_label, percent
+from mtqa_plugin.reports.labels import OUTCOME_LABELS, chance, counted, pair_label
 from mtqa_plugin.reports.results import pair_of, risk
 from mtqa_plugin.reports.summary import plain
 from mtqa_plugin.segment import Assessment
@@ -35,11 +35,12 @@ class OutcomeSum(NamedTuple):
 class Explanation(NamedTuple):
     assessment: Assessment
     accounts: Mapping[str, OutcomeSum]  # By outcome; empty for a segment that was not scored.
+    guess_dismissed: bool = False
 
 
 def print_explanation(explanation: Explanation, console: Console, every_part: bool = False) -> None:
     """Print the segment and its probabilities, then the predictors of any error or of every outcome."""
-    assessment, accounts = explanation
+    assessment, accounts, _ = explanation
     for line in (*segment_lines(assessment), *verdict_lines(explanation)):
         console.print(line, soft_wrap=True)
     for outcome, account in accounts.items():
@@ -51,7 +52,15 @@ def print_explanation(explanation: Explanation, console: Console, every_part: bo
 
 
 def verdict_lines(explanation: Explanation) -> Iterator[RenderableType]:
-    assessment, accounts = explanation
+    assessment, accounts, guess_dismissed = explanation
+    if assessment.doubted:
+        yield plain("The model doubts this segment: read it against the source.")
+    elif accounts and guess_dismissed:
+        yield plain("The model's guess on this segment was dismissed, so it flags nothing.")
+    elif accounts and assessment.segment.state == "confirmed":
+        yield plain("The model does not flag this segment; a confirmed one needs --guess-confirmed for that.")
+    elif accounts:
+        yield plain("The model does not flag this segment, which may still have an error.")
     for outcome in sorted(accounts, key=lambda outcome: -assessment.probabilities[outcome].mean):
         yield plain(
             probability_line(assessment, outcome, accounts[outcome]), "bold" if outcome == "any" else ""
@@ -72,19 +81,13 @@ def segment_lines(assessment: Assessment) -> Iterator[RenderableType]:
     for suspect in assessment.suspects:
         words, label = segment.target[suspect.start : suspect.end], OUTCOME_LABELS[suspect.category].lower()
         yield plain(
-            f'Look at: "{words}" ({label}; {percent(suspect.probability)} likely to be wrong)', "yellow"
-        )
-    if assessment.probabilities:
-        yield plain(
-            "The model doubts this segment: read it against the source."
-            if assessment.doubted
-            else "The model does not flag this segment, which may still have an error."
+            f'Look at: "{words}" ({label}; {chance(suspect.probability)} likely to be wrong)', "yellow"
         )
 
 
 def probability_line(assessment: Assessment, outcome: str, account: OutcomeSum) -> str:
     mean, low, high = assessment.probabilities[outcome]
-    text = f"{OUTCOME_LABELS[outcome]}: {percent(mean)} (95% interval {percent(low)} to {percent(high)})"
+    text = f"{OUTCOME_LABELS[outcome]}: {chance(mean)} (95% interval {chance(low)} to {chance(high)})"
     if not account.calibrated:
         text += "; untested as a percentage"
     categories = (each.mean for name, each in assessment.probabilities.items() if name != "any")
@@ -112,7 +115,7 @@ def steps(account: OutcomeSum, every_part: bool) -> Table:
             (f"{counted(len(rest), 'smaller part')} (see --all)", "", sum(part.log_odds for part in rest))
         )
     total = account.start
-    table.add_row("an average segment", "", "", as_percent(total))
+    table.add_row("an average segment of the model's training data", "", "", as_percent(total))
     for description, here, log_odds in rows:
         total += log_odds
         factor = plain(f"x {np.exp(log_odds):.2f}", "red" if log_odds > 0 else "green")
@@ -130,4 +133,4 @@ def level(part: Contribution) -> str:
 
 
 def as_percent(log_odds: float) -> str:
-    return percent(float(logistic(np.array(log_odds))))
+    return chance(float(logistic(np.array(log_odds))))

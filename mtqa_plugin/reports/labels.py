@@ -79,6 +79,11 @@ def percent(part: float, whole: float = 1.0) -> str:
     return f"{part / whole if whole else 0:.0%}"
 
 
+def chance(probability: float) -> str:
+    """No guess is certain, so none is shown as 100%."""
+    return percent(min(probability, 0.99))
+
+
 def pair_label(pair: LanguagePair) -> str:
     return " to ".join(language or "?" for language in pair)
 

@@ -11,12 +11,12 @@ from mtqa_plugin.limits import shorten
 from mtqa_plugin.reports.labels import (
     READING_COLUMNS,
     breakdown,
+    chance,
     counted,
     headline,
     left_unflagged,
     note_or_messages,
     pair_label,
-    percent,
     reading_counts,
     remark_lines,
     slip_lines,
@@ -88,13 +88,13 @@ def file_table(run: RunResult) -> Iterator[Table | Text]:
 def riskiest_lines(run: RunResult) -> Iterator[Text]:
     if not run.riskiest:
         return
-    yield plain("Read these first", "bold")
+    yield plain("Read these first", "bold") + plain(" (by the gravest finding, then by risk per word)", "dim")
     for file, assessment in run.riskiest:
         segment = assessment.segment
         name = file.path.name if len(run.files) > 1 else ""
         language = segment.target_language if len(file.tallies) > 1 else ""
         place = ", ".join(filter(None, (name, member_of(file.path, segment.part), language, segment.id)))
-        label = percent(min(risk(assessment), 0.99)) if assessment.probabilities else ""
+        label = chance(risk(assessment)) if assessment.probabilities else ""
         yield plain(f"{label:>4}  ", "bold red") + plain(place, "bold")
         for text, style in (
             (segment.source, "dim"),

@@ -86,7 +86,9 @@ def adapt(
     """`base` moved towards `data`, which holds its predictors and may hold more."""
     options = options or FitOptions()
     if len(set(data.documents)) < options.folds or len(data.labels) < MIN_SEGMENTS:
-        raise MtqaError(f"adapting needs {MIN_SEGMENTS} different segments or more")
+        raise MtqaError(
+            f"adapting needs {MIN_SEGMENTS} different segments or more; {len(data.labels)} were usable"
+        )
     inputs = _inputs(base, data)
     scores = standardise(data.columns([predictor.name for predictor in inputs]), inputs)
     unchanged = np.eye(2 + len(inputs))[1]

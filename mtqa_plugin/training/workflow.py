@@ -20,6 +20,7 @@ from mtqa_plugin.training.evaluation import evaluate
 from mtqa_plugin.training.fit import fit
 from mtqa_plugin.training.labels import LabelMapping
 from mtqa_plugin.training.measured import Resources, parts_of, training_data
+from mtqa_plugin.training.ranking import auc
 from mtqa_plugin.training.reference_filter import scales_of, screen
 from mtqa_plugin.training.rows import error_counts
 
@@ -61,6 +62,7 @@ def train(dataset: Dataset, mapping: LabelMapping, plan: Plan, resources: Resour
 
     how = f"Adapted from the model {base.name}" if adapting else "Fitted anew"
     report.lead = f"{how}. The figures come from fits that did not see the segments they are judged on."
+    report.notes += _beside_base(base, data, fitted.held_out[:, 0])
     report.notes += fitted.notes + _advice(model, dataset, base, adapting)
     report.tables += fitted.tables
     report.evaluations = _evaluations(
@@ -118,6 +120,20 @@ def _described(fitted: Fitted, dataset: Dataset, data: TrainingData, plan: Plan)
         languages=tuple(pair for pair in sorted(set(pairs.tolist())) if decides("any", pairs == pair)),
         credits=(*credits, *fitted.model.credits),
     )
+
+
+def _beside_base(base: Model, data: TrainingData, held_out: np.ndarray) -> list[str]:
+    """Whether the training was worth it: the figures for any error, without it and with it."""
+    rows = data.known("any") & ~np.isnan(held_out)
+    labels = data.labels[rows, 0]
+    if len(set(labels)) < 2 or not set(base.predictors) <= set(data.predictors):
+        return []
+    before = base.predict(data.columns(base.predictors))[rows, 0, 0]
+    old, new = (
+        f"AUC {auc(labels, risks):.2f} and Brier {np.mean((risks - labels) ** 2):.3f}"
+        for risks in (before, held_out[rows])
+    )
+    return [f"for any error on these segments, the model {base.name} has {old}, and the new one {new}"]
 
 
 def _advice(model: Model, dataset: Dataset, base: Model, adapted: bool) -> list[str]:

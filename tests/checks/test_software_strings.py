@@ -97,6 +97,7 @@ DAYS = "{n, plural, one {# day} other {# days}}"
         ("de", "Hi %s", "Hallo %S", "placeholder-changed", "critical"),
         ("de", "Hi {0}", "Hallo { 0 }", "placeholder-missing", "critical"),
         ("de", "Go on to", "Weiter zu %{site}", "placeholder-added", "critical"),
+        ("de", "%s or %s", "%s, %s oder %s", "placeholder-surplus", "critical"),
         ("de", "See [help](/help)", "Siehe Hilfe](/help)", "markup-lost", "major"),
         ("de", "Run ``make``", "Starten Sie ``make`", "markup-lost", "minor"),
         ("de", "%n file(s)", "Dateien", "placeholder-missing", "critical"),

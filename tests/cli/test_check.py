@@ -150,3 +150,11 @@ def test_a_report_in_the_checked_folder_replaces_an_earlier_report_but_never_a_j
     assert mtqa("convert", "job.xlf", f"table.{suffix}").exit_code == 0
     result = check(".", "--no-write", "--report", f"table.{suffix}")
     assert (result.exit_code, "will not write over an input" in result.stderr) == (2, True)
+
+
+def test_the_summary_says_what_the_baseline_accepts(tmp_path):
+    job, baseline = write_job(tmp_path / "job.xlf"), tmp_path / "accepted.json"
+    written = check(job, "--no-write", "--write-baseline", baseline).output
+    assert f"Baseline: {baseline} accepts 1 of 1 problem found now." in written
+    write_job(job, [WRONG_NUMBER, ("Wait 5 minutes.", "Počkajte 7 minút.")])
+    assert "accepts 1 of 2 problems" in check(job, "--no-write", "--baseline", baseline).output

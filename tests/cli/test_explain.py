@@ -8,6 +8,7 @@ from mtqa_plugin.engine.settings import Settings
 from mtqa_plugin.jobs.explain import explain
 from mtqa_plugin.measures.measurer import describe
 from mtqa_plugin.model.model import logistic
+from tests.job_files import mtqa, write_job
 
 TWINS = """<xliff version="1.2"><file source-language="en" target-language="sk"><body>
 <trans-unit id="a"><source>Open the [red]door.</source><target>Otvorte [red]dvere.</target></trans-unit>
@@ -23,7 +24,7 @@ def run(*arguments):
 
 def test_the_parts_add_up_to_the_probabilities_of_a_check(samples):
     job = samples / "job.xlf"
-    ((assessment, accounts),) = explain(job, "17", Settings(model="light", budget="10%"))
+    ((assessment, accounts, _),) = explain(job, "17", Settings(model="light", budget="10%"))
     checked = next(each for each in check_file(job, model="light").assessments if each.segment.id == "17")
     assert assessment.probabilities == checked.probabilities
     summed = {
@@ -65,3 +66,10 @@ def test_a_skipped_segment_says_why_and_an_unknown_id_fails(samples):
     result = run(samples / "job.xlf", "nine")
     assert result.exit_code == 2
     assert 'no segment "nine"; the first ids are "1"' in result.output
+
+
+def test_a_dismissed_guess_is_not_passed_off_as_none(tmp_path):
+    job = write_job(tmp_path / "job.xlf")
+    assert "dismissed" not in run(job, 1).output
+    assert "a copy" in mtqa("dismiss", job, 1, "guess").output
+    assert "guess on this segment was dismissed" in run(job, 1).output

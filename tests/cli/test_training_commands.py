@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import jsonschema
@@ -9,6 +10,7 @@ from lxml import html
 
 from mtqa_plugin.cli.main import main
 from mtqa_plugin.tables.sheets import read_sheets, write_rows
+from tests.job_files import numbered_pairs, write_job
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"
 WORDS = [
@@ -162,3 +164,17 @@ def test_a_wrong_call_writes_nothing(arguments, message):
     annotated("a.xlsx", 8)
     assert message in quick("train", "a.xlsx", *arguments, status=2)
     assert [path.name for path in Path().iterdir()] == ["a.xlsx"]
+
+
+def test_training_sets_the_new_model_beside_its_base(tmp_path):
+    pairs = numbered_pairs(60)
+    edited = [
+        (source, target.replace("počkajte", "čakajte") if "while" not in source else target)
+        for source, target in pairs
+    ]
+    raw, post_edit = write_job(tmp_path / "raw.xlf", pairs), write_job(tmp_path / "edited.xlf", edited)
+    said = mtqa("train", raw, "--post-edit", post_edit, "--base", "light", "-o", tmp_path / "ours.json")
+    before, after = re.search(
+        r"light has AUC \S+ and Brier (\S+), and the new one .* Brier (\S+)", said
+    ).groups()
+    assert float(after) < float(before)

@@ -183,3 +183,11 @@ def test_nothing_of_a_build_is_mapped_when_it_is_renamed(tmp_path):
         assert str(tmp_path) not in Path("/proc/self/maps").read_text()
     finally:
         gc.enable()
+
+
+def test_a_download_that_goes_on_says_what_is_left(tmp_path):
+    staging = tmp_path / f"{LARGE.build}.part"
+    staging.mkdir()
+    for number in range(10):
+        (staging / f"layer-{number + 1:02}.onnx").touch()
+    assert "Downloading the last 1.5 GB" in mtqa_apart(tmp_path, "download").stderr

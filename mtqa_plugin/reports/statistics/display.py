@@ -90,6 +90,10 @@ def print_report(report: Report, console: Console, indicators: bool = False) -> 
             console.print(plain(line))
     if any(evaluation.outcomes for evaluation in report.evaluations):
         console.print(
+            plain("AUC: how often a faulty segment outranks a sound one; 0.5 is chance, 1 is best.")
+        )
+        console.print(plain("Brier: how far off the percentages are; 0 is best."))
+        console.print(
             plain(f"Found: the share of the errors that lie in the riskiest {READ[THIRD]:.0%} of the words.")
         )
         console.print(plain("Length: the figure to its left, when segments are ranked by length alone."))
