@@ -25,7 +25,7 @@ from recipes.pair.network import Network
 TOKENS_A_STEP = 1000
 LONGEST_PAIR = 260
 TOKEN_WEIGHT, SEGMENT_WEIGHT = 0.3, 0.5
-STEPS_A_SAVE, STEPS_A_SNAPSHOT = 50, 200
+STEPS_A_SAVE = 50
 # People differ threefold in how much they mark, so each of their sets has an offset, which does not ship.
 RATED_SETS = ("qrev", "biomqm", "wmt20-news", "wmt21-news", "wmt23-sxs", "wmt23")
 
@@ -116,8 +116,6 @@ class Learner(nn.Module):
 class Stage(NamedTuple):
     examples: Callable[[], list[Example]]
     rates: Sequence[tuple[float, float]]  # Shares of the pass, each with the learning rate there.
-    after: Sequence[str] = ()  # It starts from the mean of these stages' weights.
-    orthogonal: bool = False
 
 
 def saved_stage(name: str) -> Path:
@@ -134,16 +132,6 @@ def mean_weights(paths: Iterable[Path]) -> dict[str, Tensor]:
     return {name: torch.stack([weights[name] for weights in every]).mean(0) for name in every[0]}
 
 
-def optimisers_of(learner: Learner, orthogonal: bool) -> list[torch.optim.Optimizer]:
-    """The adapters learn more from a batch with Muon's orthogonal steps than with Adam's."""
-    adapters = list(learner.network.layers.parameters()) if orthogonal else []
-    others = [each for each in learner.parameters() if each not in set(adapters)]
-    adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    if not orthogonal:
-        return [adam]
-    return [adam, torch.optim.Muon(adapters, weight_decay=0.4, adjust_lr_fn="match_rms_adamw")]
-
-
 def save(state: dict[str, object], path: Path) -> None:
     with write_atomically(path) as file:
         torch.save(state, file)
@@ -155,16 +143,13 @@ def fit(learner: Learner, name: str, stage: Stage) -> None:
         lesson for lesson in map(lesson_of, kept(name, stage.examples)) if len(lesson.ids) <= LONGEST_PAIR
     )
     steps, done = list(batches(list(lessons))), 0
-    optimisers = optimisers_of(learner, stage.orthogonal)
+    optimiser = torch.optim.AdamW(learner.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     if saved_stage(name).exists():
         saved = torch.load(saved_stage(name))
         learner.load_state_dict(saved["weights"])
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
-            optimiser.load_state_dict(state)
+        optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
-    elif stage.after:
-        learner.load_state_dict(mean_weights(map(saved_stage, stage.after)))
-    else:
+    elif not learner.network.moments.any():
         with torch.no_grad():
             states = torch.cat([learner.network.states([each.ids for each in batch]) for batch in steps[:5]])
         learner.network.moments.copy_(torch.stack([states.mean(0), states.std(0)]))
@@ -176,14 +161,12 @@ def fit(learner: Learner, name: str, stage: Stage) -> None:
         for parameter, *gradients in zip(learner.parameters(), *(each for _, each in parts), strict=True):
             parameter.grad = sum(gradients)
         nn.utils.clip_grad_norm_(learner.parameters(), 3.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = float(np.interp(step / len(steps), *np.transpose(stage.rates)))
-            optimiser.step()
-        if step % STEPS_A_SNAPSHOT == 0 or step == len(steps):
-            save({"weights": learner.state_dict()}, WORK / f"{name}-step-{step:05}.pt")
-        if step % STEPS_A_SAVE == 0 or step in (done + 10, len(steps)):
-            moments = [optimiser.state_dict() for optimiser in optimisers]
-            save({"weights": learner.state_dict(), "optimisers": moments, "step": step}, saved_stage(name))
+        optimiser.param_groups[0]["lr"] = float(np.interp(step / len(steps), *np.transpose(stage.rates)))
+        optimiser.step()
+        if step % STEPS_A_SAVE == 0 or step == len(steps):
+            weights = {"weights": learner.state_dict()}
+            save(weights, WORK / f"{name}-step-{step:05}.pt")
+            save(weights | {"optimiser": optimiser.state_dict(), "step": step}, saved_stage(name))
             pace = (time.monotonic() - began) / len(losses)
             print(
                 f"{name}: step {step} of {len(steps)}, loss {np.mean(losses):.3f}, {pace:.2f} s a step",

@@ -110,23 +110,39 @@ def fourth_stage() -> list[Example]:
     return shuffled(examples, balanced(some_written(0.75, chance), chance), chance)
 
 
-def last_stage() -> list[Example]:
-    """One pass over nearly everything, evenly mixed."""
+def for_balance(half: int, chance: Random) -> list[Example]:
+    """Sound text by people and errors planted in it, for one of the last two stages."""
+    return [
+        *kept("planted-in-prose", planted_in_prose)[650:1350][half::2],
+        *mismatched(60, chance),
+        *training(sound_versions("reference"))[half::2],
+        *sound_text(850, 25, 15, chance),
+        *(each for language in ("cs", "ru", "pl") for each in some(prose(language), 150, chance)),
+        *some(catalogue_strings("sk"), 1200, chance),
+        *(each for language in INTERFACES[1:] for each in some(catalogue_strings(language), 50, chance)),
+    ]
+
+
+def fifth_stage() -> list[Example]:
+    """The labels that were made for mtqa, in every language."""
     chance = Random(5)
     examples = [
-        *training(machine_examples(given_rows())),
-        *some(newly_labelled(["en-cs"]), 10_000, chance),
+        *some(newly_labelled(["en-cs"]), 7000, chance),
         *some(newly_labelled(["en-ru"]), 3500, chance),
         *newly_labelled(["en-sl", "en-pl", "en-uk", "en-bg", "en-lt", "en-de", "en-nl", "en-pt"]),
         *newly_labelled(["sk-en", "cs-en"]),
-        *some((each for each in rated(chance) if each.pair in ("en-hr", "en-sr", "en-ru")), 1400, chance),
-        *kept("planted-in-prose", planted_in_prose)[650:1350],
-        *mismatched(120, chance),
-        *some(sound_versions("post_edit"), 700, chance),
-        *training(sound_versions("reference")),
-        *sound_text(1700, 50, 30, chance),
-        *(each for language in ("cs", "ru", "pl") for each in some(prose(language), 350, chance)),
-        *some(catalogue_strings("sk"), 2500, chance),
-        *(each for language in INTERFACES[1:] for each in some(catalogue_strings(language), 100, chance)),
+        *for_balance(0, chance),
     ]
-    return shuffled(examples, balanced(some_written(1, chance), chance), chance)
+    return shuffled(examples, balanced(some_written(0.7, chance), chance), chance)
+
+
+def sixth_stage() -> list[Example]:
+    """The given labels and people's again, as the regressions are calibrated on their like."""
+    chance = Random(6)
+    examples = [
+        *training(machine_examples(given_rows())),
+        *some((each for each in rated(chance) if each.pair in ("en-hr", "en-sr", "en-ru")), 1600, chance),
+        *some(sound_versions("post_edit"), 700, chance),
+        *for_balance(1, chance),
+    ]
+    return shuffled(examples, balanced(some_written(0.7, chance), chance), chance)

@@ -12,15 +12,11 @@ from recipes.pair.network import Network
 
 STAGES = {
     "pair-1": Stage(mixture.first_stage, [(0, 0), (0.04, 6e-4), (1, 5e-4)]),
-    "pair-2": Stage(mixture.second_stage, [(0, 0), (0.02, 5e-4), (1, 3.5e-4)], ["pair-1"]),
-    "pair-3": Stage(mixture.third_stage, [(0, 0), (0.02, 3.5e-4), (1, 0)], ["pair-2"]),
-    "pair-4": Stage(mixture.fourth_stage, [(0, 0), (0.05, 2.5e-4), (1, 0)], ["pair-3"]),
-    "pair-5": Stage(
-        mixture.last_stage,
-        [(0, 0), (0.01, 3e-4), (1, 1e-4)],
-        ["pair-1", "pair-2", "pair-3", "pair-4"],
-        orthogonal=True,
-    ),
+    "pair-2": Stage(mixture.second_stage, [(0, 0), (0.02, 5e-4), (1, 3.5e-4)]),
+    "pair-3": Stage(mixture.third_stage, [(0, 0), (0.02, 3.5e-4), (1, 0)]),
+    "pair-4": Stage(mixture.fourth_stage, [(0, 0), (0.05, 2.5e-4), (1, 0)]),
+    "pair-5": Stage(mixture.fifth_stage, [(0, 0), (0.03, 3.5e-4), (1, 3e-4)]),
+    "pair-6": Stage(mixture.sixth_stage, [(0, 0), (0.02, 3e-4), (1, 2e-4)]),
 }
 
 
