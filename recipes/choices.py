@@ -83,11 +83,13 @@ AGAINST_REFERENCE = by_outcome(
     lexical=f"{OVERLAP} lexical-errors missing-errors extra-errors",
 )
 PAIR = {outcome: [f"pair_{outcome}"] for outcome in OUTCOMES}
-WORST_WORD = {outcome: [f"word_{outcome}"] for outcome in OUTCOMES}
+BESIDE_PAIR = {outcome: [f"word_{outcome}"] for outcome in OUTCOMES}
+# Most major errors are of meaning, so what tells of them tells of that category too.
+BESIDE_PAIR["lexical"] += ["pair_any", "pair_major", "word_major"]
 
 CHOICES = {
-    "default": Choice(PAIR, WORST_WORD, {"mt-flores": 0.09, "interface": 0.03}),
-    "reference": Choice(PAIR, joined(WORST_WORD, AGAINST_REFERENCE), {"mt-flores": 0.08}),
+    "default": Choice(PAIR, BESIDE_PAIR, {"mt-flores": 0.09, "interface": 0.03}),
+    "reference": Choice(PAIR, joined(BESIDE_PAIR, AGAINST_REFERENCE), {"mt-flores": 0.08}),
     "fast": Choice(ALWAYS, joined(HEAD, CUES), {"mt-flores": 0.1, "ntrex": 0.15, "interface": 0.05}),
     # Without an encoder only the cues of grammar tell much, so this model keeps mostly quiet.
     "light": Choice({outcome: ["length"] for outcome in OUTCOMES}, CUES, {"mt-flores": 0.05, "ntrex": 0.05}),
@@ -106,6 +108,7 @@ EVERY_CREDIT = (
     "Bio-MQM: medical linguists for Zouhar, Ding, Currey, Badeka, Wang and Thompson (2024), Apache-2.0",
     "NTREX-128: Federmann, Kocmi and Xin (2022), CC BY-SA 4.0",
     "Django's interface translations: its translators, BSD-3-Clause",
+    "Interface translations of programs in Debian 12: their translators, under each program's licence",
 )
 TREEBANK = "UD Slovak-SNK: Gajdošová, Šimková and Zeman, CC BY-SA 4.0, with errors planted by script"
 DESCRIPTIONS = {

@@ -74,7 +74,7 @@ LARGE = EncoderSpec(
     layers=20,
     width=1024,
     embeddings_sha256="bdc98c1697f13d02a8131489fefe38e562bd0080f7fd0116b9c3e9ad710c2873",
-    version=1,
+    version=2,
     aligning_layer=10,
 )
 

@@ -116,10 +116,15 @@ class Learner(nn.Module):
 class Stage(NamedTuple):
     examples: Callable[[], list[Example]]
     rates: Sequence[tuple[float, float]]  # Shares of the pass, each with the learning rate there.
+    averages: Sequence[str] = ()  # It starts from the mean of these stages' snapshots, if any are named.
 
 
 def saved_stage(name: str) -> Path:
     return WORK / f"{name}.pt"
+
+
+def snapshot(name: str, step: int) -> Path:
+    return WORK / f"{name}-step-{step:05}.pt"
 
 
 def snapshots(name: str) -> list[Path]:
@@ -149,6 +154,9 @@ def fit(learner: Learner, name: str, stage: Stage) -> None:
         learner.load_state_dict(saved["weights"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
+    elif stage.averages:
+        learner.load_state_dict(mean_weights(path for each in stage.averages for path in snapshots(each)))
+        save({"weights": learner.state_dict()}, snapshot(name, 0))
     elif not learner.network.moments.any():
         with torch.no_grad():
             states = torch.cat([learner.network.states([each.ids for each in batch]) for batch in steps[:5]])
@@ -165,7 +173,7 @@ def fit(learner: Learner, name: str, stage: Stage) -> None:
         optimiser.step()
         if step % STEPS_A_SAVE == 0 or step == len(steps):
             weights = {"weights": learner.state_dict()}
-            save(weights, WORK / f"{name}-step-{step:05}.pt")
+            save(weights, snapshot(name, step))
             save(weights | {"optimiser": optimiser.state_dict(), "step": step}, saved_stage(name))
             pace = (time.monotonic() - began) / len(losses)
             print(

@@ -146,3 +146,16 @@ def sixth_stage() -> list[Example]:
         *for_balance(1, chance),
     ]
     return shuffled(examples, balanced(some_written(0.7, chance), chance), chance)
+
+
+def seventh_stage() -> list[Example]:
+    """A short pass that teaches the gender of abbreviations, amid Slovak that keeps the rest in place."""
+    chance = Random(7)
+    abbreviations = [versions for versions in written() if versions[0].doc.startswith("abbreviations")]
+    examples = [
+        *some((each for each in machine_examples(given_rows()) if each.pair == "en-sk"), 350, chance),
+        *some(newly_labelled(["en-cs"]), 120, chance),
+        *some(prose("sk"), 120, chance),
+        *some(catalogue_strings("sk"), 150, chance),
+    ]
+    return shuffled(examples, [*abbreviations * 3, *balanced(some_written(0.04, chance), chance)], chance)

@@ -17,13 +17,13 @@ STAGES = {
     "pair-4": Stage(mixture.fourth_stage, [(0, 0), (0.05, 2.5e-4), (1, 0)]),
     "pair-5": Stage(mixture.fifth_stage, [(0, 0), (0.03, 3.5e-4), (1, 3e-4)]),
     "pair-6": Stage(mixture.sixth_stage, [(0, 0), (0.02, 3e-4), (1, 2e-4)]),
+    "pair-7": Stage(mixture.seventh_stage, [(0, 0), (0.1, 1e-4), (1, 0)], ["pair-5", "pair-6"]),
 }
 
 
 def final_snapshots() -> list[Path]:
-    """Those whose mean is shipped: the later half of the last stage's."""
-    every = snapshots(list(STAGES)[-1])
-    return every[len(every) // 2 :]
+    """Those whose mean is shipped."""
+    return snapshots(list(STAGES)[-1])
 
 
 def new_learner() -> Learner:
