@@ -18,11 +18,13 @@ PREDICTORS = {
         for name in OUTCOMES
     },
 }
+# In log-odds. With this much less, words' probabilities are calibrated on the Slovak development documents.
+WORD_OVERCONFIDENCE = 1.0
 
 
 def suspects_in(target: str, scored: ScoredPiece) -> Iterator[Suspect]:
     words, membership = word_membership(target, scored.piece.target.offsets)
-    probabilities = word_probabilities(membership, scored.tokens)
+    probabilities = word_probabilities(membership, scored.tokens - WORD_OVERCONFIDENCE)
     by_category = probabilities[:, -len(CATEGORIES) :]
     return spans(words, probabilities[:, 0], by_category)
 

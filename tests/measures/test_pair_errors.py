@@ -49,16 +49,23 @@ def test_the_default_and_the_reference_model_share_one_download():
         assert Measurer(load_model(name).predictors).encoders == (LARGE,)
 
 
-FALSE_ALARM = pytest.mark.xfail(strict=True, reason="the shipped model flags this sound row")
-
-
-@pytest.mark.parametrize(
-    "number", [pytest.param(number, marks=[FALSE_ALARM] * (number in (6, 7))) for number in range(1, 11)]
-)
+@pytest.mark.parametrize("number", range(1, 11))
 def test_of_the_reference_guesses_only_the_two_wrong_rows_are_flagged(shared, number):
     with (shared / "cases/files/false-guesses.tsv").open(encoding="utf-8") as file:
         row = list(csv.DictReader(file, delimiter="\t"))[number - 1]
     assert checked([(row["en"], row["sk"])])[0].flagged == (number in (8, 9))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("The VPN was set up yesterday.", "VPN bola nastavená včera."),
+        ("An SMS is sent after each payment.", "Po každej platbe je odoslaná SMS."),
+        ("VAT is paid by the buyer.", "DPH je hradená kupujúcim."),
+    ],
+)
+def test_an_abbreviation_may_take_the_gender_of_the_noun_that_it_stands_for(pair):
+    assert not checked([pair])[0].doubted
 
 
 def test_two_threads_encode_at_the_same_time(monkeypatch):
