@@ -18,6 +18,7 @@ from mtqa_plugin.language.identity import stray_word
 from mtqa_plugin.language.lemmas import is_known, listed_lemma
 from mtqa_plugin.language.scripts import foreign_letters, is_unspaced
 from mtqa_plugin.language.speller import Speller, endings, without_accents
+from mtqa_plugin.language.syntax import braces
 from mtqa_plugin.language.syntax.arguments import BrokenSyntax
 from mtqa_plugin.language.syntax.detection import parse, syntaxes
 from mtqa_plugin.language.words import Word, words
@@ -237,9 +238,15 @@ def _is_copied(word: str, source: Sequence[str]) -> bool:
 
 
 def _is_syntax(word: Word, segment: Segment) -> bool:
-    """Whether it stands inside a placeholder, as the parameter of a Fluent term does."""
+    """Whether it is inside a placeholder, as a Fluent term's parameter is, or the key of a branch."""
+    parsers = syntaxes(segment)
     with suppress(BrokenSyntax):
-        arguments = chain.from_iterable(parse(segment.target, syntaxes(segment)))
+        for parser in (each for each in (braces.ICU, braces.FLUENT) if each in parsers):
+            if not any(
+                start <= word.start < end for start, end in braces.texts_in(parser.parts(segment.target))
+            ):
+                return True
+        arguments = chain.from_iterable(parse(segment.target, parsers))
         return any(each.start <= word.start < each.end for each in arguments)
     return False
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from mtqa_plugin.errors import MtqaError
 
-TOKENS_A_CALL = 512  # Enough to fill the matrix units, and little enough to stay in the processor's cache.
+TOKENS_A_CALL = 256  # Enough to fill the matrix units, and little enough to stay in the processor's cache.
 
 
 @cache

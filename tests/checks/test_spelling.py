@@ -111,7 +111,9 @@ def test_the_text_of_a_message_is_spelled_and_its_syntax_is_not():
     pairs = [
         ("Welcome to { -brand }", 'Vitajte v { -brand(case: "zariadnie") }'),
         ("{n, plural, other {# devices}}", "{n, plural, one {# zariadnie} other {# zariadení}}"),
+        ("Open { $kind }", "{ $kind -> [zariadnie] Otvoriť zariadenie *[other] Otvoriť položkku }"),
+        ("Open {kind}", "{kind, select, zariadnie {Otvoriť zariadenie} other {Otvoriť}}"),
     ]
     results = check_segments(pairs, source_language="en", target_language="sk", model="none", workers=1)
     slips = [[each.segment.target[one.start : one.end] for one in each.findings] for each in results]
-    assert slips == [[], ["zariadnie"]]
+    assert slips == [[], ["zariadnie"], ["položkku"], []]

@@ -200,6 +200,11 @@ def arguments_in(parts: Sequence[Part]) -> Iterator[Argument]:
             yield part.argument if isinstance(part, Choice) else part
 
 
+def texts_in(parts: Sequence[Part]) -> list[Span]:
+    """The stretches of plain text, in all branches."""
+    return [part for part in walk(parts) if not isinstance(part, Argument | Choice)]
+
+
 def choices_in(parts: Sequence[Part]) -> list[Choice]:
     return [part for part in walk(parts) if isinstance(part, Choice)]
 
