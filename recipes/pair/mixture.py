@@ -111,7 +111,7 @@ def fourth_stage() -> list[Example]:
 
 
 def for_balance(half: int, chance: Random) -> list[Example]:
-    """Sound text by people and errors planted in it, for one of the last two stages."""
+    """Sound text by people and errors planted in it. The fifth and sixth stages take a half each."""
     return [
         *kept("planted-in-prose", planted_in_prose)[650:1350][half::2],
         *mismatched(60, chance),
